@@ -1,0 +1,1 @@
+"""Conway's Game of Life on an unbounded plane, by HashLife."""
