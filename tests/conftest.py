@@ -1,0 +1,41 @@
+"""Fixtures for what lies outside the repository, and the hypothesis profile."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+def require(present, reason):
+    """Skip the test when something is missing, except in CI, where nothing may be."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def bgolly():
+    """The path of Golly's command-line program."""
+    program = shutil.which("bgolly")
+    require(program, "bgolly is not on the PATH: install Golly")
+    return program
+
+
+@pytest.fixture(scope="session")
+def golly_patterns():
+    """Golly's Patterns folder."""
+    folder = Path("/usr/share/golly/Patterns")
+    require(folder.is_dir(), f"{folder} is missing: install Golly")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of sample inputs and true answers beside the repository."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    require(folder.is_dir(), f"{folder} is missing")
+    return folder

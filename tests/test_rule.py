@@ -1,0 +1,219 @@
+import base64
+import json
+import pickle
+import random
+import re
+import subprocess
+
+import naive
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hashlife.errors import RuleError
+from hashlife.rule import LIFE, Rule, as_rule, symmetries
+
+LIFE_MAP = (
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
+LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
+TRANSFORMS = {
+    "identity": lambda x, y: (x, y),
+    "rotate_cw": lambda x, y: (-y, x),
+    "rotate_ccw": lambda x, y: (y, -x),
+    "rotate_180": lambda x, y: (-x, -y),
+    "flip_x": lambda x, y: (-x, y),
+    "flip_y": lambda x, y: (x, -y),
+    "transpose": lambda x, y: (y, x),
+    "antitranspose": lambda x, y: (-y, -x),
+}
+NEIGHBOURHOODS = [
+    frozenset(cell for cell, bit in zip(naive.BLOCK, f"{index:09b}", strict=True) if bit == "1")
+    for index in range(512)
+]
+FAMILIES = ["life-like", "H", "V", "Hensel", "MAP 4", "MAP 16", "MAP 64"]
+
+
+def map_rule(data):
+    return "MAP" + base64.b64encode(data).decode().rstrip("=")
+
+
+def random_rule(family, rng):
+    if family.startswith("MAP"):
+        return map_rule(bytes([rng.randrange(128)]) + rng.randbytes(int(family[4:]) - 1))
+
+    def term(count):
+        letters = [c for c in LETTERS[count] if family == "Hensel" and rng.random() < 0.5]
+        return str(count) + (rng.choice(["", "-"]) + "".join(letters) if letters else "")
+
+    most, suffix = {"H": (6, "H"), "V": (4, "V")}.get(family, (8, ""))
+    birth, survival = (
+        "".join(term(count) for count in range(least, most + 1) if rng.random() < 0.5)
+        for least in (1, 0)
+    )
+    return f"B{birth}/S{survival}{suffix}"
+
+
+rules = st.builds(random_rule, st.sampled_from(FAMILIES), st.integers().map(random.Random))
+
+
+def naive_table(text):
+    return sum(naive.lives(live, text) << index for index, live in enumerate(NEIGHBOURHOODS))
+
+
+@pytest.mark.parametrize(
+    ("canonical", "spellings"),
+    [
+        ("B3/S23", ["b3/s23", "S23/B3", "23/3", "s23b3", "b3s23", "B3_S23", "B3/S32", "Life"]),
+        ("B3/S23", ["LIFE", " B3 / S23\r\n", "\u00a0B3/S23", "B3/23", "23/B3", "3/S23", "S23/3"]),
+        ("B3/S23", [LIFE_MAP, LIFE_MAP + "==", "map" + LIFE_MAP[3:], "B3aceijknqry/S23"]),
+        ("B2/S", ["/2", "B2", "b2s", "B2/", "S/B2"]),
+        ("B/S23", ["23/", "S23", "bs23"]),
+        ("B/S", ["/", "B/SH", "B2-aceikn/S", "MAPAAAAAA"]),
+        ("B2-a/S12", ["B2nkiec/S21", "b2-as12", "12/2-a", "B2-A/S12"]),
+        ("B2ace/S", ["B2-ikn/S"]),
+        ("B2-kn/S", ["B2acei/S"]),
+        ("B4aceijkn/S", ["B4-qrtwyz/S"]),
+        ("B1c/S7e", ["B1-e/S7-c"]),
+        ("B2/S34H", ["b2s34h", "34/2H"]),
+        ("B13/S012V", ["b31/s012v"]),
+        ("B4/SV", ["B4e5c6cn7c8/S", "MAPAAAAEA=="]),
+    ],
+)
+def test_every_spelling_gives_the_canonical_one(canonical, spellings):
+    for text in [canonical, *spellings]:
+        assert str(Rule(text)) == canonical
+        assert Rule(text) == Rule(canonical)
+        assert hash(Rule(text)) == hash(Rule(canonical))
+
+
+@pytest.mark.parametrize(
+    ("reason", "texts"),
+    [
+        ("B0", ["B03/S23", "23/03", "B0/SV", "MAPgAAAAA"]),
+        ("bounded", ["B3/S23:T20,30", "Life:P9,9", "b3s23:k4*,4", LIFE_MAP + ":S10"]),
+        ("Generations", ["/2/3", "B2/S/C3", "345/2/4", "g3b2s", "B2/S34/3H"]),
+        ("Larger than Life", ["R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58"]),
+        ("multi-state", ["LifeHistory", "LifeSuper"]),
+        ("expected", ["WireWorld", "tlife", "", "23", "H", "B3/B3", "B3/S23/", "B3,S23", "Ba/S"]),
+        ("expected", ["B3/S23HV", "B3/S23:", "B3/S2.3"]),
+        ("8 neighbours, not 9", ["B39/S23"]),
+        ("6 neighbours, not 7", ["B2/S7H"]),
+        ("4 neighbours, not 5", ["B5/SV"]),
+        ("twice", ["B3/S22", "B2-a2-c/S"]),
+        ("letters aceikn", ["B2z/S23", "B2-/S", "B2a-c/S", "B2--a/S"]),
+        ("no letters", ["B3/S0c", "B8e/S"]),
+        ("H and V", ["B2o/S2m34H", "B2e/SV"]),
+        ("ASCII", ["B\u0663/S23", "B2\u212a/S"]),
+        ("86, 22 or 6", ["MAP", LIFE_MAP[:-1], LIFE_MAP + "A"]),
+        ("base64", ["MAPAA-AAA"]),
+    ],
+)
+def test_a_refusal_quotes_the_rule_and_gives_the_reason(reason, texts):
+    for text in texts:
+        with pytest.raises(RuleError) as refusal:
+            Rule(text)
+        assert reason in str(refusal.value).removeprefix(f"rule {text!r}: ")
+        assert text in str(refusal.value)
+
+
+def test_a_huge_rule_is_quoted_in_short():
+    with pytest.raises(RuleError, match=r"^rule 'B3{59}\.\.\.': it is too long"):
+        Rule("B" + "3" * 10**6)
+
+
+@given(st.text("BSbs/_-:,0123489aczHVMAP=", max_size=10) | st.text())
+def test_any_text_is_a_rule_or_a_rule_error(text):
+    try:
+        rule = Rule(text)
+    except RuleError as refusal:
+        assert str(refusal).isprintable()
+    else:
+        assert Rule(str(rule)) == rule
+
+
+def test_the_sample_files_have_their_expected_spelling(shared):
+    expected = json.loads((shared / "inputs/expected.json").read_text())
+    paths = sorted(shared.glob("inputs/rule_*.rle"))
+    assert paths
+    for path in paths:
+        text = re.search(r"rule = (\S+)", path.read_text())[1]
+        assert str(Rule(text)) == expected[path.name]["rule"]
+
+
+def test_a_rule_is_an_immutable_value():
+    rule = Rule("B2-a/S12")
+    assert repr(rule) == "Rule('B2-a/S12')"
+    assert pickle.loads(pickle.dumps(rule)) == Rule(rule) == rule != LIFE
+    with pytest.raises(AttributeError):
+        rule._table = 0
+
+
+def test_as_rule_takes_rules_and_strings_only():
+    assert as_rule(LIFE) is LIFE
+    assert as_rule("23/3") == LIFE
+    for other in (None, 3, b"B3/S23", ["B3/S23"]):
+        with pytest.raises(TypeError, match=f"not {type(other).__name__}"):
+            as_rule(other)
+
+
+@given(rules)
+def test_the_table_and_the_spelling_mean_what_the_naive_stepper_reads(text):
+    rule = Rule(text)
+    assert rule._table == naive_table(text) == naive_table(str(rule))
+    assert Rule(str(rule)) == rule
+
+
+@pytest.mark.parametrize("transform", TRANSFORMS.values(), ids=TRANSFORMS)
+def test_symmetries_are_the_transforms_that_commute_with_the_rule(transform):
+    def image(live, transform):
+        return frozenset(transform(*cell) for cell in live)
+
+    # Birth on one lopsided arrangement, and on all that repeating the transform makes of it.
+    births = {frozenset([naive.N, naive.NE])}
+    for _ in range(3):
+        births |= {image(live, transform) for live in births}
+    bits = "".join("01"[live in births] for live in NEIGHBOURHOODS)
+    assert symmetries(Rule(map_rule(int(bits, 2).to_bytes(64)))) == tuple(
+        name for name, other in TRANSFORMS.items() if {image(b, other) for b in births} == births
+    )
+
+
+def test_symmetries_of_the_usual_families():
+    assert symmetries(LIFE) == symmetries(Rule("B2-a/S12")) == tuple(TRANSFORMS)
+    assert symmetries(Rule("B2/S34H")) == ("identity", "rotate_180", "transpose", "antitranspose")
+
+
+def test_the_naive_glider_moves_one_cell_south_east_in_four_generations():
+    glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+    assert naive.run(glider, 4) == {(x + 1, y + 1) for x, y in glider}
+
+
+def golly_step(bgolly, folder, cells, rule):
+    """One generation in bgolly, whose RLE output has its top-left corner at (0, 0)."""
+    side = 1 + max(map(max, cells))
+    rows = ("".join("bo"[(x, y) in cells] for x in range(side)) for y in range(side))
+    source, result = folder / "in.rle", folder / "out.rle"
+    source.write_text(f"x = {side}, y = {side}, rule = {rule}\n" + "$\n".join(rows) + "!\n")
+    command = [bgolly, "-a", "HashLife", "-m", "1", "-o", result, source]
+    subprocess.run(command, check=True, capture_output=True)
+    data = "".join(result.read_text().splitlines()[1:])
+    rows = re.sub("([0-9]+)(.)", lambda run: run[2] * int(run[1]), data).split("$")
+    return {(x, y) for y, row in enumerate(rows) for x, tag in enumerate(row) if tag == "o"}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_golly_agrees_on_all_512_neighbourhoods(family, bgolly, tmp_path):
+    cells = {
+        (index % 23 * 3 + 1 + dx, index // 23 * 3 + 1 + dy)
+        for index, live in enumerate(NEIGHBOURHOODS)
+        for dx, dy in live
+    }
+    rng = random.Random(family)
+    for _ in range(12 if family == "Hensel" else 3):
+        text = random_rule(family, rng)
+        after = naive.step(cells, text)
+        left, top = map(min, zip(*after, strict=True))
+        expected = {(x - left, y - top) for x, y in after}
+        for spelling in {text, str(Rule(text))}:
+            assert golly_step(bgolly, tmp_path, cells, spelling) == expected, spelling
