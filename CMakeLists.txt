@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.18)
+project(hashlife LANGUAGES CXX)
+
+option(HASHLIFE_WERROR "Treat compiler warnings as errors" OFF)
+set(HASHLIFE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
+  message(FATAL_ERROR "The kernel needs vector types. Build with clang: CMAKE_ARGS=\"-T ClangCL\"")
+endif()
+
+if(HASHLIFE_SANITIZE)
+  add_compile_options(-fsanitize=${HASHLIFE_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${HASHLIFE_SANITIZE})
+endif()
+if(NOT MSVC)
+  set(warnings -Wall -Wextra $<$<BOOL:${HASHLIFE_WERROR}>:-Werror>)
+endif()
+
+# The engine is a library of its own, with no Python in it, because nanobind optimises for size.
+set(native hashlife/_native)
+file(GLOB engine_sources CONFIGURE_DEPENDS ${native}/*.cpp)
+add_library(engine STATIC ${engine_sources})
+target_compile_options(engine PRIVATE ${warnings})
+find_package(Threads REQUIRED)
+target_link_libraries(engine PUBLIC Threads::Threads)
+
+# Only the kernel is built for more than the baseline processor, and it is chosen at run time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  target_compile_definitions(engine PRIVATE HASHLIFE_X86_KERNELS)
+  set(avx2_flag -mavx2)
+  set(avx512_flag -mavx512f)
+  foreach(kernel avx2 avx512)
+    add_library(kernel_${kernel} OBJECT ${native}/kernel.cpp)
+    target_compile_definitions(kernel_${kernel} PRIVATE HASHLIFE_KERNEL_${kernel})
+    target_compile_options(kernel_${kernel} PRIVATE ${${kernel}_flag} ${warnings})
+    target_sources(engine PRIVATE $<TARGET_OBJECTS:kernel_${kernel}>)
+  endforeach()
+endif()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+file(GLOB binding_sources CONFIGURE_DEPENDS ${native}/bindings/*.cpp)
+nanobind_add_module(_core NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
+target_compile_options(_core PRIVATE ${warnings})
+target_link_libraries(_core PRIVATE engine)
+
+install(TARGETS _core LIBRARY DESTINATION hashlife)
+install(DIRECTORY patterns DESTINATION hashlife)

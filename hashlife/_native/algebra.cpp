@@ -1,0 +1,203 @@
+#include "algebra.hpp"
+
+#include <algorithm>
+
+#include "memo.hpp"
+
+namespace hashlife {
+namespace {
+
+// Leaves are built in a frame of their own, to keep the frames of the recursions small.
+template <class RowAt>
+[[gnu::noinline]] Id make_leaf(Mutator& mutator, RowAt row_at) {
+    Leaf leaf;
+    for (int y = 0; y < kLeafSide; ++y) leaf.row(y) = row_at(y);
+    return mutator.intern(leaf);
+}
+
+// Row y of the 64x64 square made of four leaves.
+uint64_t wide_row(const Mutator& mutator, const Quad& leaves, int y) {
+    const bool north = y < kLeafSide;
+    return mutator.leaf(north ? leaves.nw : leaves.sw).row(y % kLeafSide) |
+           uint64_t(mutator.leaf(north ? leaves.ne : leaves.se).row(y % kLeafSide)) << kLeafSide;
+}
+
+// The 2x2 block that starts at (column, row) among the 4x4 grandchildren of a quad.
+Quad block_at(const Mutator& mutator, const Quad& quad, int column, int row) {
+    const auto at = [&](int x, int y) {
+        return mutator.quad(quad.ids()[y / 2 * 2 + x / 2]).ids()[y % 2 * 2 + x % 2];
+    };
+    return {at(column, row), at(column + 1, row), at(column, row + 1), at(column + 1, row + 1)};
+}
+
+// Builds the square at offset (x, y) inside a quad of squares of the same size. Each of its leaves
+// is `at_leaves` of the four that it overlaps.
+template <class AtLeaves>
+struct Slider {
+    Mutator& mutator;
+    BigNumber x, y;
+    AtLeaves at_leaves;
+    int aligned = 0;  // squares up to this level lie on the grid already
+    Memo<Quad> memo{};
+
+    Id operator()(const Quad& quad, int level) {
+        if (quad.empty() || level <= aligned) return quad.nw;
+        return memo.get(quad, [&] {
+            if (level == kLeafLevel) return at_leaves(quad);
+            const auto part = [&](int column, int row) {
+                return (*this)(
+                    block_at(mutator, quad, column + x.bit(level - 1), row + y.bit(level - 1)),
+                    level - 1);
+            };
+            return mutator.join(level, {part(0, 0), part(1, 0), part(0, 1), part(1, 1)});
+        });
+    }
+};
+
+struct Combiner {
+    Mutator& mutator;
+    Operation operation;
+    Memo<uint64_t> memo{};
+
+    uint32_t apply(uint32_t a, uint32_t b) const {
+        if (operation == Operation::either) return a | b;
+        if (operation == Operation::both) return a & b;
+        return operation == Operation::first_only ? a & ~b : a ^ b;
+    }
+
+    Id operator()(Id a, Id b, int level) {
+        // With an empty or an equal partner, the operation does to the ids what it does to cells.
+        if (a == kEmpty || b == kEmpty || a == b) return apply(a, b);
+        return memo.get(uint64_t(a) << 32 | b, [&] {
+            if (level == kLeafLevel) {
+                return make_leaf(mutator, [&](int y) {
+                    return apply(mutator.leaf(a).row(y), mutator.leaf(b).row(y));
+                });
+            }
+            const Quad &p = mutator.quad(a), &q = mutator.quad(b);
+            auto& self = *this;
+            return mutator.join(level, {self(p.nw, q.nw, level - 1), self(p.ne, q.ne, level - 1),
+                                        self(p.sw, q.sw, level - 1), self(p.se, q.se, level - 1)});
+        });
+    }
+};
+
+struct Cutter {
+    Mutator& mutator;
+    bool vertical;
+    BigNumber place;
+    bool keep_after;
+    Memo<uint64_t> memo{};
+
+    Id operator()(Id id, int level) {
+        if (id == kEmpty) return kEmpty;
+        return memo.get(id, [&] {
+            if (level == kLeafLevel) return cut_leaf(mutator.leaf(id));
+            const auto part = [&](Id child, bool east, bool south) {
+                const bool after = vertical ? south : east;
+                if (after == place.bit(level - 1)) return (*this)(child, level - 1);
+                return after == keep_after ? child : kEmpty;
+            };
+            const Quad& quad = mutator.quad(id);
+            return mutator.join(level, {part(quad.nw, false, false), part(quad.ne, true, false),
+                                        part(quad.sw, false, true), part(quad.se, true, true)});
+        });
+    }
+
+    Id cut_leaf(const Leaf& leaf) {
+        const int first = place.low_bits(kLeafLevel);
+        return make_leaf(mutator, [&](int y) {
+            const uint32_t after = vertical ? (y >= first ? ~0u : 0) : ~0u << first;
+            return leaf.row(y) & (keep_after ? after : ~after);
+        });
+    }
+};
+
+struct Reorienter {
+    Mutator& mutator;
+    bool transpose, flip_x, flip_y;
+    Memo<uint64_t> memo{};
+
+    // Where the cell or quarter (x, y) goes, in a square whose last column is `last`.
+    std::pair<int, int> moved(int x, int y, int last) const {
+        if (transpose) std::swap(x, y);
+        return {flip_x ? last - x : x, flip_y ? last - y : y};
+    }
+
+    Id operator()(Id id, int level) {
+        if (id == kEmpty) return kEmpty;
+        return memo.get(id, [&] {
+            if (level == kLeafLevel) return reorient_leaf(mutator.leaf(id));
+            Id parts[4];
+            for (int quarter = 0; quarter < 4; ++quarter) {
+                const auto [x, y] = moved(quarter % 2, quarter / 2, 1);
+                parts[2 * y + x] = (*this)(mutator.quad(id).ids()[quarter], level - 1);
+            }
+            return mutator.join(level, {parts[0], parts[1], parts[2], parts[3]});
+        });
+    }
+
+    [[gnu::noinline]] Id reorient_leaf(const Leaf& leaf) {
+        Leaf result{};
+        for (int row = 0; row < kLeafSide; ++row) {
+            for (uint32_t bits = leaf.row(row); bits; bits &= bits - 1) {
+                const auto [x, y] = moved(std::countr_zero(bits), row, kLeafSide - 1);
+                result.row(y) |= 1u << x;
+            }
+        }
+        return mutator.intern(result);
+    }
+};
+
+}  // namespace
+
+Id combine(Mutator& mutator, Operation operation, Square first, Square second) {
+    return Combiner{mutator, operation}(first.id, second.id, first.level);
+}
+
+Id window(Mutator& mutator, Square square, int reach, BigNumber x, BigNumber y, int level) {
+    for (; square.level < reach; ++square.level) {
+        square.id = mutator.join(square.level + 1, {square.id, kEmpty, kEmpty, kEmpty});
+    }
+    Quad quad{mutator.join(reach + 1, {kEmpty, kEmpty, kEmpty, square.id}), kEmpty, kEmpty, kEmpty};
+    for (int place = reach; place >= level; --place) {
+        quad = block_at(mutator, quad, x.bit(place), y.bit(place));
+    }
+    int aligned = 0;
+    while (aligned < level && !x.bit(aligned) && !y.bit(aligned)) ++aligned;
+
+    const int dx = x.low_bits(kLeafLevel), dy = y.low_bits(kLeafLevel);
+    const auto shifted = [&](const Quad& leaves) {
+        return make_leaf(
+            mutator, [&](int row) { return uint32_t(wide_row(mutator, leaves, row + dy) >> dx); });
+    };
+    return Slider<decltype(shifted)>{mutator, x, y, shifted, aligned}(quad, level);
+}
+
+Id cut(Mutator& mutator, Square square, bool vertical, BigNumber place, bool keep_after) {
+    return Cutter{mutator, vertical, place, keep_after}(square.id, square.level);
+}
+
+Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool flip_y) {
+    return Reorienter{mutator, transpose, flip_x, flip_y}(square.id, square.level);
+}
+
+Id match(Mutator& mutator, Square square, const Leaf& wanted, int width, int height) {
+    const uint32_t inverted = wanted.occupied_columns() == 0 ? ~0u : 0;
+    const auto matches = [&](const Quad& leaves) {
+        return make_leaf(mutator, [&](int row) {
+            uint32_t corners = ~0u;
+            for (int y = 0; y < height && corners; ++y) {
+                const uint64_t cells = wide_row(mutator, leaves, row + y);
+                for (int x = 0; x < width; ++x) {
+                    corners &= uint32_t(wanted.row(y) >> x & 1 ? cells >> x : ~cells >> x);
+                }
+            }
+            return corners ^ inverted;
+        });
+    };
+    return Slider<decltype(matches)>{mutator, {}, {}, matches}({square.id, kEmpty, kEmpty, kEmpty},
+                                                               square.level);
+}
+
+}  // namespace hashlife

@@ -1,0 +1,85 @@
+// The memory of nodes and leaves. An id is an offset in units of one node; a leaf takes four.
+//
+// The arena is cut into blocks, each of nodes or of leaves. A thread takes all the free ids of a
+// block at once, with no lock. Everything but `take_block` and reading belongs to chores.
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "node.hpp"
+#include "platform.hpp"
+
+namespace hashlife {
+
+enum Kind : uint8_t { kNodes, kLeaves, kUnused };
+
+class Arena {
+public:
+    static constexpr size_t kBlockUnits = 256, kBlockWords = kBlockUnits / 64;
+    static constexpr size_t kBlockBytes = kBlockUnits * sizeof(Node);
+    static constexpr size_t kBlockCost = kBlockBytes + kBlockUnits / 4 + 8;  // with its bookkeeping
+
+    Arena();
+
+    Node* units() const { return reinterpret_cast<Node*>(pages_.data()); }
+    Node& node(Id id) const { return units()[id]; }
+    Kind kind_of(Id id) const { return kinds_[id / kBlockUnits]; }
+
+    // Appends the free ids of one block, highest first. False when no block is left.
+    bool take_block(Kind kind, std::vector<Id>& ids);
+    void give_back(Id id) { allocated_[id / 64] &= ~(uint64_t(1) << id % 64); }
+
+    size_t blocks() const { return kinds_.size(); }
+    size_t max_blocks() const { return pages_.reserved() / kBlockBytes; }
+    size_t blocks_touched() const { return std::min(next_fresh_.load(), blocks()); }
+    size_t blocks_resident() const { return blocks_touched() - blocks_discarded_; }
+    bool has_block_for(Kind kind) const;
+    // Never drops a block that has been touched: only `sweep` does.
+    void resize(size_t blocks);
+
+    void clear_marks();
+    bool is_marked(Id id) { return mark_word(id).load(std::memory_order_relaxed) >> id % 64 & 1; }
+
+    // True for the one thread that was first to mark it.
+    bool mark(Id id) {
+        const uint64_t bit = uint64_t(1) << id % 64;
+        return !is_marked(id) && !(mark_word(id).fetch_or(bit, std::memory_order_relaxed) & bit);
+    }
+
+    template <class Visit>
+    void for_each_node(size_t block, Visit visit) {
+        if (kinds_[block] != kNodes) return;
+        for (size_t word = block * kBlockWords; word < (block + 1) * kBlockWords; ++word) {
+            for (uint64_t bits = allocated_[word]; bits; bits &= bits - 1) {
+                visit(Id(word * 64 + std::countr_zero(bits)));
+            }
+        }
+    }
+
+    // Frees whatever is not marked, and the memory of unused blocks beyond the first `keep_blocks`.
+    // Returns how many squares are left.
+    size_t sweep(size_t keep_blocks);
+
+private:
+    struct BlockQueue {
+        std::vector<uint32_t> blocks;
+        std::atomic<size_t> next{0};
+
+        bool empty() const { return next.load() >= blocks.size(); }
+        size_t take();  // 0 when empty
+    };
+
+    std::atomic<uint64_t>& mark_word(Id id) {
+        return reinterpret_cast<std::atomic<uint64_t>&>(marked_[id / 64]);
+    }
+
+    Pages pages_;
+    std::vector<Kind> kinds_;
+    std::vector<uint64_t> allocated_, marked_;  // a bit for each unit; a leaf uses its first
+    BlockQueue with_room_[3];                   // by kind
+    size_t blocks_discarded_ = 0;
+    std::atomic<size_t> next_fresh_{1};  // block 0 holds the reserved ids, all zeros
+};
+
+}  // namespace hashlife

@@ -1,0 +1,68 @@
+// The seam between Python and the core. Only this folder knows nanobind: it converts types,
+// releases the GIL and translates errors. Arguments are checked in Python.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "../mutator.hpp"
+
+namespace hashlife {
+
+namespace nb = nanobind;
+
+template <class Item, int dimensions>
+using Array = nb::ndarray<Item, nb::ndim<dimensions>, nb::c_contig, nb::device::cpu>;
+
+// Releases the GIL for its scope. `poll` takes it back to run signal handlers and the Python hook.
+class Unlocked {
+public:
+    Unlocked() : state_(PyEval_SaveThread()) {}
+    Unlocked(const Unlocked&) = delete;
+    ~Unlocked() { relock(); }
+
+    bool poll(double fraction_done);
+    // Takes the GIL back, and raises what `poll` caught.
+    void finish();
+
+private:
+    void relock();
+
+    PyThreadState* state_;
+    std::optional<nb::python_error> error_;
+};
+
+// Runs `work(mutator)` without the GIL; `levels` is how deep it recurses. To outlive the mutator,
+// squares must come back in Handles.
+template <class Work>
+auto native(int levels, Work work) {
+    Unlocked unlocked;
+    Call call([&](double fraction_done) { return unlocked.poll(fraction_done); });
+    try {
+        auto result = with_mutator(call, levels, work);
+        unlocked.finish();
+        return result;
+    } catch (...) {
+        unlocked.finish();
+        throw;
+    }
+}
+
+inline BigNumber big_number(const nb::bytes& bytes) {
+    return {{reinterpret_cast<const uint8_t*>(bytes.c_str()), bytes.size()}};
+}
+
+template <class Items>
+nb::bytes as_bytes(const Items& items) {
+    return nb::bytes(items.data(), items.size() * sizeof items[0]);
+}
+
+void bind_engine(nb::module_& module);
+void bind_tree(nb::module_& module);
+void bind_formats(nb::module_& module);
+
+}  // namespace hashlife

@@ -1,0 +1,7 @@
+#include "bridge.hpp"
+
+NB_MODULE(_core, module) {
+    hashlife::bind_tree(module);
+    hashlife::bind_engine(module);
+    hashlife::bind_formats(module);
+}

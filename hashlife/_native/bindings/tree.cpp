@@ -1,0 +1,155 @@
+#include "../algebra.hpp"
+#include "../builder.hpp"
+#include "../readout.hpp"
+#include "bridge.hpp"
+
+namespace hashlife {
+namespace {
+
+// Makes a square from another of the same level.
+template <class Work>
+Handle derive(const Handle& node, Work work) {
+    const Square square = node.square();
+    return native(square.level,
+                  [&](Mutator& mutator) { return Handle({work(mutator, square), square.level}); });
+}
+
+template <class Item>
+Grid<Item> grid_of(const Array<Item, 2>& array) {
+    return {array.data(), array.shape(1), array.shape(0)};
+}
+
+void bind_node(nb::module_& module) {
+    nb::class_<Handle>(module, "Node")
+        .def_prop_ro("level", [](const Handle& node) { return node.square().level; })
+        .def("__bool__", [](const Handle& node) { return node.square().id != kEmpty; })
+        .def("__hash__", [](const Handle& node) { return node.square().id; })
+        .def(
+            "__eq__", [](const Handle& a, const Handle& b) { return a.square() == b.square(); },
+            nb::is_operator())
+        .def("children", [](const Handle& node) {
+            // Cells never change, so they can be read from outside the world.
+            const auto [id, level] = node.square();
+            if (level == kLeafLevel) throw nb::value_error("a leaf has no children");
+            const Quad quad = Store::instance().arena.node(id).quad;
+            return nb::make_tuple(Handle({quad.nw, level - 1}), Handle({quad.ne, level - 1}),
+                                  Handle({quad.sw, level - 1}), Handle({quad.se, level - 1}));
+        });
+
+    module.attr("LEAF_LEVEL") = kLeafLevel;
+    module.attr("MAX_WORD_LEVEL") = kMaxWordLevel;
+    module.def("empty", [](int level) { return Handle({kEmpty, level}); });
+    module.def("join", [](const Handle& nw, const Handle& ne, const Handle& sw, const Handle& se) {
+        const int level = nw.square().level + 1;
+        const Quad quad{nw.square().id, ne.square().id, sw.square().id, se.square().id};
+        return native(0,
+                      [&](Mutator& mutator) { return Handle({mutator.join(level, quad), level}); });
+    });
+}
+
+void bind_building(nb::module_& module) {
+    module.def("from_cells", [](Array<const uint64_t, 2> cells) {
+        return native(0, [&](Mutator& mutator) {
+            Builder builder(mutator);
+            for (size_t i = 0; i < cells.shape(0); ++i)
+                builder.add_run(cells(i, 0), cells(i, 1), 1);
+            return Handle(builder.finish());
+        });
+    });
+    module.def("from_words", [](Array<const uint32_t, 2> words) {
+        return native(0, [&](Mutator& mutator) {
+            Builder builder(mutator);
+            for (size_t y = 0; y < words.shape(0); ++y) {
+                mutator.safepoint();
+                for (size_t column = 0; column < words.shape(1); ++column) {
+                    if (words(y, column)) builder.add_word(column, y, words(y, column));
+                }
+            }
+            return Handle(builder.finish());
+        });
+    });
+}
+
+void bind_algebra(nb::module_& module) {
+    nb::enum_<Operation>(module, "Operation")
+        .value("EITHER", Operation::either)
+        .value("BOTH", Operation::both)
+        .value("FIRST_ONLY", Operation::first_only)
+        .value("JUST_ONE", Operation::just_one);
+    module.def("combine", [](Operation operation, const Handle& first, const Handle& second) {
+        return derive(first, [&](Mutator& mutator, Square square) {
+            return combine(mutator, operation, square, second.square());
+        });
+    });
+    module.def("window", [](const Handle& node, int reach, nb::bytes x, nb::bytes y, int level) {
+        const BigNumber left = big_number(x), top = big_number(y);
+        return native(level, [&](Mutator& mutator) {
+            return Handle({window(mutator, node.square(), reach, left, top, level), level});
+        });
+    });
+    module.def("cut", [](const Handle& node, bool vertical, nb::bytes bytes, bool keep_after) {
+        const BigNumber place = big_number(bytes);
+        return derive(node, [&](Mutator& mutator, Square square) {
+            return cut(mutator, square, vertical, place, keep_after);
+        });
+    });
+    module.def("reorient", [](const Handle& node, bool transpose, bool flip_x, bool flip_y) {
+        return derive(node, [&](Mutator& mutator, Square square) {
+            return reorient(mutator, square, transpose, flip_x, flip_y);
+        });
+    });
+    module.def("match", [](const Handle& node, const Handle& wanted, int width, int height) {
+        return derive(node, [&](Mutator& mutator, Square square) {
+            return match(mutator, square, mutator.leaf(wanted.square().id), width, height);
+        });
+    });
+}
+
+void bind_readout(nb::module_& module) {
+    module.def("population", [](const Handle& node) {
+        return as_bytes(native(node.square().level, [square = node.square()](Mutator& mutator) {
+            return populations(mutator, {&square.id, 1}, square.level).digits;
+        }));
+    });
+    module.def("bounds", [](const Handle& node) {
+        const auto sides = native(0, [square = node.square()](Mutator& mutator) {
+            return std::array{
+                extreme(mutator, square, false, false), extreme(mutator, square, true, false),
+                extreme(mutator, square, false, true), extreme(mutator, square, true, true)};
+        });
+        return nb::make_tuple(as_bytes(sides[0]), as_bytes(sides[1]), as_bytes(sides[2]),
+                              as_bytes(sides[3]));
+    });
+    module.def("paint_cells", [](const Handle& node, Array<bool, 2> cells) {
+        native(node.square().level, [&](Mutator& mutator) {
+            paint_cells(mutator, node.square(), grid_of(cells));
+            return true;
+        });
+    });
+    module.def("count_blocks", [](const Handle& node, int block_level, Array<uint32_t, 2> blocks) {
+        const Counts counts = native(node.square().level, [&](Mutator& mutator) {
+            return count_blocks(mutator, node.square(), block_level, grid_of(blocks));
+        });
+        return nb::make_tuple(counts.limbs, as_bytes(counts.digits));
+    });
+    module.def("list_cells", [](const Handle& node) {
+        return as_bytes(native(node.square().level, [&](Mutator& mutator) {
+            std::vector<std::array<uint64_t, 2>> cells;
+            CellReader(mutator, [&](uint64_t x, uint64_t y) {
+                cells.push_back({x, y});
+            }).read(node.square());
+            return cells;
+        }));
+    });
+}
+
+}  // namespace
+
+void bind_tree(nb::module_& module) {
+    bind_node(module);
+    bind_building(module);
+    bind_algebra(module);
+    bind_readout(module);
+}
+
+}  // namespace hashlife

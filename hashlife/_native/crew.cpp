@@ -1,0 +1,91 @@
+#include "crew.hpp"
+
+#include <algorithm>
+
+namespace hashlife {
+namespace {
+
+constexpr int kSpins = 64, kYields = 256;  // together about 0.1 ms
+constexpr std::chrono::microseconds kShortestSleep{50};
+constexpr int kSleepDoublings = 6;
+
+}  // namespace
+
+void Crew::Queue::lock() {
+    for (int tries = 0; locked.exchange(true, std::memory_order_acquire); ++tries) {
+        tries < kSpins ? relax_processor() : std::this_thread::yield();
+    }
+}
+
+void Crew::Queue::unlock() {
+    lowest_level.store(tasks.empty() ? kMaxLevel + 1 : tasks.back().batch.level,
+                       std::memory_order_relaxed);
+    locked.store(false, std::memory_order_release);
+}
+
+Crew::Crew(int seats, int levels, std::function<void(int)> help)
+    : levels_(levels), help_(std::move(help)), queues_(seats) {}
+
+void Crew::hire() {
+    const int seat = hired_;
+    if (seat == int(queues_.size())) return;
+    ++hired_;
+    try {
+        helpers_.emplace_back(levels_, [this, seat] { help_(seat); });
+    } catch (const std::bad_alloc&) {
+        // The system has no thread to spare, and the jump does without.
+    }
+}
+
+void Crew::dismiss() {
+    if (helpers_.empty()) return;
+    {
+        std::lock_guard lock(mutex_);
+        dismissed_ = true;
+    }
+    woken_.notify_all();
+    helpers_.clear();
+}
+
+void Crew::offer(int seat, const Task& task) {
+    {
+        std::lock_guard lock(queues_[seat]);
+        queues_[seat].tasks.push_back(task);
+    }
+    if (sleeping_.load(std::memory_order_relaxed) > 0) woken_.notify_one();
+}
+
+std::optional<Task> Crew::take(int seat, int max_level) {
+    const int hired = hired_.load(std::memory_order_relaxed);
+    for (int turn = 0; turn < hired; ++turn) {
+        Queue& queue = queues_[seat + turn < hired ? seat + turn : seat + turn - hired];
+        if (queue.lowest_level.load(std::memory_order_relaxed) > max_level) continue;
+        std::lock_guard lock(queue);
+        const auto oldest = std::ranges::find_if(
+            queue.tasks, [=](const Task& task) { return task.batch.level <= max_level; });
+        if (oldest == queue.tasks.end()) continue;
+        const auto chosen = turn == 0 ? queue.tasks.end() - 1 : oldest;
+        const Task task = *chosen;
+        queue.tasks.erase(chosen);
+        return task;
+    }
+    return std::nullopt;
+}
+
+void Crew::Idleness::wait() {
+    if (rounds_++ == 0) ++crew_.idle_;
+    mutator_.safepoint();
+    if (rounds_ <= kSpins) return relax_processor();
+    if (rounds_ <= kSpins + kYields) return std::this_thread::yield();
+    // Only new tasks wake a sleeper. A result that it waits for is found when its time is up.
+    rounds_ = std::min(rounds_, kSpins + kYields + kSleepDoublings);
+    mutator_.outside([this] {
+        std::unique_lock lock(crew_.mutex_);
+        if (crew_.dismissed()) return;
+        ++crew_.sleeping_;
+        crew_.woken_.wait_for(lock, kShortestSleep * (1 << (rounds_ - kSpins - kYields)));
+        --crew_.sleeping_;
+    });
+}
+
+}  // namespace hashlife

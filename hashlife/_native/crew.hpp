@@ -1,0 +1,86 @@
+// The threads of one jump, and how they share its tasks.
+//
+// Each thread has a queue. It takes its own newest task, and else steals another's oldest. A thread
+// that waits at some level runs only tasks at or below that level. Those wait only on lower levels
+// still, so no cycle of waiting can form, and a thread never needs two frames for one level.
+//
+// A jump starts alone. Helpers are hired one at a time as it proves long, and end with it.
+#pragma once
+
+#include <list>
+#include <optional>
+
+#include "plan.hpp"
+
+namespace hashlife {
+
+// Nodes of one level to advance at one pace. The arrays belong to the thread that made the batch.
+struct Batch {
+    int level;
+    Pace pace;
+    const Id* nodes;
+    const Id* holders;  // whose slots cache the results
+    Id* results;
+};
+
+// Some members of a batch, whose slots the jump has claimed.
+struct Task {
+    Batch batch;
+    std::span<const uint8_t> members;
+    double share;  // of the whole jump, for progress
+    std::atomic<int>* unfinished;
+};
+
+class Crew {
+public:
+    // `help(seat)` is the life of a helper thread.
+    Crew(int seats, int levels, std::function<void(int)> help);
+    ~Crew() { dismiss(); }
+
+    void hire();
+    void dismiss();
+    bool dismissed() const { return dismissed_.load(std::memory_order_relaxed); }
+    bool has_idle_threads() const { return idle_.load(std::memory_order_relaxed) > 0; }
+
+    void offer(int seat, const Task& task);
+    std::optional<Task> take(int seat, int max_level);
+
+    // A thread's time without work: it spins briefly, then yields, then sleeps.
+    class Idleness {
+    public:
+        Idleness(Crew& crew, Mutator& mutator) : crew_(crew), mutator_(mutator) {}
+        ~Idleness() { end(); }
+        void wait();
+        void end() {
+            if (std::exchange(rounds_, 0) > 0) --crew_.idle_;
+        }
+
+    private:
+        Crew& crew_;
+        Mutator& mutator_;
+        int rounds_ = 0;
+    };
+
+private:
+    struct alignas(64) Queue {
+        std::atomic<bool> locked{false};               // guards `tasks`
+        std::atomic<int> lowest_level{kMaxLevel + 1};  // lets thieves look without locking
+        std::vector<Task> tasks;                       // levels never rise toward the back
+
+        void lock();
+        void unlock();
+    };
+
+    const int levels_;
+    const std::function<void(int)> help_;
+    std::vector<Queue> queues_;
+    std::list<Thread> helpers_;
+    std::mutex mutex_;  // for `woken_`
+    std::condition_variable woken_;
+    alignas(64) std::atomic<int> hired_{1};
+    std::atomic<bool> dismissed_{false};
+    std::atomic<int> sleeping_{0};
+    alignas(64) std::atomic<int> idle_{0};
+};
+
+}  // namespace hashlife

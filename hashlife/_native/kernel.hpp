@@ -1,0 +1,48 @@
+// The base case of the step: four leaves, run for up to 16 generations, give the leaf at their
+// centre. kernel.cpp is compiled once for each instruction set, and one build is chosen at run
+// time.
+#pragma once
+
+#include <vector>
+
+#include "node.hpp"
+
+namespace hashlife {
+
+constexpr int kBaseGenerations = 1 << (kBaseLevel - 2);
+
+// Gives wire `high` where wire `select` is 1, and wire `low` elsewhere.
+struct Gate {
+    uint8_t select, low, high;
+};
+
+// A rule as a circuit; hashlife/circuit.py makes it, and says what the wires carry.
+struct Circuit {
+    static constexpr int kFirstInput = 2, kFirstGate = 11, kMaxGates = 160;
+
+    bool counted;
+    const Gate* gates;
+    int gate_count;  // 0 for B3/S23, which has a kernel of its own
+};
+
+// Room for a circuit's wires: too large for a small stack.
+struct alignas(64) Wires {
+    uint64_t words[Circuit::kFirstGate + Circuit::kMaxGates][64];
+};
+
+struct Window {
+    const Leaf *nw, *ne, *sw, *se;
+};
+
+struct Kernel {
+    const char* name;
+    void (*run)(const Window& window, int generations, const Circuit& circuit, Wires* wires,
+                Leaf& centre);
+};
+
+// The builds that this processor can run, fastest first.
+std::vector<const Kernel*> available_kernels();
+const Kernel& current_kernel();
+void choose_kernel(const Kernel& kernel);
+
+}  // namespace hashlife

@@ -1,0 +1,226 @@
+// The file's squares of 8x8 and 16x16 cells are smaller than our leaves, so they live only here.
+#include "macrocell.hpp"
+
+#include <charconv>
+
+#include "memo.hpp"
+
+namespace hashlife {
+namespace {
+
+constexpr int kByteLevel = 3;  // a square up to this level is one word, a byte to each row
+
+bool is_space(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+std::string_view stripped(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+class Reader {
+public:
+    explicit Reader(Mutator& mutator) : mutator_(mutator) {}
+
+    MacrocellRead read(std::string_view text) {
+        for (size_t end; offset_ < text.size(); offset_ = end + 1) {
+            end = std::min(text.find('\n', offset_), text.size());
+            const std::string_view line = stripped(text.substr(offset_, end - offset_));
+            mutator_.call.fraction_done.store(double(end) / double(text.size()),
+                                              std::memory_order_relaxed);
+            mutator_.safepoint();
+            if (line.empty() || line[0] == '#' || line[0] == '[') continue;
+            const bool drawn = line[0] == '.' || line[0] == '*' || line[0] == '$';
+            lines_.push_back(drawn ? read_drawing(line) : read_node(line));
+            last_offset_ = offset_;
+        }
+        // Lines refer only backward, so the last reaches all if each of the others is referred to.
+        for (size_t number = 1; number + 1 < lines_.size(); ++number) {
+            if (!lines_[number].used)
+                throw MacrocellError{MacrocellError::unreachable, last_offset_};
+        }
+        const Line& root = lines_.back();
+        if (root.level > kLeafLevel) return {{Id(root.value), root.level}, root.level, states_};
+        Leaf leaf{};
+        if (root.level < kLeafLevel) paint(root, 0, 0, leaf);
+        const Id corner = root.level < kLeafLevel ? mutator_.intern(leaf) : Id(root.value);
+        return {{mutator_.join(kBaseLevel, {corner, kEmpty, kEmpty, kEmpty}), kBaseLevel},
+                root.level,
+                states_};
+    }
+
+private:
+    // `value` is the cells up to kByteLevel, a place in `sixteens_` at level 4, and else an id.
+    struct Line {
+        uint64_t value = 0;
+        int level = 0;
+        bool used = false;
+    };
+
+    [[noreturn]] void fail(MacrocellError::Cause cause) const {
+        throw MacrocellError{cause, offset_};
+    }
+
+    Line read_drawing(std::string_view line) const {
+        uint64_t cells = 0;
+        int x = 0, y = 0;
+        for (const char character : line) {
+            if (y >= 8 || (character != '$' && x >= 8)) fail(MacrocellError::leaf);
+            if (character != '.' && character != '*' && character != '$')
+                fail(MacrocellError::syntax);
+            cells |= uint64_t(character == '*') << (8 * y + x) % 64;
+            y += character == '$';
+            x = character == '$' ? 0 : x + 1;
+        }
+        return {cells, kByteLevel};
+    }
+
+    uint64_t take_number(std::string_view& line, MacrocellError::Cause if_huge) const {
+        while (!line.empty() && is_space(line.front())) line.remove_prefix(1);
+        uint64_t number = 0;
+        const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), number);
+        if (error == std::errc::result_out_of_range) fail(if_huge);
+        if (error != std::errc()) fail(MacrocellError::syntax);
+        line.remove_prefix(end - line.data());
+        return number;
+    }
+
+    Line read_node(std::string_view line) {
+        const uint64_t level = take_number(line, MacrocellError::level);
+        uint64_t numbers[4];
+        for (uint64_t& number : numbers)
+            number = take_number(line, MacrocellError::forward_reference);
+        if (!line.empty() || level == 0) fail(MacrocellError::syntax);
+        if (level > kMaxLevel - 8) fail(MacrocellError::level);
+
+        std::array<Line, 4> parts;
+        for (int i = 0; i < 4; ++i)
+            parts[i] = level == 1 ? cell(numbers[i]) : child(numbers[i], int(level));
+        return {join(int(level), parts), int(level)};
+    }
+
+    Line cell(uint64_t state) {
+        if (state >= states_.size()) fail(MacrocellError::state);
+        states_.set(state);
+        return {state % 2};
+    }
+
+    Line child(uint64_t number, int parent_level) {
+        if (number >= lines_.size()) fail(MacrocellError::forward_reference);
+        if (number > 0 && lines_[number].level != parent_level - 1)
+            fail(MacrocellError::child_level);
+        lines_[number].used = true;
+        return lines_[number];
+    }
+
+    uint64_t join(int level, const std::array<Line, 4>& parts) {
+        const auto [nw, ne, sw, se] =
+            std::array{parts[0].value, parts[1].value, parts[2].value, parts[3].value};
+        if (level > kLeafLevel) return mutator_.join(level, {Id(nw), Id(ne), Id(sw), Id(se)});
+        const int half = 1 << (level - 1);
+        if (level <= kByteLevel) return nw | ne << half | sw << 8 * half | se << 9 * half;
+        if (level < kLeafLevel) {
+            sixteens_.push_back({nw, ne, sw, se});
+            return sixteens_.size() - 1;
+        }
+        Leaf leaf{};
+        for (int i = 0; i < 4; ++i) paint(parts[i], i % 2 * half, i / 2 * half, leaf);
+        return mutator_.intern(leaf);
+    }
+
+    void paint(const Line& line, int left, int top, Leaf& leaf) const {
+        if (line.level > kByteLevel) {
+            for (int i = 0; i < 4; ++i)
+                paint({sixteens_[line.value][i]}, left + i % 2 * 8, top + i / 2 * 8, leaf);
+        } else {
+            for (int y = 0; y < 8; ++y)
+                leaf.row(top + y) |= uint32_t(line.value >> 8 * y & 0xff) << left;
+        }
+    }
+
+    Mutator& mutator_;
+    std::vector<Line> lines_{1};  // number 0 is empty
+    std::vector<std::array<uint64_t, 4>> sixteens_;
+    std::bitset<256> states_;
+    size_t offset_ = 0, last_offset_ = 0;
+};
+
+// Each function returns the number of the line for its square, which it writes the first time.
+class Writer {
+public:
+    explicit Writer(Mutator& mutator) : mutator_(mutator) {}
+
+    std::string text;
+
+    uint32_t write(Id id, int level) {
+        if (id == kEmpty) return 0;
+        return squares_.get(id, [&] {
+            mutator_.safepoint();
+            if (level == kLeafLevel) return write_leaf(mutator_.leaf(id));
+            const Quad& quad = mutator_.quad(id);
+            return write_node(level, {write(quad.nw, level - 1), write(quad.ne, level - 1),
+                                      write(quad.sw, level - 1), write(quad.se, level - 1)});
+        });
+    }
+
+private:
+    [[gnu::noinline]] uint32_t write_leaf(const Leaf& leaf) {
+        const auto eight = [&](int left, int top) {
+            uint64_t cells = 0;
+            for (int y = 0; y < 8; ++y)
+                cells |= uint64_t(leaf.row(top + y) >> left & 0xff) << 8 * y;
+            return cells ? eights_.get(cells, [&] { return write_drawing(cells); }) : 0;
+        };
+        const auto sixteen = [&](int x, int y) {
+            const Quad parts{eight(x, y), eight(x + 8, y), eight(x, y + 8), eight(x + 8, y + 8)};
+            return parts.empty() ? 0 : sixteens_.get(parts, [&] { return write_node(4, parts); });
+        };
+        return write_node(kLeafLevel,
+                          {sixteen(0, 0), sixteen(16, 0), sixteen(0, 16), sixteen(16, 16)});
+    }
+
+    uint32_t write_drawing(uint64_t cells) {
+        char line[80], *end = line;
+        for (; cells; cells >>= 8) {
+            for (int x = 0; x < 8; ++x) end[x] = ".*"[cells >> x & 1];
+            end += std::bit_width(cells & 0xff);
+            *end++ = '$';
+        }
+        return add_line(line, end);
+    }
+
+    [[gnu::noinline]] uint32_t write_node(int level, const Quad& numbers) {
+        char line[80], *end = std::to_chars(line, line + 10, level).ptr;
+        for (uint32_t number : numbers.ids()) {
+            *end++ = ' ';
+            end = std::to_chars(end, end + 10, number).ptr;
+        }
+        return add_line(line, end);
+    }
+
+    uint32_t add_line(const char* start, const char* end) {
+        text.append(start, end - start).push_back('\n');
+        return ++lines_;
+    }
+
+    Mutator& mutator_;
+    Memo<uint64_t, uint32_t> squares_, eights_;
+    Memo<Quad, uint32_t> sixteens_;
+    uint32_t lines_ = 0;
+};
+
+}  // namespace
+
+MacrocellRead read_macrocell(Mutator& mutator, std::string_view text) {
+    return Reader(mutator).read(text);
+}
+
+std::string write_macrocell(Mutator& mutator, Square square) {
+    Writer writer(mutator);
+    writer.write(square.id, square.level);
+    return std::move(writer.text);
+}
+
+}  // namespace hashlife

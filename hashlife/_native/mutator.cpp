@@ -1,0 +1,164 @@
+#include "mutator.hpp"
+
+#include <type_traits>
+
+#include "hash.hpp"
+
+namespace hashlife {
+namespace {
+
+bool is_empty(const Quad& quad) { return quad.empty(); }
+bool is_empty(const Leaf& leaf) { return leaf.occupied_columns() == 0; }
+
+bool holds(const Node* unit, const Quad& quad) {
+    return std::memcmp(&unit->quad, &quad, sizeof quad) == 0;
+}
+
+bool holds(const Node* unit, const Leaf& leaf) {
+    const Leaf& stored = *reinterpret_cast<const Leaf*>(unit);
+    uint32_t difference = 0;
+    for (int i = 0; i < kLeafSide; ++i) difference |= stored.words[i] ^ leaf.words[i];
+    return difference == 0;
+}
+
+void construct(Node* unit, int level, const Quad& quad) {
+    new (unit) Node{quad, {}, {}, {}, uint16_t(level)};
+}
+
+void construct(Node* unit, int, const Leaf& leaf) { new (unit) Leaf(leaf); }
+
+template <class Key>
+void prefetch(const Node* unit) {
+    __builtin_prefetch(unit);
+    if (sizeof(Key) > 64) __builtin_prefetch(unit + 2);
+}
+
+}  // namespace
+
+Mutator::Mutator(Call& call)
+    : call(call),
+      store(Store::instance()),
+      units_(store.arena.units()),
+      pocket_(store.lend_pocket()),
+      allocated_at_start_(store.bytes_allocated()) {
+    try {
+        enter();
+    } catch (...) {
+        store.return_pocket(pocket_);
+        throw;
+    }
+}
+
+Mutator::~Mutator() {
+    store.return_pocket(pocket_);
+    leave();
+}
+
+void Mutator::enter() {
+    store.world.enter(call);
+    inside_ = true;
+}
+
+void Mutator::leave() {
+    if (std::exchange(inside_, false)) store.world.leave();
+}
+
+void Mutator::poll() {
+    until_poll_ = kSafepointsPerPoll;
+    if (store.world.wants_threads_out() || call.hook_is_due()) outside([] {});
+    call.rethrow_failure();
+}
+
+bool Mutator::run(Chore chore) {
+    std::future<void> outcome = store.world.schedule(std::move(chore));
+    outside([] {});
+    if (!outcome.valid()) return false;
+    outcome.get();
+    return true;
+}
+
+void Mutator::reserve_ids(Kind kind, size_t count) {
+    safepoint();
+    while (pocket_->free[kind].size() < count) {
+        if (!store.refill(*pocket_, kind)) {
+            run(store.make_room(kind, store.bytes_allocated() - allocated_at_start_));
+        }
+    }
+}
+
+// Three passes, each of which prefetches what the next will read: hash, probe, compare.
+template <class Key>
+void Mutator::find_or_add_all(int level, std::span<const Key> keys, Id* ids) {
+    constexpr Kind kind = std::is_same_v<Key, Leaf> ? kLeaves : kNodes;
+    reserve_ids(kind, keys.size());
+    const Index::Table table = store.index.table();
+    Node* const units = units_;
+    std::vector<Id>& free = pocket_->free[kind];
+    const Id* next_free = free.data() + free.size();
+
+    // From `place` on, finds an entry with this hash, or else adds the key.
+    const auto probe = [&](const Key& key, uint32_t hash, size_t& place, bool& added) -> Id {
+        for (;; place = table.after(place)) {
+            Entry entry = table.entries[place].load(std::memory_order_acquire);
+            if (entry.id == kEmpty) {
+                construct(units + next_free[-1], level, key);
+                added = table.entries[place].compare_exchange_strong(entry, {next_free[-1], hash});
+                if (added) return *--next_free;
+            }
+            if (entry.hash == hash) return entry.id;
+        }
+    };
+
+    uint8_t open[kMaxBatch];
+    size_t wanted = 0;
+    for (size_t i = 0; i < keys.size(); ++i) {
+        open[wanted] = uint8_t(i);
+        wanted += (ids[i] == kEmpty) & !is_empty(keys[i]);
+    }
+    uint32_t hashes[kMaxBatch], places[kMaxBatch];
+    for (const uint8_t i : std::span(open, wanted)) {
+        hashes[i] = hash_of(keys[i]);
+        __builtin_prefetch(table.entries + table.home(hashes[i]));
+    }
+    size_t unconfirmed = 0;
+    for (const uint8_t i : std::span(open, wanted)) {
+        size_t place = table.home(hashes[i]);
+        bool added = false;
+        ids[i] = probe(keys[i], hashes[i], place, added);
+        prefetch<Key>(units + ids[i]);
+        places[i] = uint32_t(place);
+        open[unconfirmed] = i;
+        unconfirmed += !added;
+    }
+    for (const uint8_t i : std::span(open, unconfirmed)) {
+        size_t place = places[i];
+        for (bool added = false; !holds(units + ids[i], keys[i]);) {
+            place = table.after(place);
+            ids[i] = probe(keys[i], hashes[i], place, added);
+        }
+    }
+    free.resize(next_free - free.data());
+}
+
+void Mutator::join_all(int level, std::span<const Quad> quads, Id* ids) {
+    find_or_add_all(level, quads, ids);
+}
+
+void Mutator::intern_all(std::span<const Leaf> leaves, Id* ids) {
+    find_or_add_all(kLeafLevel, leaves, ids);
+}
+
+Id Mutator::join(int level, const Quad& quad) {
+    if (quad.empty()) return kEmpty;
+    Id id = kEmpty;
+    join_all(level, {&quad, 1}, &id);
+    return pocket_->roots.emplace_back(id);
+}
+
+Id Mutator::intern(const Leaf& leaf) {
+    Id id = kEmpty;
+    intern_all({&leaf, 1}, &id);
+    return pocket_->roots.emplace_back(id);
+}
+
+}  // namespace hashlife

@@ -1,0 +1,94 @@
+// How one jump of N generations divides among the levels of the tree.
+//
+// A level-k node advances by two half-steps of its level-(k-1) squares. At its full pace, 2^(k-2)
+// generations, both halves are full. At its partial pace, N mod 2^(k-2) generations, bit k-3 of N
+// says whether the first half is full or does nothing, and the second half is partial. So any N
+// takes one pass, and each level sees only two paces.
+//
+// A result's tag says which rule and pace it is for. Tags are squares themselves, so that equal
+// tags have equal ids and unused ones are collected. The full pace's tag is a leaf that holds the
+// rule's table, with half of its bits to spare for whatever else a result may come to depend on. A
+// partial pace's tag is a chain of nodes, one for each bit of N.
+#pragma once
+
+#include <cstring>
+#include <vector>
+
+#include "kernel.hpp"
+#include "mutator.hpp"
+
+namespace hashlife {
+
+struct Rule {
+    std::array<uint8_t, 64> table;  // the next state of each of the 512 neighbourhoods
+    bool counted;
+    std::vector<Gate> gates;  // none for B3/S23
+
+    Circuit circuit() const { return {counted, gates.data(), int(gates.size())}; }
+};
+
+enum class Pace : uint8_t { still, partial, full };
+
+// Reserved ids that mark the nodes which are keys, and not squares of cells.
+enum Marker : Id { kZeroBit = 1, kOneBit, kPartialResult };
+
+class Plan {
+public:
+    Plan(Mutator& mutator, const Rule& rule, BigNumber generations, int top_level)
+        : generations_(generations), claim_(Slot::claim(++jumps_)) {
+        while (!generations.bit(lowest_bit_)) ++lowest_bit_;
+        Leaf name{};
+        std::memcpy(name.words, rule.table.data(), rule.table.size());
+        name.words[kLeafSide - 1] = 1;  // a rule's tag is never the empty leaf
+        full_tag_ = mutator.intern(name);
+
+        // N mod 2^(k-2) is a share of the full pace that halves, and gains a half, with each bit.
+        levels_.resize(top_level + 1);
+        Id tag = full_tag_;
+        double share_of_full = 0;
+        for (int level = 3; level <= top_level; ++level) {
+            const bool bit = generations.bit(level - 3);
+            tag = mutator.join(kBaseLevel, {tag, bit ? kOneBit : kZeroBit, kEmpty, kEmpty});
+            levels_[level] = {tag, bit ? 1 / (1 + share_of_full) : 0};
+            share_of_full = (share_of_full + bit) / 2;
+        }
+    }
+
+    Pace first_half(int level, Pace pace) const {
+        return pace == Pace::full || generations_.bit(level - 3) ? Pace::full : Pace::still;
+    }
+
+    Pace second_half(int level, Pace pace) const {
+        return pace == Pace::partial && level - 3 <= lowest_bit_ ? Pace::still : pace;
+    }
+
+    // The first half's share of the generations, for reporting progress.
+    double first_share(int level, Pace pace) const {
+        return pace == Pace::full ? 0.5 : levels_[level].first_share;
+    }
+
+    int base_generations(Pace pace) const {
+        return pace == Pace::full ? kBaseGenerations : generations_.low_bits(kBaseLevel - 2);
+    }
+
+    Id tag(int level, Pace pace) const {
+        return pace == Pace::full ? full_tag_ : levels_[level].partial_tag;
+    }
+    Slot claim() const { return claim_; }
+
+private:
+    struct Level {
+        Id partial_tag;
+        double first_share;
+    };
+
+    static inline std::atomic<uint64_t> jumps_{0};
+
+    BigNumber generations_;
+    Slot claim_;
+    int lowest_bit_ = 0;
+    Id full_tag_;
+    std::vector<Level> levels_;
+};
+
+}  // namespace hashlife
