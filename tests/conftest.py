@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -39,3 +41,14 @@ def shared():
     folder = Path(__file__).resolve().parents[2] / "shared"
     require(folder.is_dir(), f"{folder} is missing")
     return folder
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs `hashlife` with some arguments, as a user would, and returns the finished process."""
+
+    def run(*arguments, **options):
+        options = {"capture_output": True, "text": True, "timeout": 120} | options
+        return subprocess.run([sys.executable, "-m", "hashlife", *map(str, arguments)], **options)
+
+    return run

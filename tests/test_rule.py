@@ -5,11 +5,11 @@ import random
 import re
 import subprocess
 
-import naive
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import naive
 from hashlife.errors import RuleError
 from hashlife.rule import LIFE, Rule, as_rule, symmetries
 

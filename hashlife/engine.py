@@ -1,0 +1,144 @@
+"""The engine that the whole process shares: its settings, its figures, and the step itself."""
+
+import atexit
+import os
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+
+from hashlife import _core, machine
+from hashlife.circuit import compile_circuit
+from hashlife.errors import HashLifeError, LimitError, MemoryBudgetError
+from hashlife.integers import Whole, abbreviated, as_integer
+from hashlife.limits import MAX_THREADS, MIN_MEMORY
+from hashlife.progress import native_progress
+from hashlife.rule import LIFE, Rule
+
+# Data files are installed beside the compiled core, which is not always beside this file.
+INSTALLED_FOLDER = Path(_core.__file__).parent
+
+_UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
+
+
+@dataclass
+class _Settings:
+    memory: int
+    threads: int
+
+
+_settings = _Settings(machine.usable_memory() // 2, min(machine.usable_cores(), MAX_THREADS))
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The engine's figures. `memory` is the bytes in use, of the `budget` that it may use."""
+
+    nodes: int
+    memory: int
+    cache_hits: int
+    cache_misses: int
+    collections: int
+    threads: int
+    kernel: str
+    budget: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.nodes:,} nodes in {describe_bytes(self.memory)} "
+            f"of {describe_bytes(self.budget)}; cache hits {self.cache_hits:,}, "
+            f"misses {self.cache_misses:,}; collections {self.collections:,}; "
+            f"threads {self.threads}; kernel {self.kernel}"
+        )
+
+
+def stats() -> Stats:
+    """The engine's figures now. The counts run from the start of the process."""
+    return Stats(*_core.stats(), _settings.threads, _core.kernel(), _settings.memory)
+
+
+def configure(*, memory: Whole | str | None = None, threads: Whole | None = None) -> None:
+    """Set the memory budget, in bytes or as `"2GB"`, and the number of threads for a jump.
+
+    `None` leaves a setting as it is. They start at half of the memory, and all of the cores, that
+    the process may use. Lowering the budget drops the cached results.
+    """
+    budget = _settings.memory if memory is None else as_bytes(memory)
+    count = _settings.threads if threads is None else as_integer(threads, "threads")
+    if count < 1:
+        raise ValueError(f"threads must be at least 1, not {abbreviated(count)}")
+    if count > MAX_THREADS:
+        raise LimitError(f"the limit for threads is {MAX_THREADS}, not {abbreviated(count)}")
+    lowered = budget < _settings.memory
+    _settings.memory, _settings.threads = budget, count
+    _core.set_budget(budget)
+    if lowered:
+        _core.collect()
+
+
+def as_bytes(memory: Whole | str) -> int:
+    """A memory budget in bytes. KB, MB, GB and TB are powers of 1024."""
+    if not isinstance(memory, str):
+        count = as_integer(memory, "memory")
+    elif match := re.fullmatch(
+        r"([0-9]{1,20}(?:\.[0-9]*)?) *(?:([KMGT])I?)?B?", memory.strip().upper()
+    ):
+        count = int(Decimal(match[1]) * _UNITS[match[2] or ""])
+    else:
+        raise ValueError(f"{memory!r} is not an amount of memory; write one such as 500MB or 2GB")
+    if count < MIN_MEMORY:
+        raise ValueError(
+            f"the memory budget must be at least {describe_bytes(MIN_MEMORY)}, "
+            f"not {abbreviated(count)} bytes; give a unit, as in 500MB"
+        )
+    return min(count, 1 << 62)
+
+
+def describe_bytes(count: int) -> str:
+    unit = "G" if count >= _UNITS["G"] else "M"
+    return f"{count / _UNITS[unit]:.1f}".removesuffix(".0") + f" {unit}B"
+
+
+def advance(node: _core.Node, rule: Rule, generations: int) -> _core.Node:
+    """What the node's cells become on an empty plane, in a node with the same centre."""
+    count = generations.to_bytes((generations.bit_length() + 7) // 8, "little")
+    return _core.advance(node, native_rule(rule), count, _settings.threads)
+
+
+@lru_cache(maxsize=1024)
+def native_rule(rule: Rule) -> _core.Rule:
+    table = rule._table.to_bytes(64, "little")
+    if rule == LIFE:
+        return _core.Rule(table, True, b"")
+    circuit = compile_circuit(rule._table)
+    return _core.Rule(table, circuit.counted, bytes(chain.from_iterable(circuit.gates)))
+
+
+def use_kernel(name: str) -> None:
+    available = _core.kernels()
+    if name not in available:
+        raise HashLifeError(
+            f"HASHLIFE_KERNEL is {name!r}, but this processor runs only {', '.join(available)}"
+        )
+    _core.choose_kernel(available.index(name))
+
+
+def _budget_error(refused_by_system: bool) -> MemoryBudgetError:
+    if refused_by_system:
+        return MemoryBudgetError(
+            f"the system refused more memory, with {describe_bytes(stats().memory)} in the node "
+            "store; raise the process's memory limit, or let go of some patterns"
+        )
+    return MemoryBudgetError(
+        f"the patterns in use don't fit the memory budget of {describe_bytes(_settings.memory)}; "
+        "raise it with --memory or hashlife.configure(memory=...)"
+    )
+
+
+_core.connect(native_progress, _budget_error)
+_core.set_budget(_settings.memory)
+atexit.register(_core.prepare_to_exit)
+if _forced_kernel := os.environ.get("HASHLIFE_KERNEL"):
+    use_kernel(_forced_kernel)

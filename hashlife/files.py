@@ -1,0 +1,41 @@
+"""Saving a file so that it is always whole: the old one, or else the new one."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+FilePath = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """An empty file to write, with the same extension, that becomes `path` if the block succeeds.
+
+    A place that can't be written fails on entry, so enter before any long work. An `OSError` names
+    `path`, never the temporary file.
+    """
+    named = Path(path).expanduser()
+    if named.exists() and not named.is_file() and not named.is_dir():
+        yield named  # a device or a pipe has no old contents, and must not be replaced
+        return
+    target = Path(os.path.realpath(named))
+    temporary = target.with_name(f".{target.stem[:40]}.{os.urandom(4).hex()}{target.suffix[:16]}")
+    try:
+        if target.exists():
+            target.open("ab").close()  # a folder, or a protected file, is refused
+        temporary.touch(exist_ok=False)
+        try:
+            yield temporary
+            with temporary.open("ab") as file:
+                os.fsync(file)
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        if error.errno and (error.filename is None or Path(error.filename) in (temporary, target)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise

@@ -1,0 +1,86 @@
+"""Boxes and the symmetries of the grid. x grows to the right, and y downward."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from hashlife.integers import Whole, abbreviated, as_coordinate, as_integer, too_large
+from hashlife.limits import MAGNITUDE
+
+
+class Box(NamedTuple):
+    """The `width` by `height` cells whose top-left one is (x, y)."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        """The first x past the box."""
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The first y past the box."""
+        return self.y + self.height
+
+
+Region = Box | Sequence[Whole]
+
+Transform = Literal[
+    "rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "transpose", "antitranspose"
+]
+
+
+class Orientation(NamedTuple):
+    """A symmetry about the cell (0, 0): swap x and y if `transpose`, and then negate them."""
+
+    transpose: bool
+    flip_x: bool
+    flip_y: bool
+
+    def apply(self, x: int, y: int) -> tuple[int, int]:
+        if self.transpose:
+            x, y = y, x
+        return -x if self.flip_x else x, -y if self.flip_y else y
+
+
+ORIENTATIONS = {
+    "identity": Orientation(False, False, False),
+    "rotate_cw": Orientation(True, True, False),
+    "rotate_ccw": Orientation(True, False, True),
+    "rotate_180": Orientation(False, True, True),
+    "flip_x": Orientation(False, True, False),
+    "flip_y": Orientation(False, False, True),
+    "transpose": Orientation(True, False, False),
+    "antitranspose": Orientation(True, True, True),
+}
+
+
+def as_box(region: Region) -> Box:
+    """The region as a box of exact integers, checked."""
+    try:
+        x, y, width, height = region
+    except (TypeError, ValueError) as error:
+        raise type(error)("a region is four whole numbers: (x, y, width, height)") from None
+    box = Box(
+        as_coordinate(x, "the region's x"),
+        as_coordinate(y, "the region's y"),
+        as_integer(width, "the region's width"),
+        as_integer(height, "the region's height"),
+    )
+    if box.width < 0 or box.height < 0:
+        raise ValueError(
+            "a region's width and height can't be negative, "
+            f"but are {abbreviated(box.width)} and {abbreviated(box.height)}"
+        )
+    if max(box.right, box.bottom) > MAGNITUDE:
+        raise too_large("the region")
+    return box
+
+
+def enclosing(first: Box, second: Box) -> Box:
+    """The smallest box that holds both."""
+    x, y = min(first.x, second.x), min(first.y, second.y)
+    return Box(x, y, max(first.right, second.right) - x, max(first.bottom, second.bottom) - y)

@@ -1,0 +1,276 @@
+"""The value that users hold."""
+
+import enum
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hashlife import search
+from hashlife.errors import LimitError, RuleError
+from hashlife.geometry import ORIENTATIONS, Box, Region, Transform, as_box
+from hashlife.integers import Whole, abbreviated, as_coordinate, as_count, as_integer, too_large
+from hashlife.limits import MAGNITUDE, MAX_ARRAY_CELLS
+from hashlife.progress import Progress, tracking
+from hashlife.rule import LIFE, Rule, as_rule
+from hashlife.tree import Cell, Tree
+
+
+class _Unchanged(enum.Enum):
+    UNCHANGED = enum.auto()
+
+
+class Pattern:
+    """Live cells on the unbounded plane, with a rule and a generation. It never changes.
+
+    Patterns are equal when their cells, position and rule are. Every operation costs by the
+    distinct nodes of the pattern's tree, never by its area or population, unless it returns an item
+    for each cell.
+
+    >>> blinker = Pattern([(0, 1), (1, 1), (2, 1)])
+    >>> list(blinker.advance().cells())
+    [(1, 0), (1, 1), (1, 2)]
+    >>> blinker.advance(10**100) == blinker
+    True
+    """
+
+    __slots__ = ("__weakref__", "_comments", "_generation", "_name", "_rule", "_tree")
+    __module__ = "hashlife"
+
+    _tree: Tree
+    _rule: Rule
+    _generation: int
+    _name: str | None
+    _comments: tuple[str, ...]
+
+    def __new__(
+        cls,
+        cells: Iterable[Sequence[Whole]] = (),
+        *,
+        rule: Rule | str = "B3/S23",
+        generation: Whole = 0,
+    ) -> "Pattern":
+        if isinstance(cells, str | bytes):
+            raise TypeError("cells are (x, y) pairs; for text use loads(), and for a name load()")
+        rule, generation = as_rule(rule), as_count(generation, "the generation")
+        pairs = cells.tolist() if isinstance(cells, np.ndarray) else cells
+        return from_tree(Tree.from_cells([_as_cell(pair) for pair in pairs]), rule, generation)
+
+    @staticmethod
+    def from_array(
+        array: ArrayLike, *, origin: Sequence[Whole] = (0, 0), rule: Rule | str = "B3/S23"
+    ) -> "Pattern":
+        """The cells that are not zero in a `[row, column]` array, whose `[0, 0]` is at `origin`."""
+        values = np.asarray(array)
+        if values.ndim != 2:
+            raise ValueError(f"the array must have 2 dimensions, not {values.ndim}")
+        if values.dtype.kind not in "biuf":
+            raise TypeError(f"the array must hold booleans or numbers, not {values.dtype}")
+        if values.dtype.kind == "f" and np.isnan(values).any():
+            raise ValueError("the array holds NaN, which is neither alive nor dead")
+        tree = Tree.from_array(values.astype(np.bool_, copy=False))
+        return from_tree(tree.shift(*_as_cell(origin)), as_rule(rule))
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._tree.population
+
+    @property
+    def generation(self) -> int:
+        return self._generation
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def name(self) -> str | None:
+        return self._name
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return self._comments
+
+    @property
+    def box(self) -> Box | None:
+        """The smallest box that holds every live cell, or `None` if there are none."""
+        return self._tree.box
+
+    def advance(self, generations: Whole = 1, *, progress: Progress = None) -> "Pattern":
+        """The pattern that many generations later.
+
+        `progress` is `True` for a bar, or a function of the fraction done. If that function raises
+        an exception, the jump stops and the exception comes out of it.
+        """
+        count = as_count(generations, "the number of generations")
+        generation = as_count(self._generation + count, "the generation")
+        if progress:
+            with tracking(progress, "Advancing") as tracker:
+                tracker.begin(0, 1)
+                tree = self._tree.advance(self._rule, count)
+        else:
+            tree = self._tree.advance(self._rule, count)
+        return from_tree(tree, self._rule, generation, self._name, self._comments)
+
+    def shift(self, dx: Whole, dy: Whole) -> "Pattern":
+        """The pattern moved `dx` to the right and `dy` down."""
+        return self._with(self._tree.shift(as_integer(dx, "dx"), as_integer(dy, "dy")))
+
+    def crop(self, region: Region) -> "Pattern":
+        """Only the cells in the region `(x, y, width, height)`, where they were."""
+        return self._with(self._tree.crop(as_box(region)))
+
+    def transform(self, name: Transform) -> "Pattern":
+        """The pattern turned or mirrored about the cell (0, 0). The rule stays as it is."""
+        if name not in ORIENTATIONS:
+            raise ValueError(f"no transform is named {name!r}; try {', '.join(ORIENTATIONS)}")
+        return self._with(self._tree.reorient(ORIENTATIONS[name]))
+
+    def cells(self, region: Region | None = None) -> Iterator[Cell]:
+        """The live cells as `(x, y)`, in reading order. They are found as they are asked for."""
+        return (self._tree if region is None else self._tree.crop(as_box(region))).cells()
+
+    def to_array(self, region: Region | None = None) -> NDArray[np.bool_]:
+        """The region, or else the pattern's box, as a `[row, column]` array of booleans."""
+        box = (self.box or Box(0, 0, 0, 0)) if region is None else as_box(region)
+        if max(box.width * box.height, box.width, box.height) > MAX_ARRAY_CELLS:
+            raise LimitError(
+                f"an array of {abbreviated(box.width)} by {abbreviated(box.height)} is past the "
+                f"limit of {MAX_ARRAY_CELLS:,} cells; pass a smaller region, or use raster()"
+            )
+        return self._tree.to_array(box)
+
+    def find(self, other: "Pattern", *, progress: Progress = None) -> "Pattern":
+        """A cell at the top-left corner of each place where `other` stands with a dead border.
+
+        Only that phase and orientation match, and the border is the ring of cells round its box.
+        """
+        if not isinstance(other, Pattern):
+            raise TypeError(f"find looks for a Pattern, not {type(other).__name__}")
+        if not other:
+            raise ValueError("can't find an empty pattern, which stands almost everywhere")
+        with tracking(progress, "Finding"):
+            return from_tree(search.find(self._tree, other._tree), self._rule, self._generation)
+
+    def replace(
+        self,
+        *,
+        rule: Rule | str | _Unchanged = _Unchanged.UNCHANGED,
+        generation: Whole | _Unchanged = _Unchanged.UNCHANGED,
+        name: str | _Unchanged | None = _Unchanged.UNCHANGED,
+        comments: Iterable[str] | _Unchanged = _Unchanged.UNCHANGED,
+    ) -> "Pattern":
+        """The same cells with another rule, generation, name or comments."""
+        copy = self._with(self._tree)
+        if rule is not _Unchanged.UNCHANGED:
+            copy._rule = as_rule(rule)
+        if generation is not _Unchanged.UNCHANGED:
+            copy._generation = as_count(generation, "the generation")
+        if name is not _Unchanged.UNCHANGED:
+            copy._name = name
+        if comments is not _Unchanged.UNCHANGED:
+            copy._comments = (comments,) if isinstance(comments, str) else tuple(comments)
+        if not all(isinstance(text, str) for text in (copy._name or "", *copy._comments)):
+            raise TypeError("a name and comments are strings")
+        return copy
+
+    def _with(self, tree: Tree) -> "Pattern":
+        return from_tree(tree, self._rule, self._generation, self._name, self._comments)
+
+    def _tree_of(self, other: "Pattern") -> Tree:
+        if other._rule != self._rule:
+            raise RuleError(
+                f"can't combine patterns under {self._rule} and {other._rule}; "
+                "change one with replace(rule=...)"
+            )
+        return other._tree
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._with(self._tree | self._tree_of(other))
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._with(self._tree & self._tree_of(other))
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._with(self._tree - self._tree_of(other))
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._with(self._tree ^ self._tree_of(other))
+
+    def __contains__(self, cell: Sequence[Whole]) -> bool:
+        return bool(self._tree.crop(Box(*_as_cell(cell), 1, 1)))
+
+    def __bool__(self) -> bool:
+        return bool(self._tree)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._rule == other._rule and self._tree == other._tree
+
+    def __hash__(self) -> int:
+        return hash((self._rule, self._tree))
+
+    def __repr__(self) -> str:
+        facts = [f"generation {abbreviated(self._generation)}"]
+        facts.append(f"population {abbreviated(self.population)}")
+        if self.box:
+            x, y, width, height = map(abbreviated, self.box)
+            facts.append(f"{width} by {height} at ({x}, {y})")
+        name = f" {self._name!r}" if self._name else ""
+        return f"<Pattern{name}: {', '.join(facts)}, {self._rule}>"
+
+    def _repr_png_(self) -> bytes:
+        from hashlife.viewer import notebook_png
+
+        return notebook_png(self)
+
+    # A pickle holds only the public class and plain values, so that later releases can read it.
+    def __reduce__(self) -> tuple[Any, ...]:
+        tree = self._tree
+        labels = str(self._rule), self._generation, self._name, self._comments
+        return Pattern, (), (tree.macrocell_lines(), tree.x, tree.y, *labels)
+
+    def __setstate__(
+        self, state: tuple[str, int, int, str, int, str | None, tuple[str, ...]]
+    ) -> None:
+        lines, x, y, rule, self._generation, self._name, self._comments = state
+        self._tree = Tree.from_macrocell_lines(lines.encode())[0].shift(x, y)
+        self._rule = as_rule(rule)
+
+
+def from_tree(
+    tree: Tree,
+    rule: Rule = LIFE,
+    generation: int = 0,
+    name: str | None = None,
+    comments: tuple[str, ...] = (),
+) -> Pattern:
+    """A pattern with these cells, which must lie within the limit for coordinates."""
+    if max(abs(tree.x), abs(tree.y)) + (1 << tree.node.level) >= MAGNITUDE:
+        box = tree.box or Box(0, 0, 0, 0)
+        if min(box.x, box.y) <= -MAGNITUDE or max(box.right, box.bottom) > MAGNITUDE:
+            raise too_large("a cell's coordinate")
+        tree = tree.around(box)  # so that no tree is much deeper than the limit
+    pattern = object.__new__(Pattern)
+    pattern._tree, pattern._rule, pattern._generation = tree, rule, generation
+    pattern._name, pattern._comments = name, comments
+    return pattern
+
+
+def _as_cell(pair: Sequence[Whole]) -> Cell:
+    try:
+        x, y = pair
+    except (TypeError, ValueError) as error:
+        raise type(error)("a cell is a pair (x, y); for a grid use Pattern.from_array") from None
+    return as_coordinate(x, "a cell's x"), as_coordinate(y, "a cell's y")

@@ -1,0 +1,76 @@
+"""Progress and cancellation.
+
+A long call opens `tracking`. The core polls `native_progress` about forty times a second, which
+passes the news to the innermost tracker of that thread. Whatever a progress function raises cancels
+the call and comes out of it, just as KeyboardInterrupt does.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[float], object]
+Progress = bool | Listener | None
+
+_REPORT_SECONDS = 0.02
+
+
+class Tracker:
+    """The fraction done of one call, which never goes down."""
+
+    def __init__(self, listener: Listener | None) -> None:
+        self._listener = listener
+        self._done = 0.0
+        self._part = (0.0, 0.0)
+        self._next_report = 0.0
+
+    def update(self, done: float) -> None:
+        """Note the fraction done. It is cheap enough to call in a loop."""
+        self._done = min(max(self._done, done), 1.0)
+        if self._listener and (self._done == 1 or time.monotonic() >= self._next_report):
+            # What the listener itself asks of the engine is no part of this call.
+            token = _current.set(None)
+            try:
+                self._listener(self._done)
+            finally:
+                _current.reset(token)
+            self._next_report = time.monotonic() + _REPORT_SECONDS
+
+    def begin(self, start: float, end: float) -> None:
+        """Say that the work which follows takes the fraction done from `start` to `end`."""
+        self._part = (start, end)
+        self.update(start)
+
+    def update_part(self, done: float) -> None:
+        start, end = self._part
+        self.update(start + (end - start) * min(done, 0.999999))
+
+
+_current: ContextVar[Tracker | None] = ContextVar("tracker", default=None)
+
+
+def native_progress(done: float) -> None:
+    if tracker := _current.get():
+        tracker.update_part(done)
+
+
+@contextmanager
+def tracking(progress: Progress, label: str) -> Iterator[Tracker]:
+    """Track a call for its `progress` argument. With none, it is a part of any call around it."""
+    if progress is True:
+        from hashlife.bar import progress_bar  # rich is slow to import
+
+        with progress_bar(label) as listener, tracking(listener, label) as tracker:
+            yield tracker
+        return
+    if progress and not callable(progress):
+        raise TypeError(f"progress is True or a function, not {type(progress).__name__}")
+    outer = _current.get()
+    tracker = Tracker(progress or (outer.update_part if outer else None))
+    token = _current.set(tracker)
+    try:
+        yield tracker
+        tracker.update(1)
+    finally:
+        _current.reset(token)

@@ -1,0 +1,306 @@
+"""Cells on the plane: a canonical node, and where its top-left corner lies.
+
+Positions stay out of the nodes, so a shift is free, and a pattern far from home is as small as one
+near it. The price is that equal cells can lie differently on their nodes; `shape` lines them up.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hashlife import _core, engine
+from hashlife._core import (
+    LEAF_LEVEL,
+    MAX_RLE_COUNT,
+    MAX_WORD_LEVEL,
+    MacrocellError,
+    Node,
+    Operation,
+)
+from hashlife.geometry import Box, Orientation, enclosing
+from hashlife.rule import Rule
+
+__all__ = [
+    "EMPTY",
+    "LEAF_LEVEL",
+    "MAX_RLE_COUNT",
+    "MAX_WORD_LEVEL",
+    "Cell",
+    "MacrocellError",
+    "Node",
+    "Tree",
+    "level_for",
+    "union",
+]
+
+Cell = tuple[int, int]
+
+_MIN_LEVEL = LEAF_LEVEL + 1
+_CELLS_AT_ONCE = 1 << 16
+
+
+def level_for(side: int) -> int:
+    """The least level of a tree that is at least `side` cells across."""
+    return max(_MIN_LEVEL, (side - 1).bit_length())
+
+
+def _bytes(number: int) -> bytes:
+    return number.to_bytes((number.bit_length() + 7) // 8, "little")
+
+
+def _number(little_endian: bytes) -> int:
+    return int.from_bytes(little_endian, "little")
+
+
+class Tree:
+    """An immutable set of cells. Nothing here checks arguments or limits: `Pattern` does."""
+
+    __slots__ = ("_box", "_shape", "node", "x", "y")
+
+    def __init__(self, node: Node, x: int = 0, y: int = 0) -> None:
+        self.node, self.x, self.y = node, x, y
+        self._box: Box | None = None
+        self._shape: Node | None = None
+
+    @staticmethod
+    def from_cells(cells: Sequence[Cell]) -> "Tree":
+        if not cells:
+            return EMPTY
+        xs, ys = zip(*cells, strict=True)
+        left, top = min(xs), min(ys)
+        tiles: dict[Cell, list[Cell]] = {}
+        mask = (1 << MAX_WORD_LEVEL) - 1
+        for x, y in cells:
+            x, y = x - left, y - top
+            tile = x >> MAX_WORD_LEVEL, y >> MAX_WORD_LEVEL
+            tiles.setdefault(tile, []).append((x & mask, y & mask))
+        return union(
+            Tree.from_offsets(np.array(offsets, np.uint64)).shift(
+                left + (column << MAX_WORD_LEVEL), top + (row << MAX_WORD_LEVEL)
+            )
+            for (column, row), offsets in sorted(tiles.items())
+        )
+
+    @staticmethod
+    def from_offsets(cells: NDArray[np.uint64]) -> "Tree":
+        """From rows of (x, y), each below 2^MAX_WORD_LEVEL."""
+        return Tree(_core.from_cells(np.ascontiguousarray(cells[np.argsort(cells[:, 1])])))
+
+    @staticmethod
+    def from_array(alive: NDArray[np.bool_]) -> "Tree":
+        height, width = alive.shape
+        words = np.zeros((height, -(-width // 32)), "<u4")
+        words.view(np.uint8)[:, : -(-width // 8)] = np.packbits(alive, axis=1, bitorder="little")
+        return Tree(_core.from_words(words))
+
+    def __bool__(self) -> bool:
+        return bool(self.node)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        if self.frame == other.frame:
+            return self.node == other.node
+        return self.box == other.box and self.shape == other.shape
+
+    def __hash__(self) -> int:
+        return hash((self.box, self.shape))
+
+    @property
+    def frame(self) -> Box:
+        """The square that the node covers."""
+        side = 1 << self.node.level
+        return Box(self.x, self.y, side, side)
+
+    @property
+    def population(self) -> int:
+        return _number(_core.population(self.node))
+
+    @property
+    def box(self) -> Box | None:
+        if self._box is None and self.node:
+            left, top, right, bottom = map(_number, _core.bounds(self.node))
+            self._box = Box(self.x + left, self.y + top, right - left + 1, bottom - top + 1)
+        return self._box
+
+    @property
+    def shape(self) -> Node:
+        """The cells pushed into the corner of the smallest node: the same wherever they are."""
+        if self._shape is None:
+            x, y, width, height = self.box or (0, 0, 0, 0)
+            self._shape = self.window(x, y, level_for(max(width, height)))
+        return self._shape
+
+    def window(self, x: int, y: int, level: int) -> Node:
+        """The square of any level from LEAF_LEVEL up whose top-left cell is (x, y)."""
+        reach = max(level, self.node.level)
+        x, y = x - self.x + (1 << reach), y - self.y + (1 << reach)
+        if not (0 <= x < 2 << reach and 0 <= y < 2 << reach):
+            return _core.empty(level)
+        return _core.window(self.node, reach, _bytes(x), _bytes(y), level)
+
+    def around(self, box: Box) -> "Tree":
+        """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""
+        half = level_for(2 * max(box.width, box.height)) - 1
+        x, y = box.x - (box.x - self.x) % (1 << half), box.y - (box.y - self.y) % (1 << half)
+        return Tree(self.window(x, y, half + 1), x, y)
+
+    def advance(self, rule: Rule, generations: int) -> "Tree":
+        node = engine.advance(self.node, rule, generations)
+        growth = ((1 << node.level) - (1 << self.node.level)) >> 1
+        return Tree(node, self.x - growth, self.y - growth)
+
+    def shift(self, dx: int, dy: int) -> "Tree":
+        return Tree(self.node, self.x + dx, self.y + dy)
+
+    def reorient(self, orientation: Orientation) -> "Tree":
+        last = (1 << self.node.level) - 1
+        x0, y0 = orientation.apply(self.x, self.y)
+        x1, y1 = orientation.apply(self.x + last, self.y + last)
+        return Tree(_core.reorient(self.node, *orientation), min(x0, x1), min(y0, y1))
+
+    def crop(self, box: Box) -> "Tree":
+        frame = self.frame
+        left, top = max(box.x, frame.x), max(box.y, frame.y)
+        width, height = min(box.right, frame.right) - left, min(box.bottom, frame.bottom) - top
+        if width <= 0 or height <= 0:
+            return EMPTY
+        near = self
+        if 4 * max(width, height) <= frame.width:
+            near = self.around(Box(left, top, width, height))
+        node = near.node
+        for vertical, start, length in (False, left - near.x, width), (True, top - near.y, height):
+            if start > 0:
+                node = _core.cut(node, vertical, _bytes(start), True)
+            if start + length < 1 << node.level:
+                node = _core.cut(node, vertical, _bytes(start + length), False)
+        return Tree(node, near.x, near.y)
+
+    def _combine(self, operation: Operation, other: "Tree") -> "Tree":
+        """Cell by cell, within our frame."""
+        theirs = other.window(self.x, self.y, self.node.level)
+        return Tree(_core.combine(operation, self.node, theirs), self.x, self.y)
+
+    def _merge(self, operation: Operation, other: "Tree") -> "Tree":
+        if self.box is None or other.box is None:
+            return self or other
+        return self.around(enclosing(self.box, other.box))._combine(operation, other)
+
+    def __and__(self, other: "Tree") -> "Tree":
+        return self._combine(Operation.BOTH, other)
+
+    def __sub__(self, other: "Tree") -> "Tree":
+        return self._combine(Operation.FIRST_ONLY, other)
+
+    def __or__(self, other: "Tree") -> "Tree":
+        return self._merge(Operation.EITHER, other)
+
+    def __xor__(self, other: "Tree") -> "Tree":
+        return self._merge(Operation.JUST_ONE, other)
+
+    def to_array(self, box: Box) -> NDArray[np.bool_]:
+        cells = np.zeros((box.height, box.width), np.bool_)
+        if cells.size:
+            level = level_for(max(box.width, box.height))
+            _core.paint_cells(self.crop(box).window(box.x, box.y, level), cells)
+        return cells
+
+    def count_blocks(
+        self, x: int, y: int, block_level: int, columns: int, rows: int
+    ) -> NDArray[np.uint64] | NDArray[np.object_]:
+        """The populations of a grid of blocks from (x, y), each 2^block_level cells a side.
+
+        They are Python integers if any is too large for 64 bits. It is quickest where the blocks
+        lie on the node's own grid, and after a crop to them where they don't.
+        """
+        places = np.zeros((rows, columns), np.uint32)
+        node = self.window(x, y, level_for(max(columns, rows, 1) << block_level))
+        limbs, digits = _core.count_blocks(node, block_level, places)
+        counts = np.frombuffer(digits, "<u8").reshape(-1, limbs)
+        if not counts[:, 1:].any():
+            return counts[:, 0].astype(np.uint64)[places]
+        return np.array([_number(count.tobytes()) for count in counts], np.object_)[places]
+
+    def cells(self) -> Iterator[Cell]:
+        """The cells in reading order, worked out a few thousand at a time."""
+        if self._is_quick_to_list():
+            offsets = np.frombuffer(_core.list_cells(self.node), np.uint64).reshape(-1, 2)
+            yield from ((self.x + x, self.y + y) for x, y in offsets.tolist())
+        elif self.box:
+            yield from self._cells_by_slices(vertical=self.box.height > 1)
+
+    def _is_quick_to_list(self) -> bool:
+        return self.node.level <= MAX_WORD_LEVEL and self.population <= _CELLS_AT_ONCE
+
+    def _cells_by_slices(self, vertical: bool) -> Iterator[Cell]:
+        """Cuts slices off the top, or off the left of one row, doubling those that hold little."""
+        rest, thickness = self, 1
+        while box := rest.box:
+            x, y, width, height = box
+            piece = rest.crop(Box(x, y, width, thickness) if vertical else Box(x, y, thickness, 1))
+            assert piece.box
+            piece = piece.around(piece.box)
+            small = piece._is_quick_to_list()
+            if not small and thickness > 1:
+                thickness = 1
+                continue
+            yield from piece.cells()
+            dx, dy = (0, thickness) if vertical else (thickness, 0)
+            rest = rest.crop(Box(x + dx, y + dy, width - dx, height - dy))
+            if small and 4 * piece.population <= _CELLS_AT_ONCE:
+                thickness *= 2
+
+    def match_leaf(self, wanted: Node, width: int, height: int) -> "Tree":
+        """The corners at which the top-left `width` by `height` cells of a leaf stand.
+
+        For an empty leaf, it is the corners at which they don't.
+        """
+        if self.box is None:
+            return EMPTY
+        reach = 1 << LEAF_LEVEL
+        x, y, own_width, own_height = self.box
+        plane = self.around(Box(x - reach, y - reach, own_width + reach, own_height + reach))
+        return Tree(_core.match(plane.node, wanted, width, height), plane.x, plane.y)
+
+    def rle_lines(self, left: int, top: int) -> str:
+        """The RLE, from (left, top), whose runs begin at our cells and end just before them.
+
+        The level is at most MAX_WORD_LEVEL, and (left, top) lies in the frame.
+        """
+        return _core.write_rle(self.node, left - self.x, top - self.y)
+
+    @staticmethod
+    def from_rle_items(text: bytes, start: int, end: int) -> tuple["Tree", int, int, int]:
+        """The cells of the plain items in `text[start:end]`, the x and y reached, and the offset.
+
+        It stops before any item but `b`, `o` or `$` with a count from 1 to MAX_RLE_COUNT.
+        """
+        node, x, y, stop = _core.read_rle(text, start, end)
+        return Tree(node), x, y, stop
+
+    def macrocell_lines(self) -> str:
+        """The node lines of a macrocell file, which say nothing of the position."""
+        return _core.write_macrocell(self.node)
+
+    @staticmethod
+    def from_macrocell_lines(lines: bytes) -> tuple["Tree", int, list[int]]:
+        """The root with its corner at (0, 0), its level, and the states in level-1 nodes."""
+        node, level, states = _core.read_macrocell(lines)
+        return Tree(node), level, states
+
+
+EMPTY = Tree(_core.empty(_MIN_LEVEL))
+
+
+def union(trees: Iterable[Tree]) -> Tree:
+    """All their cells, merged in pairs so that each tree is copied only a few times."""
+    merged: list[Tree] = []
+    for count, tree in enumerate(trees, 1):
+        merged.append(tree)
+        for _ in range((count & -count).bit_length() - 1):
+            merged[-2:] = [merged[-2] | merged[-1]]
+    whole = EMPTY
+    for tree in reversed(merged):
+        whole = tree | whole
+    return whole
