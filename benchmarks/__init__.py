@@ -1,0 +1,1 @@
+"""Speed and memory, measured beside Golly and lifelib. Run `python -m benchmarks --help`."""

@@ -1,0 +1,121 @@
+"""The arguments and options that several commands share."""
+
+import functools
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import click
+
+import hashlife
+from hashlife import Box, LimitError, Pattern
+from hashlife.cli.output import show_progress
+from hashlife.engine import as_bytes
+from hashlife.geometry import as_box
+from hashlife.integers import abbreviated, as_count, parse_integer
+
+Value = TypeVar("Value")
+Command = Callable[..., None]
+
+
+class Parsed(click.ParamType[Value]):
+    """An option's type, from a function that raises ValueError at text that it can't read."""
+
+    def __init__(self, name: str, parse: Callable[[str], Value]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Value:
+        try:
+            return self._parse(str(value))
+        except LimitError:
+            raise
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _parse_region(text: str) -> Box:
+    parts = text.split(",")
+    if len(parts) != 4:
+        raise ValueError(f"a region is X,Y,WIDTH,HEIGHT, but {text!r} has {len(parts)} parts")
+    return as_box([parse_integer(part) for part in parts])
+
+
+COUNT = Parsed("N", lambda text: as_count(parse_integer(text), "the number"))
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, with exact numbers."
+)
+region_option = click.option(
+    "--region",
+    type=Parsed("X,Y,W,H", _parse_region),
+    help="Only this box: its top-left cell, width and height.",
+)
+rule_option = click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
+
+
+def engine_options(command: Command) -> Command:
+    """Adds --memory and --threads, and applies them."""
+
+    @click.option(
+        "--memory",
+        type=Parsed("SIZE", as_bytes),
+        help="The memory budget, such as 2GB.  [default: half of the machine's]",
+    )
+    @click.option(
+        "--threads",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Threads to use.  [default: all cores]",
+    )
+    @functools.wraps(command)
+    def configured(*, memory: int | None, threads: int | None, **arguments: Any) -> None:
+        hashlife.configure(memory=memory, threads=threads)
+        command(**arguments)
+
+    return configured
+
+
+def open_pattern(source: str, rule: str | None) -> Pattern:
+    """The pattern that a PATTERN argument names."""
+    return hashlife.load(
+        sys.stdin.buffer if source == "-" else source, rule=rule, progress=show_progress()
+    )
+
+
+@dataclass(frozen=True)
+class Jump:
+    """What -g or --to asked for."""
+
+    by: int | None
+    to: int | None
+
+    def generations(self, pattern: Pattern, default: int = 0) -> int:
+        """How far to advance the pattern."""
+        if self.to is None:
+            return default if self.by is None else self.by
+        if self.to < pattern.generation:
+            raise ValueError(
+                f"can't go back to generation {abbreviated(self.to)}: "
+                f"the pattern is at generation {abbreviated(pattern.generation)}"
+            )
+        return self.to - pattern.generation
+
+    def apply(self, pattern: Pattern) -> Pattern:
+        return pattern.advance(self.generations(pattern), progress=show_progress())
+
+
+def jump_options(command: Command) -> Command:
+    """Adds -g and --to, which reach the command as one argument, `jump`."""
+
+    @click.option("-g", "--generations", type=COUNT, help="Advance by N generations.")
+    @click.option("--to", type=COUNT, help="Advance to generation N.")
+    @functools.wraps(command)
+    def with_jump(*, generations: int | None, to: int | None, **arguments: Any) -> None:
+        if generations is not None and to is not None:
+            raise click.UsageError("give -g or --to, not both")
+        command(jump=Jump(generations, to), **arguments)
+
+    return with_jump
