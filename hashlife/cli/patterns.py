@@ -1,0 +1,28 @@
+"""`hashlife patterns`."""
+
+import click
+
+import hashlife
+from hashlife.cli import options
+from hashlife.cli.output import print_json
+from hashlife.formats.names import catalogue_file
+
+
+@click.command()
+@options.json_option
+def patterns(as_json: bool) -> None:
+    """List the patterns that open by name."""
+    # By path, since a file in this folder would win over a name.
+    entries = [hashlife.load(catalogue_file(name) or name) for name in hashlife.catalogue()]
+    if as_json:
+        print_json(
+            [
+                {"name": p.name, "population": p.population, "description": p.comments[-1]}
+                for p in entries
+            ]
+        )
+        return
+    width = max(len(entry.name or "") for entry in entries)
+    click.echo(f"{'name':<{width}}  cells  description")
+    for entry in entries:
+        click.echo(f"{entry.name:<{width}}  {entry.population:>5}  {entry.comments[-1]}")

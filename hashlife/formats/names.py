@@ -1,0 +1,38 @@
+"""The catalogue: the patterns that ship with the package, by name."""
+
+import re
+from pathlib import Path
+
+from hashlife.engine import INSTALLED_FOLDER
+
+_FOLDER = INSTALLED_FOLDER / "patterns"
+
+
+def catalogue() -> list[str]:
+    """The names of the patterns that ship with the package, in order. `load` opens them.
+
+    >>> catalogue()[:3]
+    ['acorn', 'b-52-bomber', 'beacon']
+    """
+    return sorted(path.stem for path in _FOLDER.glob("*.rle"))
+
+
+def catalogue_file(name: str) -> Path | None:
+    """The file for a name, whatever its case, spaces, hyphens and apostrophes."""
+    key = _key(name)
+    return next((_FOLDER / f"{known}.rle" for known in catalogue() if _key(known) == key), None)
+
+
+def nearest_names(name: str) -> list[str]:
+    """Up to three names in the catalogue that look like this one, the likeliest first."""
+    from difflib import get_close_matches
+
+    names = {_key(known): known for known in catalogue()}
+    key = _key(name)
+    containing = [known for known in names if len(key) > 2 and key in known]
+    nearest = dict.fromkeys(get_close_matches(key, names, cutoff=0.65) + containing)
+    return [names[known] for known in nearest][:3]
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[-\s_'\u2010-\u2015\u2019]", "", name.lower())

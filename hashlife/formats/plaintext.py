@@ -1,0 +1,60 @@
+"""Plaintext, `.cells`: `!` comments and a picture in `.` and `O`, with no rule or position."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from hashlife.formats.labels import Labels, check_size, label_lines
+from hashlife.formats.runs import picture_runs, picture_tree
+from hashlife.formats.text import BLANKS, PIECE_BYTES, Text, joined, without_comments
+from hashlife.geometry import Box
+from hashlife.pattern import Pattern
+from hashlife.progress import native_progress
+
+_CELLS = b".Oo*"
+_COMMENT_LINE = re.compile(rb"(?m)^[^\S\n]*+!.*\n?")
+_SYMBOLS = np.frombuffer(b".O", np.uint8)
+
+
+def is_picture(text: Text) -> bool:
+    return not any(
+        without_comments(piece, b"!").translate(None, _CELLS + BLANKS + b"\n")
+        for _, piece in text.pieces()
+    )
+
+
+def read(text: Text, labels: Labels) -> Pattern:
+    for _, line in text.marked_lines(b"!"):
+        if line[:6].lower() == "!name:" and not labels.name:
+            labels.name = line[6:].strip() or None
+        else:
+            labels.comments.append(line[1:].removeprefix(" "))
+    start = 0
+    for _, line, end in text.lines():  # blank lines among the opening comments are not rows
+        if not line.startswith("!"):
+            break
+        start = end + 1
+    return labels.pattern(picture_tree(joined(_items(text, start))))
+
+
+def _items(text: Text, start: int) -> Iterator[bytes]:
+    for number, piece in text.pieces(start):
+        text.check_picture(number, without_comments(piece, b"!"))
+        yield picture_runs(_COMMENT_LINE.sub(b"", piece) if b"!" in piece else piece)
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    box = pattern.box or Box(0, 0, 1, 1)
+    check_size((box.width + 1) * box.height, "plaintext")
+    yield label_lines(pattern, "!Name:", "!")
+    step = 16 * PIECE_BYTES
+    rows_at_once = max(step // box.width, 1)
+    for y in range(box.y, box.bottom, rows_at_once):
+        for x in range(box.x, box.right, step):
+            part = Box(x, y, min(step, box.right - x), min(rows_at_once, box.bottom - y))
+            symbols = _SYMBOLS[pattern._tree.to_array(part).view(np.uint8)]
+            if part.right == box.right:
+                symbols = np.pad(symbols, ((0, 0), (0, 1)), constant_values=ord("\n"))
+            yield symbols.tobytes().decode()
+        native_progress((y - box.y) / box.height)
