@@ -1,0 +1,137 @@
+"""From a tree to pixels: exact counts of live cells, at any scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hashlife.errors import LimitError
+from hashlife.geometry import Box, Region, as_box
+from hashlife.integers import Whole, abbreviated, as_integer
+from hashlife.pattern import Pattern
+from hashlife.progress import Progress, tracking
+from hashlife.tree import Tree, level_for
+
+MAX_PIXELS = 1 << 27
+
+Counts = NDArray[Any]  # of uint64, or of Python integers where those would overflow
+
+_TILE = 1024  # pixels a side that are counted at once, so that Ctrl-C is never kept waiting
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Raster:
+    """A region as pixels, each `scale` cells a side, which together cover `region`.
+
+    `counts[row, column]` is the exact number of live cells in a pixel: `uint64`, or Python integers
+    if any count is too large for that.
+    """
+
+    counts: Counts
+    scale: int
+    region: Box
+
+    @cached_property
+    def density(self) -> NDArray[np.float64]:
+        """The share of each pixel that is alive, from 0 to 1. It is 0 only where no cell is."""
+        density = np.zeros(self.counts.shape)
+        live = self.counts.astype(np.bool_)
+        density[live] = shares(self.counts[live], self.scale**2)
+        return density
+
+    def __repr__(self) -> str:
+        rows, columns = self.counts.shape
+        x, y, scale = map(abbreviated, (self.region.x, self.region.y, self.scale))
+        return f"<Raster: {columns} by {rows} pixels at ({x}, {y}), scale {scale}>"
+
+    def _repr_png_(self) -> bytes:
+        from hashlife.viewer.plotting import raster_png
+
+        return raster_png(self)
+
+
+def raster(
+    pattern: Pattern,
+    region: Region | None = None,
+    *,
+    size: Sequence[Whole] = (1024, 1024),
+    progress: Progress = None,
+) -> Raster:
+    """The live cells of the region, or else of the pattern's box, counted by pixel.
+
+    The scale is the least power of two at which the region fits `size`, a (width, height). Pixels
+    start at the region's corner. The last ones may reach past it, but count only cells inside it.
+    The cost follows the pixels and the distinct nodes, never the area.
+
+    >>> glider = Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+    >>> raster(glider, size=(2, 2)).counts.tolist()
+    [[1, 1], [2, 1]]
+    """
+    tree = as_pattern(pattern)._tree
+    box = (tree.box or Box(0, 0, 0, 0)) if region is None else as_box(region)
+    most_columns, most_rows = as_size(size)
+    least_scale = max(1, -(-box.width // most_columns), -(-box.height // most_rows))
+    level = (least_scale - 1).bit_length()
+    columns, rows = -(-box.width >> level), -(-box.height >> level)
+    covered = Box(box.x, box.y, columns << level, rows << level)
+    with tracking(progress, "Counting"):
+        counts = count_blocks(cut_out(tree, box), covered, level)
+    return Raster(counts, 1 << level, covered)
+
+
+def cut_out(tree: Tree, box: Box) -> Tree:
+    """The cells in the box, on a grid that starts at its corner."""
+    level = level_for(max(box.width, box.height))
+    return Tree(tree.crop(box).window(box.x, box.y, level), box.x, box.y)
+
+
+def count_blocks(tree: Tree, box: Box, level: int) -> Counts:
+    """The live cells in each block of 2^level cells a side. The box is made of whole blocks."""
+    rows, columns = box.height >> level, box.width >> level
+    counts: Counts = np.zeros((rows, columns), np.uint64)
+    with tracking(None, "Counting") as tracker:
+        for row in range(0, rows, _TILE):
+            for column in range(0, columns, _TILE):
+                height, width = min(_TILE, rows - row), min(_TILE, columns - column)
+                x, y = box.x + (column << level), box.y + (row << level)
+                tile = tree.count_blocks(x, y, level, width, height)
+                if tile.dtype == np.object_:
+                    counts = counts.astype(np.object_, copy=False)
+                counts[row : row + height, column : column + width] = tile
+                tracker.update((row * columns + (column + width) * height) / counts.size)
+    return counts
+
+
+def shares(counts: Counts, whole: int) -> NDArray[np.float64]:
+    """A row of positive counts divided by `whole`, but never rounded down to 0."""
+    if counts.dtype != np.object_ and whole.bit_length() < 1000:
+        return np.asarray(counts / float(whole))
+    # Python divides integers of any length without overflow.
+    quotients = np.array([count / whole for count in counts.tolist()], np.float64)
+    return np.maximum(quotients, np.finfo(np.float64).smallest_normal)
+
+
+def as_pattern(pattern: object) -> Pattern:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(
+            f"a picture is of a Pattern, not {type(pattern).__name__}; get one from load()"
+        )
+    return pattern
+
+
+def as_size(size: Sequence[Whole]) -> tuple[int, int]:
+    """The (width, height) of an image, checked."""
+    try:
+        width, height = size
+    except (TypeError, ValueError) as error:
+        raise type(error)("a size is two whole numbers of pixels: (width, height)") from None
+    width, height = as_integer(width, "the width"), as_integer(height, "the height")
+    shown = f"{abbreviated(width)} by {abbreviated(height)}"
+    if min(width, height) < 1:
+        raise ValueError(f"a size is at least 1 by 1 pixels, not {shown}")
+    if width * height > MAX_PIXELS:
+        raise LimitError(f"an image of {shown} is past the limit of {MAX_PIXELS:,} pixels")
+    return width, height

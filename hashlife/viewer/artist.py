@@ -1,0 +1,128 @@
+"""A pattern on matplotlib axes, painted afresh from the tree each time that they are drawn."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import MouseEvent, RendererBase
+from matplotlib.colors import Colormap, PowerNorm
+from matplotlib.image import AxesImage
+from matplotlib.transforms import IdentityTransform
+from matplotlib.typing import ColorType
+from numpy.typing import NDArray
+
+from hashlife.integers import digits
+from hashlife.pattern import Pattern
+from hashlife.render import as_size
+from hashlife.tree import Cell
+from hashlife.viewer import labels
+from hashlife.viewer.camera import Extent
+from hashlife.viewer.painting import GREEN, GREY, Palette, Pixels, fading, paint
+
+_RESOLVED = 10**12  # floats place every pixel of a view up to this many of its widths from zero
+_WIDEST = 10**150  # matplotlib multiplies lengths, and floats end at 10^308
+_HALF = Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class Style:
+    color: ColorType = GREEN
+    background: ColorType = GREY
+    cmap: Colormap | str | None = None
+    grid: bool = True
+
+
+def resolves(extent: Extent, origin: Cell, widths: int = _RESOLVED) -> bool:
+    """Whether floats that count from the origin can tell the extent's pixels apart."""
+    distance = max(abs(extent.x - origin[0]), abs(extent.y - origin[1]))
+    return distance <= widths * max(extent.width, extent.height)
+
+
+def moving_origin(extent: Extent) -> Cell:
+    """An origin for a view that moves: (0, 0) while the ticks are short, and then a round one."""
+    box = extent.box
+    if max(abs(box.x), abs(box.y)) < labels.LONG_TICK // 2 or resolves(extent, (0, 0), 50):
+        return 0, 0
+    places = len(digits(max(box.width, box.height))) + 1
+    return round(box.x, -places), round(box.y, -places)
+
+
+class CellImage(AxesImage):
+    """An image with no pixels of its own. The cell (x, y) is at ((x, y) - origin) / unit.
+
+    Its colour map and norm take a block's population as a share of the fullest block in view.
+    """
+
+    def __init__(self, ax: Axes, pattern: Pattern, style: Style) -> None:
+        cmap = fading(style.color, style.background) if style.cmap is None else style.cmap
+        super().__init__(ax, cmap=cmap, norm=PowerNorm(0.5, 0, 1), interpolation="nearest")
+        self.pattern, self._style = pattern, style
+        self._ax = ax
+        self._origin, self._unit = (0, 0), 1
+        self.set_data([[0.0, 1.0]])  # the range of the shares, for a colour bar
+        self.set_in_layout(False)
+        ax.add_image(self)
+        ax.set_aspect("equal")
+        ax.grid(False)
+        ax.spines[:].set_visible(False)  # they would hide the cells at the edge
+        ax.tick_params(labelfontfamily=labels.plain_text()["fontfamily"], color="0.5")
+        ax.format_coord = self._describe_point  # type: ignore[method-assign]
+        for axis in ax.xaxis, ax.yaxis:
+            axis.set_major_locator(labels.CellLocator())
+            axis.set_major_formatter(labels.CellFormatter())
+            axis.get_offset_text().update(labels.plain_text())
+
+    def look_at(self, extent: Extent, origin: Cell) -> None:
+        """Set the axes' limits, and the labels that say what they measure."""
+        side = math.ceil(max(extent.width, extent.height))
+        unit = 1 if side < _WIDEST else 10 ** (len(digits(side)) - 3)
+        self._origin, self._unit = origin, unit
+        left, top = extent.x - _HALF - origin[0], extent.y - _HALF - origin[1]
+        self._ax.set_xlim(float(left / unit), float((left + extent.width) / unit))
+        self._ax.set_ylim(float((top + extent.height) / unit), float(top / unit))
+        self._ax.set_xlabel(labels.axis_label("x", origin[0], unit), **labels.plain_text())
+        self._ax.set_ylabel(labels.axis_label("y", origin[1], unit), **labels.plain_text())
+
+    def palette(self, pixels_per_point: float) -> Palette:
+        return Palette(self._shade, self._style.background, self._style.grid, pixels_per_point)
+
+    def make_image(
+        self, renderer: RendererBase, magnification: float = 1.0, unsampled: bool = False
+    ) -> Any:
+        left, bottom, right, top = (round(edge * magnification) for edge in self._ax.bbox.extents)
+        if right <= left or top <= bottom:
+            return None, 0, 0, None
+        width, height = as_size((right - left, top - bottom))
+        (x0, x1), (y0, y1) = sorted(self._ax.get_xlim()), sorted(self._ax.get_ylim())
+        (x, y), (x_end, y_end) = self._on_plane(x0, y0), self._on_plane(x1, y1)
+        extent = Extent(x, y, x_end - x, y_end - y)
+        palette = self.palette(np.asarray(renderer.points_to_pixels(magnification)).item())
+        pixels = paint(self.pattern._tree, extent, width, height, palette)
+        # Renderers take the bottom row first.
+        pixels = pixels[:: -1 if self._ax.yaxis_inverted() else 1]
+        pixels = pixels[:, :: -1 if self._ax.xaxis_inverted() else 1]
+        rgba = np.ascontiguousarray(pixels).view(np.uint8).reshape(height, width, 4)
+        return rgba, left / magnification, bottom / magnification, IdentityTransform()
+
+    def get_extent(self) -> tuple[float, float, float, float]:
+        return *self._ax.get_xlim(), *self._ax.get_ylim()
+
+    def get_cursor_data(self, event: MouseEvent) -> None:
+        return None
+
+    def _shade(self, shares: NDArray[np.float64]) -> Pixels:
+        rgba = np.rint(self.to_rgba(shares) * 255).astype(np.uint8)
+        return np.asarray(rgba.view(np.uint32)[:, 0])
+
+    def _on_plane(self, x: float, y: float) -> tuple[Fraction, Fraction]:
+        return (
+            Fraction(x) * self._unit + self._origin[0] + _HALF,
+            Fraction(y) * self._unit + self._origin[1] + _HALF,
+        )
+
+    def _describe_point(self, x: float, y: float) -> str:
+        column, row = (labels.rounded(math.floor(place)) for place in self._on_plane(x, y))
+        return f"x = {column}, y = {row}"

@@ -1,0 +1,76 @@
+"""Writing frames as a GIF or an MP4.
+
+matplotlib's writers finish the file even after Ctrl-C or an error, which takes long and can hide
+the cause. These stop at once.
+"""
+
+import itertools
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import matplotlib
+from PIL import Image
+
+from hashlife.errors import FormatError, HashLifeError, LimitError
+from hashlife.files import FilePath
+from hashlife.viewer.plotting import Size, format_of
+
+MAX_GIF_PIXELS = 1 << 31  # in all frames together, which are held in memory at a byte a pixel
+MAX_GIF_FPS = 50  # browsers slow down a GIF that asks for more
+
+
+def movie_format(path: FilePath, frames: int, size: Size, fps: float) -> str:
+    """The format that the extension names, if such a movie can be written in it."""
+    format = format_of(path, list(WRITERS))
+    if format == "mp4" and not shutil.which(matplotlib.rcParams["animation.ffmpeg_path"]):
+        raise FormatError(f"{path}: MP4 needs ffmpeg, which is not installed; save a .gif instead")
+    if format == "gif" and frames * size[0] * size[1] > MAX_GIF_PIXELS:
+        raise LimitError(
+            f"{frames:,} frames of {size[0]} by {size[1]} are past the limit of "
+            f"{MAX_GIF_PIXELS:,} pixels in a GIF; use fewer or smaller frames, or save an .mp4"
+        )
+    if format == "gif" and fps > MAX_GIF_FPS:
+        raise LimitError(f"the limit for a GIF is {MAX_GIF_FPS} frames a second; save an .mp4")
+    return format
+
+
+def write_gif(frames: Iterator[Image.Image], file: Path | IO[bytes], fps: float) -> None:
+    indexed = (frame.quantize(dither=Image.Dither.NONE) for frame in frames)
+    milliseconds = 10 * round(100 / fps)  # a GIF counts in hundredths of a second
+    next(indexed).save(
+        file, "gif", save_all=True, append_images=indexed, duration=milliseconds, loop=0
+    )
+
+
+def write_mp4(frames: Iterator[Image.Image], file: Path, fps: float) -> None:
+    first = next(frames)
+    source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {fps} -i pipe:"
+    # Players want H.264 with halved colour, which wants even sides.
+    target = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p -crf 18 -f mp4"
+    command = [matplotlib.rcParams["animation.ffmpeg_path"], "-y", "-loglevel", "error"]
+    command += [*source.split(), *target.split(), f"file:{file}"]
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log)
+        assert ffmpeg.stdin
+        try:
+            with suppress(BrokenPipeError):  # it has failed, and its log says why
+                for frame in itertools.chain([first], frames):
+                    ffmpeg.stdin.write(frame.tobytes())
+            ffmpeg.communicate()
+        except BaseException:
+            ffmpeg.kill()
+            ffmpeg.communicate()
+            raise
+        log.seek(0)
+        # Some versions report a full disk, and still exit with 0.
+        if (complaint := log.readline().strip()) or ffmpeg.returncode:
+            cause = complaint or f"exit status {ffmpeg.returncode}"
+            raise HashLifeError(f"ffmpeg could not write the MP4: {cause}")
+
+
+WRITERS = {"gif": write_gif, "mp4": write_mp4}

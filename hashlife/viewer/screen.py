@@ -1,0 +1,142 @@
+"""The window's figure: where its parts lie, and how they are redrawn quickly."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import MouseEvent
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.transforms import ScaledTranslation
+
+from hashlife.pattern import Pattern
+from hashlife.tree import Cell
+from hashlife.viewer import labels
+from hashlife.viewer.artist import CellImage, Style, moving_origin
+from hashlife.viewer.camera import Camera, Extent
+from hashlife.viewer.controls import FONT_SIZE, QUIET
+
+INCHES = (10, 7)
+
+# The layout, in inches.
+_LEFT, _ABOVE, _BELOW = 1.2, 0.7, 1.0
+_SIDEBAR, _EDGE = 2.1, 0.15
+_ROW, _GAP = 0.3, 0.045
+
+_ERROR = "#b3261e"
+
+
+class Screen:
+    """The picture, its camera, and the lines of text above and below it.
+
+    A frame of a running pattern redraws only the picture and the text, over a copy of the rest:
+    ticks and buttons take most of the time of a whole figure.
+    """
+
+    def __init__(self, figure: Figure, pattern: Pattern) -> None:
+        self.figure = figure
+        self.ax = figure.add_axes((0, 0, 1, 1), navigate=False)
+        self.image = CellImage(self.ax, pattern, Style())
+        self.ax.set_aspect("auto")  # the camera keeps cells square
+        self.ax.tick_params(labelsize=8.5)
+        self.camera = Camera.fitting(None, 1, 1)
+        self._heading = self._line(1, -0.3, size=11, weight="bold")
+        self._status = self._line(1, -0.55, size=10)
+        self._message = self._line(0, 0.42, size=FONT_SIZE, va="top")
+        self._changing = [self.image, self._status, self._message]
+        self._backdrop: Any = None
+        self._shown = ("", "")
+        self._blits = figure.canvas.supports_blit
+        for artist in self._changing:
+            artist.set_animated(self._blits)
+        figure.canvas.mpl_connect("draw_event", self._on_draw)
+
+    def _line(self, edge: int, inches: float, **font: Any) -> Text:
+        offset = ScaledTranslation(_LEFT, inches, self.figure.dpi_scale_trans)
+        where = self.figure.transFigure + offset
+        return self.figure.text(0, edge, "", transform=where, **font, **labels.plain_text())
+
+    def arrange(self, rows: Sequence[Sequence[Axes] | float], cover: Axes) -> None:
+        """Fit the figure's size: the picture with its cover, and rows of controls or gaps."""
+        width, height = self.figure.get_size_inches()
+        sidebar = width - _SIDEBAR - _EDGE
+        for ax in self.ax, cover:
+            self._place(ax, _LEFT, _BELOW, sidebar - 0.3 - _LEFT, height - _ABOVE - _BELOW)
+        heights = [row if isinstance(row, float) else _ROW + _GAP for row in rows]
+        squeeze = min(1, max(height - _ABOVE - 0.45, 1) / sum(heights))
+        top = height - _ABOVE
+        for row, row_height in zip(rows, heights, strict=True):
+            for place, ax in enumerate(cells := () if isinstance(row, float) else row):
+                pitch, tall = (_SIDEBAR + _GAP) / len(cells), _ROW * squeeze
+                self._place(ax, sidebar + place * pitch, top - tall, pitch - _GAP, tall)
+            top -= row_height * squeeze
+        self.aim(self.camera)
+
+    def _place(self, ax: Axes, *inches: float) -> None:
+        x, y, width, height = (max(1, round(length * self.figure.dpi)) for length in inches)
+        across, down = self.figure.bbox.size
+        ax.set_position((x / across, y / down, width / across, height / down))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Of the picture, in pixels."""
+        return round(self.ax.bbox.width), round(self.ax.bbox.height)
+
+    @property
+    def extent(self) -> Extent:
+        return self.camera.extent(*self.size)
+
+    def aim(self, camera: Camera) -> None:
+        self.camera = camera
+        self.image.look_at(self.extent, moving_origin(self.extent))
+        self.redraw()
+
+    def from_centre(self, event: MouseEvent) -> tuple[int, int]:
+        """How many pixels right of the picture's centre, and below it, the mouse is."""
+        width, height = self.size
+        left, top = round(self.ax.bbox.x0), round(self.ax.bbox.y1)
+        return int(event.x) - left - width // 2, top - int(event.y) - height // 2
+
+    def cell_at(self, event: MouseEvent) -> Cell:
+        return self.camera.moved(*self.from_centre(event)).extent(1, 1).box[:2]
+
+    def redraw(self) -> None:
+        """Draw the whole figure, when there is time."""
+        self._backdrop = None
+        self.figure.canvas.draw_idle()
+
+    def show(self, pattern: Pattern, state: str, message: str, is_error: bool) -> None:
+        """Bring the picture and the text up to date, at no cost if they are."""
+        if pattern is self.image.pattern and self._shown == (state, message):
+            return
+        self._shown = state, message
+        self.image.pattern = pattern
+        figures, heading = labels.figures(pattern), labels.heading(pattern)
+        self._status.set_text(f"{figures.capitalize()}, {state}")
+        room = max(20, int((self.figure.get_figwidth() - _LEFT) * 72 / (0.56 * FONT_SIZE)))
+        self._message.set(
+            text=textwrap.fill(message, room, max_lines=2), color=_ERROR if is_error else QUIET
+        )
+        if manager := self.figure.canvas.manager:
+            manager.set_window_title(
+                " - ".join(filter(None, [heading, figures, state, "hashlife"]))
+            )
+        if heading != self._heading.get_text() or self._backdrop is None:
+            self._heading.set_text(heading)
+            self.redraw()
+        else:
+            canvas: Any = self.figure.canvas
+            canvas.restore_region(self._backdrop)
+            self._draw_changing()
+            canvas.blit()
+
+    def _on_draw(self, _: object) -> None:
+        canvas: Any = self.figure.canvas
+        if self._blits and not canvas.is_saving():
+            self._backdrop = canvas.copy_from_bbox(self.figure.bbox)
+            self._draw_changing()
+
+    def _draw_changing(self) -> None:
+        for artist in self._changing:
+            self.figure.draw_artist(artist)
