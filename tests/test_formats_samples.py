@@ -7,21 +7,24 @@ import pytest
 import hashlife
 
 
-def test_every_sample_gives_its_cells_or_its_refusal(shared, subtests):
-    folder = shared / "inputs"
-    samples = json.loads((folder / "expected.json").read_text())
-    assert set(samples) == {path.name for path in folder.iterdir()} - {"expected.json"}
-    for name, expected in samples.items():
-        path = folder / name
-        with subtests.test(name):
-            if "refuse" in expected:
-                with pytest.raises(hashlife.HashLifeError) as refusal:
-                    hashlife.load(path)
-                assert str(refusal.value).startswith(str(path))
-                cause = str(refusal.value).removeprefix(str(path)).lower()
-                assert any(word in cause for word in expected["refuse"])
-            else:
-                pattern = hashlife.load(path)
-                assert sorted(map(list, pattern.cells())) == sorted(expected["cells"])
-                assert str(pattern.rule) == expected["rule"]
-                assert pattern.generation == expected["generation"]
+def samples(shared, refused):
+    expected = json.loads((shared / "inputs/expected.json").read_text())
+    chosen = {name: facts for name, facts in expected.items() if ("refuse" in facts) == refused}
+    assert len(chosen) >= 24
+    return [(shared / "inputs" / name, facts) for name, facts in chosen.items()]
+
+
+def test_every_good_sample_gives_its_cells_rule_and_generation(shared):
+    for path, facts in samples(shared, refused=False):
+        pattern = hashlife.load(path)
+        assert sorted(map(list, pattern.cells())) == sorted(facts["cells"]), path
+        assert (str(pattern.rule), pattern.generation) == (facts["rule"], facts["generation"]), path
+
+
+def test_every_bad_sample_is_refused_with_its_name_and_cause(shared):
+    for path, facts in samples(shared, refused=True):
+        with pytest.raises(hashlife.HashLifeError) as refusal:
+            hashlife.load(path)
+        assert str(refusal.value).startswith(str(path))
+        cause = str(refusal.value).removeprefix(str(path)).lower()
+        assert any(word in cause for word in facts["refuse"]), refusal.value

@@ -1,6 +1,7 @@
 // The file's squares of 8x8 and 16x16 cells are smaller than our leaves, so they live only here.
 #include "macrocell.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "memo.hpp"
@@ -9,6 +10,14 @@ namespace hashlife {
 namespace {
 
 constexpr int kByteLevel = 3;  // a square up to this level is one word, a byte to each row
+
+constexpr auto kDrawnRows = [] {
+    std::array<std::array<char, 8>, 256> rows{};
+    for (int bits = 0; bits < 256; ++bits) {
+        for (int x = 0; x < 8; ++x) rows[bits][x] = ".*"[bits >> x & 1];
+    }
+    return rows;
+}();
 
 bool is_space(char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
@@ -64,16 +73,18 @@ private:
     }
 
     Line read_drawing(std::string_view line) const {
-        uint64_t cells = 0;
-        int x = 0, y = 0;
-        for (const char character : line) {
-            if (y >= 8 || (character != '$' && x >= 8)) fail(MacrocellError::leaf);
-            if (character != '.' && character != '*' && character != '$')
-                fail(MacrocellError::syntax);
-            cells |= uint64_t(character == '*') << (8 * y + x) % 64;
-            y += character == '$';
-            x = character == '$' ? 0 : x + 1;
+        uint64_t cells = 0, x = 0, y = 0;
+        bool stray = false, outside = false;
+        for (const char character : line) {  // without branches, which a soup would mispredict
+            const bool alive = character == '*', row_end = character == '$';
+            stray |= !(alive | row_end | (character == '.'));
+            outside |= (y >= 8) | (x >= 8u + row_end);
+            cells |= uint64_t(alive) << (8 * y + x) % 64;
+            y += row_end;
+            x = (x + 1) & (uint64_t(row_end) - 1);
         }
+        if (stray) fail(MacrocellError::syntax);
+        if (outside) fail(MacrocellError::leaf);
         return {cells, kByteLevel};
     }
 
@@ -184,7 +195,7 @@ private:
     uint32_t write_drawing(uint64_t cells) {
         char line[80], *end = line;
         for (; cells; cells >>= 8) {
-            for (int x = 0; x < 8; ++x) end[x] = ".*"[cells >> x & 1];
+            std::ranges::copy(kDrawnRows[cells & 0xff], end);
             end += std::bit_width(cells & 0xff);
             *end++ = '$';
         }

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from hashlife.errors import FormatError, LimitError
 from hashlife.formats.text import MAX_FILE_BYTES, Text, shortened
-from hashlife.integers import abbreviated, as_coordinate, too_large
+from hashlife.integers import abbreviated, as_coordinate, digits, too_large
 from hashlife.limits import MAGNITUDE
 from hashlife.pattern import Pattern, from_tree
 from hashlife.rule import LIFE, Rule, as_rule
 from hashlife.tree import Tree
 
-_MAX_DIGITS = len(str(2 * MAGNITUDE))  # a run can cross the whole plane
+_MAX_DIGITS = len(digits(2 * MAGNITUDE))  # a run can cross the whole plane
 
 # These rules are Life with marks on its cells. Their odd states are the live ones.
 _STATE_COUNTS = {"lifehistory": 7, "lifesuper": 26}
@@ -87,7 +88,7 @@ def read_integer(word: str, what: str) -> int:
     figures = word.lstrip("+-0")
     if len(figures) > _MAX_DIGITS:
         raise too_large(what)
-    return int(figures or 0) * (-1 if word[0] == "-" else 1)
+    return int(Decimal(figures or 0)) * (-1 if word[0] == "-" else 1)
 
 
 def read_coordinate(word: str, what: str) -> int:

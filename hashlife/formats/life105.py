@@ -24,7 +24,7 @@ def read(text: Text, labels: Labels) -> Pattern:
 
 def _blocks(text: Text) -> Iterator[Tree]:
     x = y = 0
-    for number, piece in text.pieces():
+    for number, piece in text.pieces(share=1):
         for part in _HASH_LINE.split(piece):
             if part.startswith(b"#P") and part[2:].strip():
                 x, y = _corner(text, number, part[2:].decode())

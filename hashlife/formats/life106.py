@@ -30,7 +30,7 @@ def read(text: Text, labels: Labels) -> Pattern:
 
 
 def _parts(text: Text) -> Iterator[Tree]:
-    for number, piece in text.pieces():
+    for number, piece in text.pieces(share=1):
         piece = without_comments(piece, b"#")
         if not _SMALL_PAIRS.fullmatch(piece):
             yield Tree.from_cells(list(_cells(text, number, piece.decode())))

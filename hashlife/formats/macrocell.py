@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from hashlife.formats.labels import Labels, label_lines
-from hashlife.formats.text import Text, joined
+from hashlife.formats.text import Text
 from hashlife.geometry import Box
 from hashlife.integers import digits, too_large
 from hashlife.pattern import Pattern
 from hashlife.tree import MacrocellError, Tree, level_for
 
+_DRAWN_LEVEL = 3
 _CAUSES = {
     "syntax": "expected a leaf such as '.*$..*$***$' or a node such as '4 1 0 0 2'",
     "leaf": "a leaf is larger than 8x8",
@@ -31,7 +32,7 @@ def read(text: Text, labels: Labels) -> Pattern:
         else:
             labels.note(line)
     labels.rule()  # refused before the long part
-    lines = joined(piece for _, piece in text.pieces())
+    lines = text.whole()
     try:
         tree, level, states = Tree.from_macrocell_lines(lines)
     except MacrocellError as error:
@@ -41,6 +42,8 @@ def read(text: Text, labels: Labels) -> Pattern:
             with text.blame(number):
                 raise too_large("a node's level") from None
         raise text.error(_CAUSES[cause], number) from None
+    if level == _DRAWN_LEVEL and lines.endswith((b".", b"*")):
+        raise text.error("the file is cut short in the middle of a leaf", lines.count(b"\n") + 1)
     for state in states:
         labels.check_state(state)
     root = _root_frame(max(level, 1))

@@ -23,6 +23,10 @@ _SIGNATURES: dict[str, Reader] = {
     "#life1.05": life105.read,
     "#life1.06": life106.read,
 }
+_FOREIGN_SIGNATURES = {
+    ("<!doctype", "<html"): "this is a web page (HTML), not a pattern; download the raw file",
+    ("#mcell",): "the MCell format is not supported; save it as RLE from Golly",
+}
 
 
 def load(
@@ -106,8 +110,9 @@ def _reader_for(text: Text) -> Reader:
         return rle.read
     if apgcode.is_apgcode(first):
         return apgcode.read
-    if opening.startswith(("<!doctype", "<html")):
-        raise text.error("this is a web page (HTML), not a pattern; download the raw file")
+    for signature, cause in _FOREIGN_SIGNATURES.items():
+        if opening.startswith(signature):
+            raise text.error(cause)
     if first.startswith("!"):  # it was meant as plaintext, and that reader can name the line
         return plaintext.read
     raise text.error(
@@ -122,7 +127,7 @@ def _stem(path: str) -> str:
 
 
 def _not_found(label: str) -> FileNotFoundError:
-    if "\n" in label or "$" in label:
+    if "\n" in label or label.endswith("!"):
         hint = "for a pattern's own text, use loads() or standard input"
         label = shortened(label)[1:-1]
     elif names := nearest_names(_stem(label)):

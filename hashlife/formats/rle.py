@@ -94,7 +94,7 @@ def _read_hash_line(line: str, number: int, labels: Labels, corner: Cell) -> Cel
                 position = value.rstrip(",").split(",")
     elif match := _CORNER.fullmatch(line):
         position = list(match.groups())
-    elif line[:2] in ("#r", "#R") and not line[2:3].isalpha():
+    elif line[:2] in ("#r", "#R") and ("/" in line or not line[2:3].isalpha()):
         labels.note_rule(line[2:], number)
     else:
         labels.note(line)

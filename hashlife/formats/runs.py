@@ -12,7 +12,7 @@ from hashlife.formats.text import BLANKS, Text
 from hashlife.geometry import Box
 from hashlife.integers import too_large
 from hashlife.limits import MAGNITUDE
-from hashlife.progress import tracking
+from hashlife.progress import Tracker, tracking
 from hashlife.tree import Tree, level_for, union
 
 _ITEM = re.compile(rb"([0-9\s]*+)([bo$]?)")
@@ -30,25 +30,25 @@ class Runs:
         self.ends_in_count = False
         self._items, self._text, self._line = items, text, line
         self._at = 0
-        self.tree = union(self._parts())
-
-    def _parts(self) -> Iterator[Tree]:
-        items, row_end, counted = self._items, 0, 0
         with tracking(None, "Reading") as tracker:
-            while (start := self._at) < len(items):
-                # The core takes `$` back to where it began, so from mid-row it reads one row.
-                if self.x and row_end <= start:
-                    row_end = items.find(b"$", start) + 1 or len(items)
-                end = row_end if self.x else len(items)
-                tracker.begin(start / len(items), end / len(items))
-                tree, x, y, self._at = Tree.from_rle_items(items, start, end)
-                if tree:
-                    yield tree.shift(self.x, self.y)
-                self.x, self.y = x if y else self.x + x, self.y + y
-                if self._at < end:
-                    self._line += items.count(b"\n", counted, self._at)
-                    counted = self._at
-                    yield from self._giant_item()
+            self.tree = union(self._parts(tracker))
+
+    def _parts(self, tracker: Tracker) -> Iterator[Tree]:
+        items, row_end, counted = self._items, 0, 0
+        while (start := self._at) < len(items):
+            # The core takes `$` back to where it began, so from mid-row it reads only that row.
+            if self.x and row_end <= start:
+                row_end = items.find(b"$", start) + 1 or len(items)
+            end = row_end if self.x else len(items)
+            tracker.begin(start / len(items), end / len(items))
+            tree, x, y, self._at = Tree.from_rle_items(items, start, end)
+            if tree:
+                yield tree.shift(self.x, self.y)
+            self.x, self.y = x if y else self.x + x, self.y + y
+            if self._at < end:
+                self._line += items.count(b"\n", counted, self._at)
+                counted = self._at
+                yield from self._giant_item()
 
     def _giant_item(self) -> Iterator[Tree]:
         item = _ITEM.match(self._items, self._at)

@@ -68,20 +68,26 @@ class Text:
             if not _stripped(self.data[start:found]):
                 yield number, _stripped(self.data[found:end])
 
-    def pieces(self, start: int = 0, lead: bytes = b"") -> Iterator[tuple[int, bytes]]:
+    def pieces(
+        self, start: int = 0, lead: bytes = b"", *, share: float = 0
+    ) -> Iterator[tuple[int, bytes]]:
         """Runs of whole lines, each with the number of its first, and only ASCII white space.
 
-        They begin with `lead`, and go on from the offset `start`.
+        They begin with `lead`, go on from the offset `start`, and are that `share` of the work.
         """
         number = self.data.count(b"\n", 0, start) + 1
         while lead or start < len(self.data):
             end = self._line_end(start + PIECE_BYTES) + 1
             piece, lead = lead + self.data[start:end], b""
-            if not piece.isascii() or b"\x1a" in piece:
+            if not _is_plain(piece):
                 piece = _ODD_SPACE.sub(" ", piece.decode()).encode()
             yield number, piece
             number, start = number + piece.count(b"\n"), end
-            native_progress(0)  # lets a progress function cancel
+            native_progress(share * start / len(self.data))
+
+    def whole(self) -> bytes:
+        """All the pieces as one."""
+        return self.data if _is_plain(self.data) else joined(piece for _, piece in self.pieces())
 
     def check_characters(self, number: int, piece: bytes, allowed: bytes, expected: str) -> None:
         """Refuses a piece, from line `number`, that holds more than `allowed` and white space."""
@@ -130,6 +136,10 @@ def past_size_limit(place: str = "") -> LimitError:
     )
 
 
+def _is_plain(data: bytes) -> bool:
+    return data.isascii() and b"\x1a" not in data
+
+
 def _stripped(line: bytes) -> str:
     return _INDENT.sub("", line.decode(), count=1).rstrip()
 
@@ -142,7 +152,7 @@ def _chunks(file: IO[bytes] | IO[str] | io.BufferedIOBase) -> Iterator[bytes]:
             if size > MAX_FILE_BYTES:
                 raise past_size_limit()
             yield chunk.encode(errors="replace") if isinstance(chunk, str) else chunk
-            native_progress(0)
+            native_progress(0)  # lets a progress function cancel
     except UnicodeError as error:
         raise FormatError(f"{error}; open the file in binary mode") from None
 
@@ -170,6 +180,8 @@ def _gathered(chunks: Iterable[bytes]) -> bytes:
 
 
 def _normalised(data: bytes) -> bytes:
+    if data.startswith(b"PK\3\4"):
+        raise FormatError("this is a zip archive; unpack it and open one of its files")
     if b"\0" in data:
         raise FormatError("this is binary data or UTF-16, not a pattern; save text as UTF-8")
     if data.isascii() and b"\r" not in data:

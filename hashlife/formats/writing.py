@@ -11,7 +11,7 @@ from hashlife.files import FilePath, replacing
 from hashlife.formats import apgcode, life106, macrocell, plaintext, rle
 from hashlife.formats.text import MAX_FILE_BYTES, PIECE_BYTES, past_size_limit
 from hashlife.pattern import Pattern
-from hashlife.progress import Progress, tracking
+from hashlife.progress import Progress, Tracker, tracking
 from hashlife.rule import LIFE, Rule
 
 
@@ -20,15 +20,16 @@ class _Format:
     name: str
     extensions: tuple[str, ...]
     write: Callable[[Pattern], Iterator[str]]
-    holds_rule: bool
+    holds_rule: bool = False
+    made_whole: bool = False  # the core makes all the cells' text before any is written
 
 
 _FORMATS = [
-    _Format("rle", (".rle",), rle.write, holds_rule=True),
-    _Format("macrocell", (".mc",), macrocell.write, holds_rule=True),
-    _Format("plaintext", (".cells",), plaintext.write, holds_rule=False),
-    _Format("life106", (".lif", ".life"), life106.write, holds_rule=False),
-    _Format("apgcode", (), apgcode.write, holds_rule=False),
+    _Format("rle", (".rle",), rle.write, holds_rule=True, made_whole=True),
+    _Format("macrocell", (".mc",), macrocell.write, holds_rule=True, made_whole=True),
+    _Format("plaintext", (".cells",), plaintext.write),
+    _Format("life106", (".lif", ".life"), life106.write),
+    _Format("apgcode", (), apgcode.write),
 ]
 
 
@@ -43,8 +44,7 @@ def dumps(pattern: Pattern, format: str = "rle", *, progress: Progress = None) -
     if chosen.name != "apgcode":  # a code is a name within a rule, and is quoted beside it
         _check_rule(chosen, pattern.rule)
     with tracking(progress, "Writing") as tracker:
-        tracker.begin(0, 1)
-        return "".join(chosen.write(pattern))
+        return "".join(_pieces(chosen, pattern, tracker))
 
 
 def save(
@@ -68,19 +68,25 @@ def save(
             import gzip
 
             file = files.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
-        tracker.begin(0, 1)
         size = 0
-        for part in chosen.write(pattern):
-            for start in range(0, len(part), PIECE_BYTES):
-                size += file.write(part[start : start + PIECE_BYTES].encode(errors="replace"))
-                if size > MAX_FILE_BYTES:  # we could not open it again
-                    raise past_size_limit(f"{path}: ")
-                tracker.update(0)  # lets a progress function cancel
+        for piece in _pieces(chosen, pattern, tracker):
+            size += file.write(piece.encode(errors="replace"))
+            if size > MAX_FILE_BYTES:  # we could not open it again
+                raise past_size_limit(f"{path}: ")
 
 
 def check_savable(path: FilePath, rule: Rule) -> None:
     """Raises what `save` would for the path's extension and the rule, before any long work."""
     _check_rule(_format_for(path, None), rule)
+
+
+def _pieces(chosen: _Format, pattern: Pattern, tracker: Tracker) -> Iterator[str]:
+    """The text in pieces short enough that Ctrl-C, or a progress function, can stop us between."""
+    tracker.begin(0, 0.5 if chosen.made_whole else 1)
+    for part in chosen.write(pattern):
+        for start in range(0, len(part), PIECE_BYTES):
+            yield part[start : start + PIECE_BYTES]
+            tracker.update(0.5 + 0.5 * start / len(part) if chosen.made_whole and start else 0)
 
 
 def _check_pattern(pattern: Pattern) -> None:
