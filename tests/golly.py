@@ -6,7 +6,7 @@ from functools import cache
 
 def run(bgolly, source, generations, output):
     """Has bgolly open a file, advance it, and save it. Only macrocell keeps the position."""
-    # bgolly runs up to a generation; -i makes it one step.
+    # Its HashLife is quick only where the generations are a small multiple of a power of two.
     options = ["-a", "HashLife", "-q", "-q", "-m", generations, "-i", max(generations, 1)]
     command = [bgolly, *map(str, options), "-o", output, source]
     subprocess.run(command, check=True, capture_output=True, timeout=120)

@@ -131,9 +131,9 @@ def _(pattern):
 
 @claim(r"shuttles left and right")
 def _(pattern):
-    cycle = phases(pattern)
-    centres = [sum(x for x, _ in phase.cells()) / phase.population for phase in cycle]
-    assert max(centres) - min(centres) > 4
+    changes = [(phase ^ phase.advance()).box for phase in phases(pattern)]
+    assert min(box.right for box in changes) <= max(box.x for box in changes) + 2
+    assert all(min(box.bottom for box in changes) > box.y + 2 for box in changes)
 
 
 @claim(r"^Spaceship of period (\d+) heading (\w+) at (\d*)c/(\d+)")
@@ -191,8 +191,13 @@ def _(pattern, heading, slowness):
 
 @claim(r"heads (\w+) at c/(\d+) until its exhaust wrecks it")
 def _(pattern, heading, slowness):
-    speeds = outward_speeds(pattern, 192, 480)
-    assert [speeds[side] for side in heading] == [Fraction(1, slowness)] * len(heading)
+    dx, dy = (step * 480 // slowness for step in vector(heading))
+    engines = [pattern.advance(age) for age in range(4)]
+    assert any(
+        engine.advance(480).find(engine).box[:2] == engine.shift(dx, dy).box[:2]
+        for engine in engines
+        if engine.advance(480).find(engine)
+    )
 
 
 @claim(r"leaves (\d+) (blinker|block)s? every (\d+) generations")

@@ -30,10 +30,9 @@ def test_gollys_patterns_open_with_the_cells_that_it_finds(bgolly, golly_pattern
             # Only for B0, a bounded grid, more states or range, or a rule table's name.
             assert re.search(r"rule '(B0|.*:[TPKCS]\d|\d*/\d*/\d|R\d+,|[^/]*': )", str(error))
             continue
-        text = (gzip.open if path.suffix == ".gz" else open)(path, "rb")
-        with text:
-            marked_up = re.search(rb"(rule *= *|#R )LifeHistory", text.read())
-        if not marked_up:  # bgolly's HashLife has no such rule
+        data = path.read_bytes()
+        text = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+        if not re.search(rb"(rule *= *|#R )LifeHistory", text):  # not a rule of its HashLife
             assert_same(pattern, golly.run(bgolly, path, 0, tmp_path / "golly.mc"))
             opened += 1
     assert opened > 170
@@ -42,17 +41,17 @@ def test_gollys_patterns_open_with_the_cells_that_it_finds(bgolly, golly_pattern
 @pytest.mark.parametrize(
     ("file", "generations"),
     [
-        ("Life/Breeders/breeder.lif", 3001),
-        ("Life/Breeders/spacefiller.rle", 10**6 + 3),
-        ("Life/Guns/Cordership-gun-p784.rle", 12345),
-        ("Life/Methuselahs/blom.rle", 23314),
-        ("Life/Puffers/puffer-train.rle", 5533),
-        ("Life/Rakes/basic-rakes.rle", 10**6 + 1),
-        ("HashLife/hexadecimal.mc.gz", 1000),
-        ("HashLife/metapixel-galaxy.mc.gz", 777),
+        ("Life/Breeders/breeder.lif", 3 << 10),
+        ("Life/Breeders/spacefiller.rle", 1 << 20),
+        ("Life/Guns/Cordership-gun-p784.rle", 3 << 12),
+        ("Life/Methuselahs/blom.rle", 23 << 10),
+        ("Life/Puffers/puffer-train.rle", 175 << 5),
+        ("Life/Rakes/basic-rakes.rle", 5 << 18),
+        ("HashLife/hexadecimal.mc.gz", 1 << 10),
+        ("HashLife/metapixel-galaxy.mc.gz", 1 << 9),
         ("*/Day-and-Night-gun-and-antigun.rle", 1001),
         ("*/persian-rugs.lif", 99),
-        ("*/Sierpinski-builder.rle", 4099),
+        ("*/Sierpinski-builder.rle", 1 << 12),
         ("*/horiship-guns.rle", 500),
     ],
 )

@@ -40,7 +40,11 @@ class Labels:
         elif key == "O" and words:
             self.comments.append(f"Author: {words.strip()}")
         elif key in ("C", "c", "D", "N"):
-            self.comments.append(words.removeprefix(" "))
+            self.note_comment(words)
+
+    def note_comment(self, words: str) -> None:
+        """Keeps what follows a comment's mark, with any indent beyond the one usual space."""
+        self.comments.append(words[1:] if words[:1].isspace() else words)
 
     def note_rule(self, words: str, line: int) -> None:
         self.rule_text, self.rule_line = words.strip(), line

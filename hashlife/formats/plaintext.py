@@ -29,7 +29,7 @@ def read(text: Text, labels: Labels) -> Pattern:
         if line[:6].lower() == "!name:" and not labels.name:
             labels.name = line[6:].strip() or None
         else:
-            labels.comments.append(line[1:].removeprefix(" "))
+            labels.note_comment(line[1:])
     start = 0
     for _, line, end in text.lines():  # blank lines among the opening comments are not rows
         if not line.startswith("!"):

@@ -110,8 +110,8 @@ def _reader_for(text: Text) -> Reader:
         return rle.read
     if apgcode.is_apgcode(first):
         return apgcode.read
-    for signature, cause in _FOREIGN_SIGNATURES.items():
-        if opening.startswith(signature):
+    for openings, cause in _FOREIGN_SIGNATURES.items():
+        if opening.startswith(openings):
             raise text.error(cause)
     if first.startswith("!"):  # it was meant as plaintext, and that reader can name the line
         return plaintext.read

@@ -21,8 +21,8 @@ BLANKS = b" \t\v\f"
 
 # Pastes bring no-break and zero-width spaces, and DOS ended its files with Ctrl-Z.
 _INVISIBLE = "\x1a\u200b\u2060\ufeff"
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + _INVISIBLE
 _ODD_SPACE = re.compile(rf"[^\S \n]|[{_INVISIBLE}]")
-_INDENT = re.compile(rf"[\s{_INVISIBLE}]*")
 _GAP_IN_ROW = re.compile(rb"\S[^\S\n]++\S")
 _UNCHECKED_GZIP_BYTES = 1 << 26
 
@@ -141,7 +141,7 @@ def _is_plain(data: bytes) -> bool:
 
 
 def _stripped(line: bytes) -> str:
-    return _INDENT.sub("", line.decode(), count=1).rstrip()
+    return line.decode().strip(_SPACES)
 
 
 def _chunks(file: IO[bytes] | IO[str] | io.BufferedIOBase) -> Iterator[bytes]:

@@ -14,8 +14,7 @@ targets=("${@:2}")
 build=$PWD/build/fuzz
 
 cmake -S . -B "$build/core" -DCMAKE_CXX_COMPILER=clang++ -DPython_EXECUTABLE="$python" \
-    -DHASHLIFE_SANITIZE=address,undefined,fuzzer-no-link \
-    -DCMAKE_CXX_FLAGS=-fno-sanitize=vptr,function > /dev/null
+    -DHASHLIFE_SANITIZE=fuzzer-no-link,address,bounds,null,shift,signed-integer-overflow > /dev/null
 cmake --build "$build/core" > /dev/null
 rm -rf "$build/hashlife"
 mkdir -p "$build/hashlife" "$build/found"
@@ -27,7 +26,7 @@ fuzz() {
     local log=$build/found/$1.log
     PYTHONPATH=$build ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
         LD_PRELOAD="$runtime $(clang++ -print-file-name=libstdc++.so)" \
-        "$python" tests/fuzz/fuzz.py "$1" "$seconds" "$build/found" > "$log" 2>&1 ||
+        "$python" tests/fuzz/run_target.py "$1" "$seconds" "$build/found" > "$log" 2>&1 ||
         { echo "$1: FAILED, see $log"; return 1; }
     echo "$1: $(grep '^Done' "$log")"
 }

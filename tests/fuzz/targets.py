@@ -1,6 +1,6 @@
 """What the fuzzer calls: any bytes give a result or one of our errors, and results round-trip.
 
-test_formats_fuzz.py runs the same targets under hypothesis, and on what the fuzzer has found.
+test_formats_fuzz.py runs the same targets briefly, under hypothesis.
 """
 
 import gzip
@@ -67,7 +67,7 @@ TARGETS = {
     "macrocell": (
         _after(b"[M2]\n"),
         [
-            b"#R B36/S23\n#G 12\n#N a\n.*$..*$***$\n$$*$\n4 1 0 2 1\n5 3 0 0 3\n6 4 4 0 0\n7 0 5 5 0",
+            b"#R B36/S23\n#G 12\n#N a\n.*$***$\n$$*$\n4 1 0 2 1\n5 3 0 0 3\n6 4 4 0 0\n7 0 5 5 0",
             b"#R LifeHistory\n1 2 1 0 4\n1 0 0 3 0\n2 1 2 0 0\n3 0 0 0 3\n4 4 4 4 4\n",
             b"10000 0 0 0 0\n10001 1 0 0 1\n",
         ],

@@ -1,4 +1,4 @@
-"""Fuzz one parser with atheris: python tests/fuzz/fuzz.py TARGET SECONDS FOLDER
+"""Fuzz one parser with atheris: python tests/fuzz/run_target.py TARGET SECONDS FOLDER
 
 FOLDER keeps the corpus, and any input that fails. run.sh does this for every parser, with the
 compiled core under coverage and the sanitizers.
