@@ -75,10 +75,10 @@ def following(generations: Sequence[int], boxes: Sequence[Box | None]) -> list[E
             (box.x - other.x, box.y - other.y, other.right - box.right, other.bottom - box.bottom)
             for other in known[near.start : near.stop]
         ]
-        reach = Fraction(max(box.width, box.height, _LEAST_FOLLOWED))
+        reach = max(Fraction(box.width), Fraction(box.height), _LEAST_FOLLOWED)
         # An edge may lag behind the box, but by less than the margin that is added below.
         left, top, right, bottom = (
-            min(max(_trend(times, edge, weights), -reach * _MARGIN * 2), reach)
+            min(max(_trend(times, edge, weights), -reach * _MARGIN), reach)
             for edge in zip(*outward, strict=True)
         )
         width, height = box.width + left + right, box.height + top + bottom

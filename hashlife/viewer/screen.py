@@ -1,14 +1,16 @@
 """The window's figure: where its parts lie, and how they are redrawn quickly."""
 
 import textwrap
+import time
 from collections.abc import Sequence
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.transforms import Bbox, ScaledTranslation
 
 from hashlife.pattern import Pattern
 from hashlife.tree import Cell
@@ -23,15 +25,17 @@ INCHES = (10, 7)
 _LEFT, _ABOVE, _BELOW = 1.2, 0.7, 1.0
 _SIDEBAR, _EDGE = 2.1, 0.15
 _ROW, _GAP = 0.3, 0.045
+_MESSAGE = 0.42
 
+_TEXT_SECONDS = 0.2  # a line of text takes longer to draw than the whole picture
 _ERROR = "#b3261e"
 
 
 class Screen:
     """The picture, its camera, and the lines of text above and below it.
 
-    A frame of a running pattern redraws only the picture and the text, over a copy of the rest:
-    ticks and buttons take most of the time of a whole figure.
+    A frame of a running pattern redraws only what has changed, since the ticks and the buttons
+    take most of the time of a whole figure.
     """
 
     def __init__(self, figure: Figure, pattern: Pattern) -> None:
@@ -43,13 +47,11 @@ class Screen:
         self.camera = Camera.fitting(None, 1, 1)
         self._heading = self._line(1, -0.3, size=11, weight="bold")
         self._status = self._line(1, -0.55, size=10)
-        self._message = self._line(0, 0.42, size=FONT_SIZE, va="top")
-        self._changing = [self.image, self._status, self._message]
-        self._backdrop: Any = None
-        self._shown = ("", "")
-        self._blits = figure.canvas.supports_blit
-        for artist in self._changing:
-            artist.set_animated(self._blits)
+        self._message = self._line(0, _MESSAGE, size=FONT_SIZE, va="top")
+        self._behind: dict[Artist, Any] = {}  # what each changing line of text is drawn over
+        self._text_due = 0.0
+        for artist in self.image, self._status, self._message:
+            artist.set_animated(figure.canvas.supports_blit)
         figure.canvas.mpl_connect("draw_event", self._on_draw)
 
     def _line(self, edge: int, inches: float, **font: Any) -> Text:
@@ -103,40 +105,55 @@ class Screen:
 
     def redraw(self) -> None:
         """Draw the whole figure, when there is time."""
-        self._backdrop = None
+        self._behind.clear()
         self.figure.canvas.draw_idle()
 
-    def show(self, pattern: Pattern, state: str, message: str, is_error: bool) -> None:
-        """Bring the picture and the text up to date, at no cost if they are."""
-        if pattern is self.image.pattern and self._shown == (state, message):
-            return
-        self._shown = state, message
+    def show(self, pattern: Pattern, state: str, message: str, is_error: bool, hurry: bool) -> None:
+        """Bring the picture and the text up to date. In a hurry, the text may lag a little."""
+        changed: list[Artist] = [] if pattern is self.image.pattern else [self.image]
         self.image.pattern = pattern
-        figures, heading = labels.figures(pattern), labels.heading(pattern)
-        self._status.set_text(f"{figures.capitalize()}, {state}")
-        room = max(20, int((self.figure.get_figwidth() - _LEFT) * 72 / (0.56 * FONT_SIZE)))
-        self._message.set(
-            text=textwrap.fill(message, room, max_lines=2), color=_ERROR if is_error else QUIET
-        )
-        if manager := self.figure.canvas.manager:
-            manager.set_window_title(
-                " - ".join(filter(None, [heading, figures, state, "hashlife"]))
-            )
-        if heading != self._heading.get_text() or self._backdrop is None:
-            self._heading.set_text(heading)
+        if (now := time.monotonic()) >= self._text_due or not hurry:
+            self._text_due = now + _TEXT_SECONDS
+            changed += self._write(pattern, state, message, is_error)
+        if not changed:
+            return
+        if not self._behind or self._heading in changed:
             self.redraw()
-        else:
-            canvas: Any = self.figure.canvas
-            canvas.restore_region(self._backdrop)
-            self._draw_changing()
-            canvas.blit()
+            return
+        canvas: Any = self.figure.canvas
+        for artist in changed:
+            if artist in self._behind:
+                canvas.restore_region(self._behind[artist])
+            self.figure.draw_artist(artist)
+        canvas.blit()
+
+    def _write(self, pattern: Pattern, state: str, message: str, is_error: bool) -> list[Text]:
+        """Set the lines of text and the window's title. Returns the lines that changed."""
+        room = max(20, int((self.figure.get_figwidth() - _LEFT) * 72 / (0.56 * FONT_SIZE)))
+        figures, heading = labels.figures(pattern), labels.heading(pattern)
+        lines = {
+            self._heading: heading,
+            self._status: f"{figures.capitalize()}, {state}",
+            self._message: textwrap.fill(message, room, max_lines=2),
+        }
+        changed = [line for line, text in lines.items() if line.get_text() != text]
+        for line in changed:
+            line.set_text(lines[line])
+        if changed:
+            self._message.set_color(_ERROR if is_error else QUIET)
+            if manager := self.figure.canvas.manager:
+                manager.set_window_title(
+                    " - ".join(filter(None, [heading, figures, state, "hashlife"]))
+                )
+        return changed
 
     def _on_draw(self, _: object) -> None:
         canvas: Any = self.figure.canvas
-        if self._blits and not canvas.is_saving():
-            self._backdrop = canvas.copy_from_bbox(self.figure.bbox)
-            self._draw_changing()
-
-    def _draw_changing(self) -> None:
-        for artist in self._changing:
+        if not self.image.get_animated() or canvas.is_saving():
+            return
+        (width, height), dpi = self.figure.bbox.size, self.figure.dpi
+        strips = {self._status: (self.ax.bbox.y1, height), self._message: (0, _MESSAGE * dpi + 2)}
+        for line, (bottom, top) in strips.items():
+            self._behind[line] = canvas.copy_from_bbox(Bbox.from_extents(0, bottom, width, top))
+        for artist in self.image, *strips:
             self.figure.draw_artist(artist)

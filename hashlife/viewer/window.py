@@ -76,12 +76,12 @@ def require_display() -> None:
     """Raise an error that says what to do instead, unless matplotlib can open a window."""
     from matplotlib import pyplot
 
-    file_backends = backend_registry.list_builtin(BackendFilter.NON_INTERACTIVE)
+    headless = backend_registry.list_builtin(BackendFilter.NON_INTERACTIVE)  # type: ignore[no-untyped-call]
     with suppress(ImportError):
         if "inline" in pyplot.get_backend():
             raise HashLifeError("in a notebook the window needs ipympl: run %matplotlib widget")
         pyplot.switch_backend(pyplot.get_backend())  # loads it, and leaves figures open
-        if pyplot.get_backend().lower() not in file_backends:
+        if pyplot.get_backend().lower() not in headless:
             return
     raise HashLifeError(
         "can't open a window: there is no display, or no toolkit for it (tkinter or Qt)\n"
@@ -97,7 +97,7 @@ class Window:
     """An open window, or one that was. `pattern` is what it holds, and `figure` is matplotlib's."""
 
     def __init__(self, figure: Figure, pattern: Pattern) -> None:
-        self.figure = figure
+        self.figure, self._canvas = figure, figure.canvas
         self._session, self._screen = Session(pattern), Screen(figure, pattern)
         self._menu = Menu(figure, formats.catalogue())
         self._lock = threading.RLock()  # a notebook may send events from another thread
@@ -222,6 +222,9 @@ class Window:
             self._stop()
             self._close("all")
             return
+        if self.figure.canvas is not self._canvas:  # pyplot has closed it, and the event is to come
+            self._shut_down()
+            return
         now = time.monotonic()
         if now >= self._next_frame:
             self._next_frame = max(self._next_frame + _FRAME_SECONDS, now)
@@ -249,7 +252,7 @@ class Window:
         if job and (seconds := time.monotonic() - job.began) > _QUIET_SECONDS:
             state, is_error = f"{state}, busy", False
             message = f"{job.label}: {job.done:.0%} in {seconds:.0f} s. Stop cancels."
-        self._screen.show(session.pattern, state, message, is_error)
+        self._screen.show(session.pattern, state, message, is_error, session.running)
 
     def _on_key(self, event: KeyEvent) -> None:
         key = event.key or ""
