@@ -71,3 +71,18 @@ def read_rle(text: bytes, start: int, end: int, /) -> tuple[Node, int, int, int]
 def write_rle(edges: Node, left: int, top: int, /) -> str: ...
 def read_macrocell(text: bytes, /) -> tuple[Node, int, list[int]]: ...
 def write_macrocell(node: Node, /) -> str: ...
+
+# Separating objects
+def separate(
+    node: Node,
+    rule: Rule,
+    core_x: int,
+    core_y: int,
+    core_width: int,
+    core_height: int,
+    min_generations: int,
+    max_generations: int,
+    max_span: int,
+    /,
+) -> tuple[list[tuple[bytes, int, int]], int, int, bool]: ...
+def split_window(window: Node, /) -> list[Node]: ...

@@ -64,5 +64,6 @@ nb::bytes as_bytes(const Items& items) {
 void bind_engine(nb::module_& module);
 void bind_tree(nb::module_& module);
 void bind_formats(nb::module_& module);
+void bind_separation(nb::module_& module);
 
 }  // namespace hashlife

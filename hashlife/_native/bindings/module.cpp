@@ -4,4 +4,5 @@ NB_MODULE(_core, module) {
     hashlife::bind_tree(module);
     hashlife::bind_engine(module);
     hashlife::bind_formats(module);
+    hashlife::bind_separation(module);
 }

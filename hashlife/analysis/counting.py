@@ -1,0 +1,62 @@
+"""Populations through time."""
+
+from collections.abc import Callable, Iterable
+
+from hashlife.geometry import Region, as_box
+from hashlife.integers import Whole, as_count
+from hashlife.pattern import Pattern
+from hashlife.progress import Progress, tracking
+from hashlife.tree import Tree
+
+
+def populations(
+    pattern: Pattern,
+    generations: Iterable[Whole],
+    region: Region | None = None,
+    *,
+    progress: Progress = None,
+) -> list[int]:
+    """The population, of the whole or of a region, after each of these numbers of generations.
+
+    They may come in any order.
+
+    >>> from hashlife import load
+    >>> populations(load("gosper-gun"), [0, 30, 10**9])
+    [36, 41, 166666713]
+    """
+    box = None if region is None else as_box(region)
+    return measure(
+        pattern,
+        generations,
+        lambda tree: (tree if box is None else tree.crop(box)).population,
+        progress,
+    )
+
+
+def measure(
+    pattern: Pattern,
+    generations: Iterable[Whole],
+    count: Callable[[Tree], int],
+    progress: Progress,
+) -> list[int]:
+    """What `count` says of the cells after each of these numbers of generations."""
+    tree = tree_of(pattern)
+    if not isinstance(generations, Iterable) or isinstance(generations, str | bytes):
+        raise TypeError("generations are several whole numbers, such as range(100) or [10**9]")
+    wanted = [as_count(offset, "a number of generations") for offset in generations]
+    stops = sorted(set(wanted))
+    as_count(pattern.generation + max(stops, default=0), "the generation")
+    counts: dict[int, int] = {}
+    with tracking(progress, "Counting") as tracker:
+        reached = 0
+        for place, stop in enumerate(stops):
+            tracker.begin(place / len(stops), (place + 1) / len(stops))
+            tree, reached = tree.advance(pattern.rule, stop - reached), stop
+            counts[stop] = count(tree)
+    return [counts[offset] for offset in wanted]
+
+
+def tree_of(pattern: Pattern) -> Tree:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; load() makes one")
+    return pattern._tree

@@ -1,0 +1,118 @@
+"""Objects where they stand, and when moving boxes can meet."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+from hashlife.analysis.objects import Species, species_of
+from hashlife.geometry import Box, enclosing
+from hashlife.rule import Rule
+from hashlife.separation import MAX_SPAN, cells_of, separate
+from hashlife.tree import MAX_WORD_LEVEL, Tree
+
+Velocity = tuple[int, int, int]  # cells right and down, in so many generations
+STILL = (0, 0, 1)
+
+REACH = 2  # cells farther apart than this have no neighbour in common
+
+
+class Body(NamedTuple):
+    """An object whose first cell is at (x, y)."""
+
+    species: Species
+    x: int
+    y: int
+
+    @property
+    def envelope(self) -> Box:
+        x, y, width, height = self.species.envelope
+        return Box(self.x + x, self.y + y, width, height)
+
+
+def bodies_in(tree: Tree, rule: Rule, watch: int, horizon: int) -> list[Body] | None:
+    """The objects that the cells make up, or None if some cells are in no object.
+
+    None of them affects another within `watch` generations.
+    """
+    near = tree
+    xs: dict[int, int] = {}
+    ys: dict[int, int] = {}
+    if tree.node.level > MAX_WORD_LEVEL:
+        near, xs, ys = _drawn_together(tree)
+    found = separate(near.node, rule, near.frame._replace(x=0, y=0), watch, horizon)
+    if found.unidentified:
+        return None
+    places = [(shape, near.x + x, near.y + y) for shape, x, y in found.objects]
+    species = {shape: species_of(shape, rule) for shape in {shape for shape, _, _ in places}}
+    return [Body(species[shape], xs.get(x, x), ys.get(y, y)) for shape, x, y in places]
+
+
+def _drawn_together(tree: Tree) -> tuple[Tree, dict[int, int], dict[int, int]]:
+    """The cells with vast gaps narrowed to fit 64 bits, and where each x and y came from."""
+
+    def narrowed(values: Iterable[int]) -> dict[int, int]:
+        places: dict[int, int] = {}
+        place, last = 0, None
+        for value in sorted(set(values)):
+            place += 0 if last is None else min(value - last, 2 * MAX_SPAN)
+            places[value], last = place, value
+        return places
+
+    cells = list(tree.cells())
+    xs, ys = narrowed(x for x, _ in cells), narrowed(y for _, y in cells)
+    near = Tree.from_cells([(xs[x], ys[y]) for x, y in cells])
+    return near, {new: old for old, new in xs.items()}, {new: old for old, new in ys.items()}
+
+
+def tree_of_bodies(bodies: Iterable[Body]) -> Tree:
+    return Tree.from_cells(
+        [cell for species, x, y in bodies for cell in cells_of(species.shape, x, y)]
+    )
+
+
+def by_velocity(bodies: Iterable[Body]) -> dict[Velocity, list[Body]]:
+    groups: dict[Velocity, list[Body]] = {}
+    for body in bodies:
+        groups.setdefault(body.species.velocity, []).append(body)
+    return groups
+
+
+def hull(boxes: Iterable[Box]) -> Box:
+    return reduce(enclosing, boxes)
+
+
+def padded(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def overlap(first: Box, second: Box) -> bool:
+    across = first.x < second.right and second.x < first.right
+    return across and first.y < second.bottom and second.y < first.bottom
+
+
+def relative(velocity: Velocity, other: Velocity) -> Velocity:
+    (dx, dy, time), (other_dx, other_dy, other_time) = velocity, other
+    return dx * other_time - other_dx * time, dy * other_time - other_dy * time, time * other_time
+
+
+def passing(moving: Box, velocity: Velocity, fixed: Box, start: int) -> range:
+    """The generations from `start` on at which a box that moves is within reach of another.
+
+    >>> passing(Box(0, 0, 3, 3), (1, 0, 2), Box(10, 0, 2, 2), 0)
+    range(12, 27)
+    """
+    dx, dy, time = velocity
+    ends = []
+    for move, near, far in (
+        (dx, fixed.x - moving.right, fixed.right - moving.x),
+        (dy, fixed.y - moving.bottom, fixed.bottom - moving.y),
+    ):
+        near, far = (near + 1 - REACH) * time, (far - 1 + REACH) * time
+        if move < 0:
+            move, near, far = -move, -far, -near
+        if move:
+            start = max(start, -(-near // move))
+            ends.append(far // move + 1)
+        elif not near <= 0 <= far:
+            return range(0)
+    return range(start, min(ends))

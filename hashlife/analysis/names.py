@@ -1,0 +1,138 @@
+"""The common names of objects, as the Life Lexicon and LifeWiki give them."""
+
+import difflib
+import re
+
+from hashlife.formats import apgcode
+
+# Each row is an apgcode, its name, and any other names. Spaces, hyphens and case don't matter.
+_TABLE = """
+xs4_33 block
+xs6_696 beehive
+xs7_2596 loaf
+xs5_253 boat
+xs6_356 ship
+xs4_252 tub
+xs8_6996 pond
+xs7_25ac long boat
+xs12_g8o653z11 ship-tie
+xs6_25a4 barge
+xs14_g88m952z121 half-bakery, bi-loaf
+xs8_69ic mango
+xs7_178c eater, eater 1, fishhook
+xs8_25ak8 long barge
+xs6_39c aircraft carrier
+xs14_69bqic paperclip
+xs8_35ac long ship
+xs9_31ego integral sign
+xs8_3pm shillelagh
+xs10_g8o652z01 boat-tie
+xs6_bd snake
+xs14_g88b96z123 big S
+xs16_g88m996z1221 bi-pond
+xs9_178ko trans-boat with tail
+xs11_g8o652z11 boat tie ship, ship tie boat
+xs9_4aar hat
+xs10_35ako very long ship, long long ship
+xs9_25ako very long boat, long long boat
+xs8_178k8 tub with tail
+xs12_raar table on table, mirrored table
+xs18_rhe0ehr dead spark coil
+xs8_312ko canoe
+xs16_j1u0696z11 beehive on dock, beehive and dock
+xs14_6970796 cis-mirrored bun, cis-mirrored R-bee
+xs15_354cgc453 moose antlers
+xs10_32qr block on table
+xs14_j1u066z11 block on dock, block and dock
+xs16_69egmiczx1 scorpion
+xs10_178kk8 beehive with tail
+xs17_2ege1ege2 twin hat
+xs10_69ar loop
+xs7_3lo long snake
+xs14_69bo8a6 fourteener
+xs14_39e0e93 cis-mirrored bookend, bookends
+xs9_178kc cis-boat with tail
+xs14_6is079c cis-rotated bookend
+xs11_g0s453z11 elevener
+xs20_3lkkl3z32w23 mirrored dock
+xs12_330f96 block on cap
+xs11_ggm952z1 trans-loaf with tail
+xs10_358gkc cis-shillelagh
+xs14_69e0eic trans-mirrored bun
+xs8_31248c very long snake, long long snake
+xs9_312453 long shillelagh
+xs10_3542ac long integral
+xs8_32qk hook with tail
+xs9_g0g853z11 long canoe
+xs10_g8ka52z01 very long barge, long long barge
+xs12_4alla4 honeycomb
+xs19_4aar0rbzx121 eater 2
+
+xp2_7 blinker
+xp2_7e toad
+xp2_318c beacon
+xp3_co9nas0san9oczgoldlo0oldlogz1047210127401 pulsar
+xp15_4r4z4r4 pentadecathlon
+xp2_2a54 clock
+xp2_31ago bipole
+xp2_g0k053z11 tripole
+xp2_0g0k053z32 quadpole
+xp2_g8gid1e8z1226 great on-off
+xp2_rhewehr spark coil
+xp2_318c0f9 cis-beacon on table
+xp2_wbq23z32 trans-beacon on table
+xp2_31egge13 test tube baby
+xp3_4hh186z07 caterer
+xp3_695qc8zx33 jam
+xp4_37bkic mold
+xp4_ssj3744zw3 mazing
+xp5_3pmwmp3zx11 fumarole
+xp5_idiidiz01w1 octagon 2, octagon II
+xp6_ccb7w66z066 unix
+xp8_gk2gb3z11 figure eight, figure-8
+xp8_g3jgz1ut blocker
+xp8_4b23021eaz57840c4d2 Kok's galaxy
+xp14_j9d0d9j tumbler
+xp30_32aczw8kqrqk8zzzy033 queen bee shuttle
+xp46_66w33y133w66zzzx3547x7453zzy033 twin bees shuttle
+
+xq4_153 glider
+xq4_6frc lightweight spaceship, LWSS
+xq4_27dee6 middleweight spaceship, MWSS
+xq4_27deee6 heavyweight spaceship, HWSS
+xq3_mhqkzarahh0heezdhb5 dart
+xq7_3nw17862z6952 loafer
+xq7_7dfxg88gxfd7zw123u2222u321 weekender
+xq10_o5995ozes88sezw33 copperhead
+"""
+_SIR_ROBIN = (
+    "xq6_yyocxukcy6gocs20h0a38bac2qq73uszyjo4w8y0e4mo0vu0o606s6444u08clav0h03g440qq1333333x11zy9e"
+    "cec2ik032i210sw3f0hy011w70401011033547442zy0emj896he1e1kif6q2gc50ew9qb30dzgo403gg066m32w11z3"
+    "4407q441n6zy311"
+)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-\s_'\u2019]", "", name.lower())
+
+
+_ROWS = [row.split(" ", 1) for row in _TABLE.split("\n") if row]
+_ROWS.append([_SIR_ROBIN, "Sir Robin"])
+_CODES = {_plain(name): code for code, names in _ROWS for name in names.split(", ")}
+
+NAMES = {code: names.split(", ")[0] for code, names in _ROWS}
+
+
+def code_for(name_or_apgcode: str) -> str:
+    """The apgcode that a name stands for, or the apgcode itself."""
+    if not isinstance(name_or_apgcode, str):
+        raise TypeError(f"an object is a name or an apgcode, not {type(name_or_apgcode).__name__}")
+    text = name_or_apgcode.strip().lower()
+    if apgcode.is_apgcode(text):
+        apgcode.decode(text)  # a mistyped code is an error, not a count of 0
+        return text
+    if code := _CODES.get(_plain(text)):
+        return code
+    near = difflib.get_close_matches(_plain(text[:100]), _CODES, n=1)
+    hint = f"did you mean {NAMES[_CODES[near[0]]]!r}?" if near else "give its apgcode instead"
+    raise ValueError(f"no object is named {name_or_apgcode[:100]!r}; {hint}")

@@ -1,0 +1,170 @@
+"""Objects: still lifes, oscillators and spaceships, known by running them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache, reduce
+from typing import Literal
+
+from hashlife.analysis.names import NAMES, code_for
+from hashlife.analysis.tables import Table
+from hashlife.formats.apgcode import canonical_code
+from hashlife.geometry import Box, enclosing
+from hashlife.integers import abbreviated
+from hashlife.recurrence import find_recurrence
+from hashlife.rule import Rule
+from hashlife.separation import cells_of
+from hashlife.tree import Tree
+
+MAX_PERIOD = 1 << 20
+
+Kind = Literal["still life", "oscillator", "spaceship"]
+Vector = tuple[int, int]
+
+HEADINGS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
+
+_CACHED_SHAPES, _CACHED_SHAPE_BYTES = 4096, 8192
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How many there are of one object. Ships with different headings are tallied apart.
+
+    `displacement` is how far it moves in a period. `name` is `None` if we have no name for it.
+    """
+
+    apgcode: str
+    name: str | None
+    kind: Kind
+    period: int
+    displacement: Vector
+    heading: str | None
+    count: int
+
+    __module__ = "hashlife"
+
+    def __str__(self) -> str:
+        label = self.name or self.apgcode
+        if self.name and self.count != 1:
+            label = _plural(self.name)
+        heading = f" heading {self.heading}" if self.heading else ""
+        return f"{abbreviated(self.count)} {label}{heading}"
+
+    def _repr_html_(self) -> str:
+        return tally_table(str(self), [self]).html()
+
+
+def _plural(name: str) -> str:
+    if any(word in name for word in (" on ", " with ", " tie ")) or name[-1] in "sSxy2":
+        return f"of {name}"
+    return "loaves" if name == "loaf" else name + "s"
+
+
+def kind_of(period: int, displacement: Vector) -> Kind:
+    return "spaceship" if any(displacement) else "oscillator" if period > 1 else "still life"
+
+
+def heading_of(displacement: Vector) -> str | None:
+    """
+    >>> [heading_of(move) for move in [(0, 0), (0, -2), (1, 1), (-1, -2), (23, 5)]]
+    [None, 'N', 'SE', 'NNW', 'ESE']
+    """
+    dx, dy = displacement
+    down, across = "S" if dy > 0 else "N" if dy else "", "E" if dx > 0 else "W" if dx else ""
+    if not dx or not dy or abs(dx) == abs(dy):
+        return down + across or None
+    return (down if abs(dy) > abs(dx) else across) + down + across
+
+
+class Species:
+    """One phase and orientation of an object, with its first cell at (0, 0)."""
+
+    def __init__(self, shape: bytes, rule: Rule) -> None:
+        self.shape, self._rule = shape, rule
+        cells = cells_of(shape)
+        recurrence = find_recurrence(Tree.from_cells(cells), rule, MAX_PERIOD)
+        assert recurrence, "the core saw it come back"
+        self.population = len(cells)
+        self.period, self.displacement = recurrence.period, recurrence.displacement
+        # Cells right, cells down and generations, in lowest terms.
+        divisor = math.gcd(*self.displacement, self.period)
+        dx, dy = self.displacement
+        self.velocity = dx // divisor, dy // divisor, self.period // divisor
+
+    def _phases(self) -> Iterator[Tree]:
+        tree = Tree.from_cells(cells_of(self.shape))
+        for _ in range(self.period):
+            yield tree
+            tree = tree.advance(self._rule, 1)
+
+    @cached_property
+    def apgcode(self) -> str:
+        phases = (list(phase.cells()) for phase in self._phases())
+        return canonical_code(phases, self.period, any(self.displacement), self._rule)
+
+    @cached_property
+    def envelope(self) -> Box:
+        """A box that always holds it, if the box moves smoothly at its velocity."""
+
+        def held_back(generation: int, phase: Tree) -> Box:
+            assert phase.box
+            dx, dy = (Fraction(move * generation, self.period) for move in self.displacement)
+            x, y = math.floor(phase.box.x - dx), math.floor(phase.box.y - dy)
+            right, bottom = math.ceil(phase.box.right - dx), math.ceil(phase.box.bottom - dy)
+            return Box(x, y, right - x, bottom - y)
+
+        return reduce(enclosing, (held_back(*phase) for phase in enumerate(self._phases())))
+
+
+_cached_species = lru_cache(maxsize=_CACHED_SHAPES)(Species)
+
+
+def species_of(shape: bytes, rule: Rule) -> Species:
+    return (_cached_species if len(shape) <= _CACHED_SHAPE_BYTES else Species)(shape, rule)
+
+
+Identity = tuple[str, int, Vector]  # apgcode, period and displacement
+
+
+def identities(counts: Iterable[tuple[Species, int]]) -> Counter[Identity]:
+    totals: Counter[Identity] = Counter()
+    for species, count in counts:
+        totals[species.apgcode, species.period, species.displacement] += count
+    return totals
+
+
+def tallies(counts: Mapping[Identity, int], *, headed: bool = True) -> tuple[Tally, ...]:
+    """Commonest first."""
+    return tuple(
+        Tally(
+            code,
+            NAMES.get(code),
+            kind_of(period, move),
+            period,
+            move,
+            heading_of(move) if headed else None,
+            count,
+        )
+        for (code, period, move), count in sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    )
+
+
+def count_in(objects: Iterable[Tally], name_or_apgcode: str, heading: str | None = None) -> int:
+    code = code_for(name_or_apgcode)
+    if heading is not None and (heading := str(heading).upper()) not in HEADINGS:
+        raise ValueError(f"{heading!r} is not a heading; try {', '.join(HEADINGS)}")
+    return sum(
+        tally.count
+        for tally in objects
+        if tally.apgcode == code and heading in (None, tally.heading)
+    )
+
+
+def tally_table(caption: str, objects: Iterable[Tally]) -> Table:
+    rows = [
+        (abbreviated(t.count), t.name or "", t.heading or "", t.kind, str(t.period), t.apgcode)
+        for t in objects
+    ]
+    return Table(caption, ("count", "name", "heading", "kind", "period", "apgcode"), rows)

@@ -1,0 +1,60 @@
+"""Tables, as text and as HTML."""
+
+import html
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hashlife.integers import abbreviated
+
+_RIGHT_ALIGNED = {"count", "period", "share", "lifespan", "seed"}
+_MAX_CELL_LENGTH = 48  # an apgcode can run to pages
+
+
+class Table(NamedTuple):
+    caption: str
+    heads: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+
+    def text(self) -> str:
+        if not self.rows:
+            return self.caption
+        rows = [self.heads, *([_shortened(cell) for cell in row] for row in self.rows)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        aligners = [str.rjust if head in _RIGHT_ALIGNED else str.ljust for head in self.heads]
+        lines = (
+            "  ".join(
+                align(cell, width) for cell, align, width in zip(row, aligners, widths, strict=True)
+            )
+            for row in rows
+        )
+        return "\n".join([self.caption, *map(str.rstrip, lines)])
+
+    def html(self) -> str:
+        def line(tag: str, row: Sequence[str]) -> str:
+            cells = (
+                f'<{tag} style="text-align: {"right" if head in _RIGHT_ALIGNED else "left"}">'
+                f"{html.escape(_shortened(cell))}</{tag}>"
+                for head, cell in zip(self.heads, row, strict=True)
+            )
+            return f"<tr>{''.join(cells)}</tr>"
+
+        caption = f"<p>{html.escape(self.caption)}</p>"
+        if not self.rows:
+            return caption
+        body = "".join(line("td", row) for row in self.rows)
+        return (
+            f"{caption}<table><thead>{line('th', self.heads)}</thead><tbody>{body}</tbody></table>"
+        )
+
+
+def _shortened(cell: str) -> str:
+    is_long_word = len(cell) > _MAX_CELL_LENGTH and " " not in cell and "_" in cell
+    return cell[: _MAX_CELL_LENGTH - 3] + "..." if is_long_word else cell
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "cell"), counted(2000, "cell")
+    ('1 cell', '2,000 cells')
+    """
+    return f"{abbreviated(count)} {noun}{'' if count == 1 else 's'}"

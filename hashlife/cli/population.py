@@ -1,0 +1,130 @@
+"""`hashlife population`."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from decimal import Context, Decimal
+from pathlib import Path
+
+import click
+
+import hashlife
+from hashlife import Box, LimitError, Pattern
+from hashlife.cli import options
+from hashlife.cli.output import print_json, printable, show_progress
+from hashlife.files import replacing
+from hashlife.integers import abbreviated, digits
+
+MAX_POINTS = 10**7
+
+_DEFAULT_SPAN = 1000
+_DEFAULT_POINTS, _DEFAULT_LOG_POINTS = 1001, 200
+_PLOTS = ("png", "svg", "pdf")
+
+
+@click.command()
+@click.argument("source", metavar="PATTERN")
+@options.jump_options
+@click.option("--every", type=options.COUNT, metavar="K", help="Count every K generations.")
+@click.option(
+    "--points",
+    type=options.COUNT,
+    metavar="K",
+    help="Count at K generations, from first to last.  [default: 1001, or 200 with --log]",
+)
+@click.option("--log", "logarithmic", is_flag=True, help="Space the points by powers.")
+@options.region_option
+@click.option(
+    "--object", "wanted", metavar="NAME", help="Count this object, such as glider, and not cells."
+)
+@click.option("-o", "--output", metavar="FILE", help="Save a .csv, or a plot: .png, .svg or .pdf.")
+@options.rule_option
+@options.json_option
+@options.engine_options
+def population(
+    source: str,
+    jump: options.Jump,
+    every: int | None,
+    points: int | None,
+    logarithmic: bool,
+    region: Box | None,
+    wanted: str | None,
+    output: str | None,
+    rule: str | None,
+    as_json: bool,
+) -> None:
+    """The population through time, as CSV, JSON or a plot.
+
+    It covers 1000 generations unless -g or --to says otherwise.
+
+    Example: hashlife population acorn -g 6000 -o acorn.png
+    """
+    if every is not None and (points is not None or logarithmic):
+        raise click.UsageError("--every goes with neither --points nor --log")
+    if 0 in (every, points):
+        raise click.UsageError("--every and --points must be at least 1")
+    format = Path(output).suffix.lower()[1:] if output else "csv"
+    if format not in ("csv", *_PLOTS):
+        raise click.UsageError("the output must end in .csv, .png, .svg or .pdf")
+    pattern = options.open_pattern(source, rule)
+    offsets = _offsets(jump.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
+    generations = [pattern.generation + offset for offset in offsets]
+    with replacing(output) if output else nullcontext() as file:
+        counts = _counts(pattern, offsets, region, wanted)
+        if file and format in _PLOTS:
+            from hashlife.curves import save_curve
+
+            title = printable(pattern.name or "")
+            if region:
+                x, y, width, height = map(abbreviated, region)
+                title += f" in {width} by {height} at ({x}, {y})"
+            label = f"{printable(wanted)} count" if wanted else "population"
+            save_curve(
+                file, format, generations, counts, title=title, label=label, logarithmic=logarithmic
+            )
+        elif file:
+            file.write_text(_csv(generations, counts), encoding="ascii")
+    if as_json:
+        print_json({"generations": generations, "populations": counts})
+    elif not output:
+        click.echo(_csv(generations, counts), nl=False)
+
+
+def _offsets(span: int, every: int | None, points: int | None, logarithmic: bool) -> Sequence[int]:
+    """The numbers of generations after which to count."""
+    points = points or (_DEFAULT_LOG_POINTS if logarithmic else _DEFAULT_POINTS)
+    count = span // every + 1 if every else min(points, span + 1)
+    if count > MAX_POINTS:
+        raise LimitError(f"the limit is {MAX_POINTS:,} points, not {abbreviated(count)}")
+    if every:
+        return range(0, span + 1, every)
+    if count == 1:
+        return [span]
+    if not logarithmic or count == 2:
+        return [span * place // (count - 1) for place in range(count)]
+    return _logarithmic(span, count)
+
+
+def _logarithmic(span: int, count: int) -> list[int]:
+    """0, and from 1 to `span` in equal ratios, but always at least 1 apart."""
+    context = Context(prec=15)  # floats stop short of the limit for generations
+    top, offsets = context.ln(Decimal(span)), [0]
+    for place in range(count - 2):
+        power = context.exp(context.divide(context.multiply(top, place), count - 2))
+        rounded = int(Context(prec=12).plus(power).to_integral_value())
+        offsets.append(min(max(rounded, offsets[-1] + 1), span - (count - 2 - place)))
+    return [*offsets, span]
+
+
+def _counts(
+    pattern: Pattern, offsets: Sequence[int], region: Box | None, wanted: str | None
+) -> list[int]:
+    if wanted is None:
+        return hashlife.populations(pattern, offsets, region, progress=show_progress())
+    from hashlife.analysis.censuses import object_counts
+
+    return object_counts(pattern, offsets, region, wanted, show_progress())
+
+
+def _csv(generations: Sequence[int], counts: Sequence[int]) -> str:
+    rows = (f"{digits(t)},{digits(count)}\n" for t, count in zip(generations, counts, strict=True))
+    return "generation,population\n" + "".join(rows)

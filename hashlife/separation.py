@@ -1,0 +1,48 @@
+"""What the studies ask of the core: separating cells into objects, a window at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hashlife import _core, engine
+from hashlife.geometry import Box
+from hashlife.rule import Rule
+from hashlife.tree import Cell, Node, Tree
+
+__all__ = ["MAX_SPAN", "Separation", "advance_alone", "cells_of", "separate", "split_window"]
+
+MAX_SPAN = 1 << 30
+
+split_window = _core.split_window
+
+
+class Separation(NamedTuple):
+    """What `_native/separation.hpp` finds. An object is its shape and its first cell's x and y."""
+
+    objects: list[tuple[bytes, int, int]]
+    unidentified: int
+    work: int  # cells times generations
+    too_wide: bool
+
+
+def separate(
+    node: Node, rule: Rule, core: Box, watch: int, horizon: int, span: int = MAX_SPAN
+) -> Separation:
+    """The objects that start in the core, and are back after from `watch` to `horizon` generations.
+
+    All that an object covers meanwhile is at most `span` across.
+    """
+    return Separation(*_core.separate(node, engine.native_rule(rule), *core, watch, horizon, span))
+
+
+def cells_of(shape: bytes, x: int = 0, y: int = 0) -> list[Cell]:
+    """The cells of a shape whose first cell is (x, y)."""
+    return [(x + dx, y + dy) for dx, dy in np.frombuffer(shape, np.int32).reshape(-1, 2).tolist()]
+
+
+def advance_alone(tree: Tree, rule: Rule, generations: int) -> Tree:
+    """`tree.advance` on the calling thread only, whatever the engine's setting."""
+    count = generations.to_bytes((generations.bit_length() + 7) // 8, "little")
+    node = _core.advance(tree.node, engine.native_rule(rule), count, 1)
+    growth = ((1 << node.level) - (1 << tree.node.level)) >> 1
+    return Tree(node, tree.x - growth, tree.y - growth)
