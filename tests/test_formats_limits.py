@@ -8,7 +8,7 @@ import tracemalloc
 
 import pytest
 
-from hashlife import LimitError, Pattern, dumps, load, loads, progress, save, soup
+from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, progress, save, soup
 from hashlife.formats import apgcode, text, writing
 
 EXTENSIONS = [".rle", ".mc", ".cells", ".lif", ".rle.gz"]
@@ -23,6 +23,14 @@ def test_a_gzip_bomb_is_refused_without_being_held():
         assert tracemalloc.get_traced_memory()[1] < 200 << 20
     finally:
         tracemalloc.stop()
+
+
+def test_gzip_that_states_a_size_past_the_limit_is_refused_before_its_end():
+    start = gzip.compress(b"b" * (1 << 24)) * 6
+    with pytest.raises(LimitError):
+        loads(start + b"never reached" * 10**6 + (1 << 31).to_bytes(4, "little"))
+    with pytest.raises(FormatError, match="gzip"):
+        loads(start[:-20] + b"\xff" * 4)
 
 
 def test_large_gzip_within_the_limit_is_read_whole(monkeypatch):

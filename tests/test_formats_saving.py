@@ -60,6 +60,12 @@ def test_a_soup_of_many_pieces_survives(format):
     assert loads(dumps(pattern, format)) == pattern
 
 
+@pytest.mark.parametrize("format", ["rle", "macrocell"])
+def test_a_soup_of_several_pages_survives(format):
+    pattern = soup(3500, 3500, seed=1)
+    assert loads(dumps(pattern, format)) == pattern
+
+
 def test_a_gun_at_a_googol_survives_as_macrocell():
     pattern = load("gosper-gun").advance(10**100)
     text = dumps(pattern, "macrocell")

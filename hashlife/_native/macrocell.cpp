@@ -158,12 +158,25 @@ private:
     size_t offset_ = 0, last_offset_ = 0;
 };
 
+// A memo in shards, because a single table of millions takes too long to grow for Ctrl-C to wait.
+template <class Key>
+class LineNumbers {
+public:
+    template <class Write>
+    uint32_t get(const Key& key, Write write) {
+        return shards_[hash_of(key) / 2 % shards_.size()].get(key, write);
+    }
+
+private:
+    std::array<Memo<Key, uint32_t>, 16> shards_;
+};
+
 // Each function returns the number of the line for its square, which it writes the first time.
 class Writer {
 public:
     explicit Writer(Mutator& mutator) : mutator_(mutator) {}
 
-    std::string text;
+    PagedText text;
 
     uint32_t write(Id id, int level) {
         if (id == kEmpty) return 0;
@@ -212,13 +225,13 @@ private:
     }
 
     uint32_t add_line(const char* start, const char* end) {
-        text.append(start, end - start).push_back('\n');
+        text.add_line(start, end);
         return ++lines_;
     }
 
     Mutator& mutator_;
-    Memo<uint64_t, uint32_t> squares_, eights_;
-    Memo<Quad, uint32_t> sixteens_;
+    LineNumbers<uint64_t> squares_, eights_;
+    LineNumbers<Quad> sixteens_;
     uint32_t lines_ = 0;
 };
 
@@ -228,7 +241,7 @@ MacrocellRead read_macrocell(Mutator& mutator, std::string_view text) {
     return Reader(mutator).read(text);
 }
 
-std::string write_macrocell(Mutator& mutator, Square square) {
+PagedText write_macrocell(Mutator& mutator, Square square) {
     Writer writer(mutator);
     writer.write(square.id, square.level);
     return std::move(writer.text);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <bitset>
-#include <string>
 #include <string_view>
 
 #include "mutator.hpp"
+#include "paged_text.hpp"
 
 namespace hashlife {
 
@@ -25,6 +25,6 @@ struct MacrocellRead {
 // Lines end in LF. Blank ones, and those that start with `#` or `[`, are skipped.
 MacrocellRead read_macrocell(Mutator& mutator, std::string_view text);
 
-std::string write_macrocell(Mutator& mutator, Square square);
+PagedText write_macrocell(Mutator& mutator, Square square);
 
 }  // namespace hashlife

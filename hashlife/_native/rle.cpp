@@ -39,9 +39,9 @@ RleRead read_rle(Mutator& mutator, std::string_view text) {
     return {builder.finish(), x, y, item};
 }
 
-std::string write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t top) {
+PagedText write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t top) {
     constexpr size_t kLineLength = 70;
-    std::string text;
+    PagedText text;
     char line[kLineLength + 32];
     char* end = line;
     const auto write = [&](uint64_t count, char tag) {
@@ -49,7 +49,7 @@ std::string write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t to
         if (count > 1) end = std::to_chars(end, std::end(line) - 1, count).ptr;
         *end++ = tag;
         if (end > line + kLineLength) {
-            text.append(line, item).push_back('\n');
+            text.add_line(line, item);
             end = std::copy(item, end, line);
         }
     };
@@ -61,7 +61,7 @@ std::string write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t to
         alive = !alive;
     }).read(edges);
     write(1, '!');
-    text.append(line, end).push_back('\n');
+    text.add_line(line, end);
     return text;
 }
 

@@ -1,10 +1,10 @@
 // The body of an RLE file, in its plain spelling. hashlife/formats/rle.py does the rest.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "mutator.hpp"
+#include "paged_text.hpp"
 
 namespace hashlife {
 
@@ -24,6 +24,6 @@ RleRead read_rle(Mutator& mutator, std::string_view text);
 
 // Lines of at most 70 characters, ending in `!`. The cells of `edges` are those where a run begins
 // or just after one ends, and (left, top) in it is where the writing begins.
-std::string write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t top);
+PagedText write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t top);
 
 }  // namespace hashlife

@@ -33,7 +33,7 @@ class Text:
     def __init__(self, file: IO[bytes] | IO[str], name: str) -> None:
         self.name = name
         with self.blame():
-            self.data = _unfenced(_normalised(_gathered(_chunks(file))))
+            self.data = _unfenced(_normalised(_expanded(joined(_chunks(file)))))
 
     def place(self, line: int | None) -> str:
         return self.name if line is None else f"{self.name}, line {line}"
@@ -157,21 +157,30 @@ def _chunks(file: IO[bytes] | IO[str] | io.BufferedIOBase) -> Iterator[bytes]:
         raise FormatError(f"{error}; open the file in binary mode") from None
 
 
-def _gathered(chunks: Iterable[bytes]) -> bytes:
+def _expanded(data: bytes) -> bytes:
     """The bytes, decompressed if they are gzip."""
-    data = joined(chunks)
     if not data.startswith(b"\x1f\x8b"):
         return data
     import gzip
 
-    whole = io.BytesIO()
+    packed, start = io.BytesIO(data), io.BytesIO()
     try:
-        for chunk in _chunks(gzip.GzipFile(fileobj=io.BytesIO(data))):
-            # Past this size the rest is only counted at first, so that a bomb takes no memory.
-            if whole.tell() < _UNCHECKED_GZIP_BYTES:
-                whole.write(chunk)
-        if whole.tell() < _UNCHECKED_GZIP_BYTES:
-            return whole.getvalue()
+        chunks = _chunks(gzip.GzipFile(fileobj=packed))
+        for chunk in chunks:
+            start.write(chunk)
+            if start.tell() >= _UNCHECKED_GZIP_BYTES:
+                break
+        else:
+            return start.getvalue()
+        # The last four bytes state the size, unless the file is cut short, so the pace must agree.
+        stated, at_pace = (
+            int.from_bytes(data[-4:], "little"),
+            start.tell() * len(data) // packed.tell(),
+        )
+        if min(stated, at_pace) > MAX_FILE_BYTES:
+            raise past_size_limit()
+        for _ in chunks:  # the rest is only counted at first, so that a bomb takes no memory
+            pass
         return joined(_chunks(gzip.GzipFile(fileobj=io.BytesIO(data))))
     except EOFError:
         raise FormatError("the gzip data is cut short") from None

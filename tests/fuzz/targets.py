@@ -49,7 +49,7 @@ def _after(opening):
     return lambda data: any_text(opening + data)
 
 
-BIG = b"1" + b"0" * 3010  # just below 2^10000
+BIG = b"1" + b"0" * 22  # past 64 bits; seeds near the limit would slow the fuzzer a hundredfold
 
 # By name: the target, and inputs to start from.
 TARGETS = {

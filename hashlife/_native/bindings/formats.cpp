@@ -3,6 +3,24 @@
 #include "bridge.hpp"
 
 namespace hashlife {
+namespace {
+
+// Lets go of each page as it is copied, and hears Ctrl-C between them.
+nb::str as_text(PagedText text) {
+    size_t size = 0;
+    for (const std::string& page : text.pages) size += page.size();
+    const auto whole = nb::steal<nb::str>(PyUnicode_New(Py_ssize_t(size), 127));
+    if (!whole.is_valid()) throw nb::python_error();
+    auto* end = static_cast<char*>(PyUnicode_DATA(whole.ptr()));
+    for (std::string& stored : text.pages) {
+        const std::string page = std::move(stored);
+        end = std::copy(page.begin(), page.end(), end);
+        if (PyErr_CheckSignals()) throw nb::python_error();
+    }
+    return whole;
+}
+
+}  // namespace
 
 void bind_formats(nb::module_& module) {
     module.attr("MAX_RLE_COUNT") = kMaxRleCount;
@@ -15,9 +33,9 @@ void bind_formats(nb::module_& module) {
         });
     });
     module.def("write_rle", [](const Handle& edges, uint64_t left, uint64_t top) {
-        return native(edges.square().level, [&](Mutator& mutator) {
+        return as_text(native(edges.square().level, [&](Mutator& mutator) {
             return write_rle(mutator, edges.square(), left, top);
-        });
+        }));
     });
 
     // Raised with the cause's name and the line's offset.
@@ -45,8 +63,9 @@ void bind_formats(nb::module_& module) {
         }
     });
     module.def("write_macrocell", [](const Handle& node) {
-        return native(node.square().level,
-                      [&](Mutator& mutator) { return write_macrocell(mutator, node.square()); });
+        return as_text(native(node.square().level, [&](Mutator& mutator) {
+            return write_macrocell(mutator, node.square());
+        }));
     });
 }
 
