@@ -22,10 +22,11 @@ find hashlife -name '*.py' -exec cp --parents {} "$build" \;
 cmake --install "$build/core" --prefix "$build" > /dev/null
 
 runtime=$("$python" -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so
+# Recording long stacks makes a tree of 10,000 levels ten times slower under the sanitizer.
+export ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2:detect_stack_use_after_return=0
 fuzz() {
     local log=$build/found/$1.log
-    PYTHONPATH=$build ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
-        LD_PRELOAD="$runtime $(clang++ -print-file-name=libstdc++.so)" \
+    PYTHONPATH=$build LD_PRELOAD="$runtime $(clang++ -print-file-name=libstdc++.so)" \
         "$python" tests/fuzz/run_target.py "$1" "$seconds" "$build/found" > "$log" 2>&1 ||
         { echo "$1: FAILED, see $log"; return 1; }
     echo "$1: $(grep '^Done' "$log")"

@@ -7,7 +7,7 @@ compiled core under coverage and the sanitizers.
 import sys
 from pathlib import Path
 
-CAPS = ["-rss_limit_mb=2048", "-malloc_limit_mb=1024", "-timeout=20", "-max_len=4096"]
+CAPS = ["-rss_limit_mb=2048", "-malloc_limit_mb=1024", "-timeout=30", "-max_len=4096"]
 
 
 def main(name, seconds, folder):
