@@ -59,8 +59,9 @@ public:
 
 private:
     struct Group {
-        Label parent, next_member;  // a union-find forest, and a ring of each tree's labels
-        uint32_t claim = kNone;     // the object that this label's own first cells are in
+        Label parent, next_member;       // a union-find forest, and a ring of each tree's labels
+        uint32_t claim = kNone;          // the object that this label's own first cells are in
+        uint32_t last_at_start = kNone;  // of those cells; previous_ links them
         // The rest is kept up only at a root.
         uint32_t first_at_start, size_at_start = 0, unclaimed = 0;
         uint32_t first = kNone, size = 0;  // its cells now; next_cell_ links them
@@ -111,6 +112,7 @@ private:
             }
             Group& group = groups_[cell.label = root(cell.label)];
             ++group.size_at_start, ++group.unclaimed;
+            previous_.push_back(std::exchange(group.last_at_start, place));
             group.covered.include(around(cell));
         }
     }
@@ -256,28 +258,41 @@ private:
     }
 
     // A group can renew others without ever meeting them: its sparks, or the gliders that it sends
-    // to an eater. So this takes in every group whose first cells the ones taken so far now supply.
+    // to an eater. So this takes in the groups whose first cells it now supplies, those that supply
+    // its own, and so on. They are back together if no cell on either side lacks a partner.
     bool claim_if_moved_by(Label label, int64_t dx, int64_t dy) {
-        Rectangle covered = groups_[label].covered;
-        uint32_t size = 0, size_at_start = 0;
         taken_in_.resize(groups_.size());
         taken_in_[label] = ++attempt_;
         taken_.assign(1, label);
+        const auto take_group_at = [&](const std::vector<Cell>& cells, Point point) {
+            mutator_.safepoint();
+            const auto found = std::lower_bound(cells.begin(), cells.end(), point);
+            if (found == cells.end() || *found != point) return false;
+            const Label other = root(found->label);
+            if (std::exchange(taken_in_[other], attempt_) != attempt_) taken_.push_back(other);
+            return true;
+        };
+        Rectangle covered = groups_[label].covered;
+        uint32_t size = 0;
         for (size_t i = 0; i < taken_.size(); ++i) {
             const Group& group = groups_[taken_[i]];
             covered.include(group.covered);
-            if (covered.span() > search_.max_span) return false;
-            size += group.size, size_at_start += group.size_at_start;
-            for (uint32_t place = group.first; place != kNone; place = next_cell_[place]) {
-                mutator_.safepoint();
-                const Point before{cells_[place].y - dy, cells_[place].x - dx};
-                const auto found = std::lower_bound(start_.begin(), start_.end(), before);
-                if (found == start_.end() || *found != before) return false;
-                const Label other = root(found->label);
-                if (std::exchange(taken_in_[other], attempt_) != attempt_) taken_.push_back(other);
+            if (covered.span() > search_.max_span) {
+                too_wide_ = true;
+                return false;
             }
+            size += group.size_at_start;
+            for (uint32_t at = group.first; at != kNone; at = next_cell_[at]) {
+                if (!take_group_at(start_, {cells_[at].y - dy, cells_[at].x - dx})) return false;
+            }
+            Label member = taken_[i];
+            do {
+                for (auto at = groups_[member].last_at_start; at != kNone; at = previous_[at]) {
+                    if (!take_group_at(cells_, {start_[at].y + dy, start_[at].x + dx}))
+                        return false;
+                }
+            } while ((member = groups_[member].next_member) != taken_[i]);
         }
-        if (size != size_at_start) return false;
         if (taken_.size() > 1) {
             for (Label other : taken_) merge(label, other);
             resolve_contacts();
@@ -303,27 +318,29 @@ private:
                     {int32_t(cell.x - object.first.x), int32_t(cell.y - object.first.y)});
             } else if (search_.core.holds(cell)) {
                 ++result.unidentified;
-                result.too_wide |= groups_[root(cell.label)].covered.span() > search_.max_span;
+                too_wide_ |= groups_[root(cell.label)].covered.span() > search_.max_span;
             }
         }
         std::erase_if(objects, [&](const Object& object) {
             return object.shape.empty() || !search_.core.holds(object.first);
         });
         result.objects = std::move(objects);
+        result.too_wide = too_wide_;
     }
 
     Mutator& mutator_;
     const Rule& rule_;
     const Search& search_;
     int64_t generation_ = 0;
-    std::vector<Cell> start_, cells_, born_;  // each in reading order
-    std::vector<uint32_t> next_cell_;
-    std::vector<Group> groups_;  // by label
+    std::vector<Cell> start_, cells_, born_;      // each in reading order
+    std::vector<uint32_t> previous_, next_cell_;  // by place in start_, and in cells_
+    std::vector<Group> groups_;                   // by label
     std::vector<Contact> contacts_;
     uint32_t claims_ = 0;
     std::vector<Label> taken_;
     std::vector<uint64_t> taken_in_;  // by label: the last attempt that took it
     uint64_t attempt_ = 0;
+    bool too_wide_ = false;
 };
 
 }  // namespace

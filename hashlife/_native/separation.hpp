@@ -47,7 +47,7 @@ struct Separation {
     std::vector<Object> objects;  // those whose first cell is in the core
     uint64_t unidentified = 0;    // the cells of the core that are in no object
     uint64_t work = 0;            // cells times generations
-    bool too_wide = false;        // whether max_span ruled out a group in the core
+    bool too_wide = false;        // whether max_span may have ruled out an object
 };
 
 // The level is at most kMaxWordLevel.

@@ -56,6 +56,9 @@ class Ash:
     def __init__(self, timeline: Timeline, generation: int, bodies: list[Body]) -> None:
         self.bodies, self.groups = bodies, by_velocity(bodies)
         self._timeline, self._generation = timeline, generation
+        passers = self.groups if len(self.groups) > 1 else {}
+        self._envelopes = {key: [body.envelope for body in passers[key]] for key in passers}
+        self._hulls = {velocity: hull(boxes) for velocity, boxes in self._envelopes.items()}
         flocks: list[list[Body]] = []
         for group in self.groups.values():
             if common_period(group) <= _SHORT_PERIOD:
@@ -121,14 +124,10 @@ class Ash:
 
     def _passages(self, start: int) -> Iterator[range]:
         """The spells from `start` on in which two objects may be within reach of each other."""
-        if len(self.groups) < 2:
-            return
         now = self._generation
-        boxes = {
-            velocity: [body.envelope for body in group] for velocity, group in self.groups.items()
-        }
+        boxes = self._envelopes
         for few, many in combinations(sorted(boxes, key=lambda key: len(boxes[key])), 2):
-            velocity, whole = relative(few, many), hull(boxes[many])
+            velocity, whole = relative(few, many), self._hulls[many]
             for box in boxes[few]:
                 native_progress(0)
                 if passing(box, velocity, whole, start - now):

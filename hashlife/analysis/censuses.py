@@ -24,6 +24,7 @@ from hashlife.analysis.objects import (
 )
 from hashlife.analysis.tables import Table, counted
 from hashlife.errors import LimitError
+from hashlife.formats.apgcode import decode
 from hashlife.geometry import Box, Region, as_box
 from hashlife.integers import Whole, abbreviated, as_count, parse_integer
 from hashlife.pattern import Pattern
@@ -112,11 +113,14 @@ def object_counts(
     """How many there are of one object after each of these numbers of generations."""
     code = code_for(name)
     period = 1 if code.startswith("xs") else parse_integer(code[2:].partition("_")[0])
-    max_period = min(max(period, SURE_PERIOD), MAX_PERIOD)
+    _, _, width, height = decode(code).box or (0, 0, 0, 0)
+    # One search will do, since its windows have room for objects about as wide as this is long.
+    max_period = min(max(period + 2 * max(width, height), SURE_PERIOD), MAX_PERIOD)
 
     def count(tree: Tree) -> int:
         with tracking(None, "") as tracker:
-            return take_census(tree, pattern.rule, 0, region, max_period, tracker).count(code)
+            found = take_census(tree, pattern.rule, 0, region, max_period, tracker, widen=False)
+        return found.count(code)
 
     return measure(pattern, generations, count, progress)
 
@@ -128,6 +132,8 @@ def take_census(
     region: Box | None,
     max_period: int | None,
     tracker: Tracker,
+    *,
+    widen: bool = True,
 ) -> Census:
     top = _descend(
         _whole(tree, region), max(tree.node.level + 1, _LAST_LEVEL), _LAST_LEVEL, tracker
@@ -143,7 +149,7 @@ def take_census(
             search.add(window, count)
             tracker.update_part(place / len(windows))
         may_find_more = search.too_wide or horizon < (max_period or USUAL_MAX_PERIOD)
-        if not (search.unidentified and may_find_more and search.work <= _CHEAP_WORK):
+        if not (widen and search.unidentified and may_find_more and search.work <= _CHEAP_WORK):
             break
     found = [(species_of(shape, rule), count) for shape, count in search.shapes.items()]
     population = search.unidentified + sum(species.population * count for species, count in found)

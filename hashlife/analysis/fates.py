@@ -75,7 +75,7 @@ class Inquiry:
             earlier = population
             if not swelling and (found := self._as_ash(generation, population)):
                 return found
-            if late and (last or self._eventful <= 2 * generation):
+            if late and self._eventful <= 2 * generation:
                 found = None if swelling else self._as_repeating(generation)
                 if found := found or self._as_growing(generation):
                     return found
@@ -189,7 +189,9 @@ class Inquiry:
     def _as_growing(self, generation: int) -> Fate | None:
         """Fits a law to ever more of the populations that lead up to this generation."""
         samples: list[int] = []
-        most = min(MAX_SAMPLES, generation * 3 // 4)
+        # Single steps are dear, so long periods are sought only at every third doubling.
+        thorough = generation == self._limit or generation.bit_length() % 3 == 1
+        most = min(MAX_SAMPLES if thorough else _FIRST_SAMPLES, generation * 3 // 4)
         while len(samples) < most:
             count = min(max(2 * len(samples), _FIRST_SAMPLES), most)
             start = generation + 1 - count
@@ -253,7 +255,7 @@ class Inquiry:
             return law.fits(generation, timeline.populations(tree, _SPOT_CHECK))
 
         since = timeline.first(holds, law.start)
-        enough = max(2 * law.period, _FIRST_SAMPLES)
+        enough = max(law.period, _FIRST_SAMPLES)
         for generation, tree in enumerate(timeline.steps(timeline.at(since)), since):
             if generation >= min(since + enough, law.start):
                 break

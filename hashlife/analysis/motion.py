@@ -1,11 +1,11 @@
 """Objects where they stand, and when moving boxes can meet."""
 
 from collections.abc import Iterable
-from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 from hashlife.analysis.objects import Species, species_of
-from hashlife.geometry import Box, enclosing
+from hashlife.geometry import Box
 from hashlife.rule import Rule
 from hashlife.separation import MAX_SPAN, cells_of, separate
 from hashlife.tree import MAX_WORD_LEVEL, Tree
@@ -78,7 +78,9 @@ def by_velocity(bodies: Iterable[Body]) -> dict[Velocity, list[Body]]:
 
 
 def hull(boxes: Iterable[Box]) -> Box:
-    return reduce(enclosing, boxes)
+    xs, ys, widths, heights = zip(*boxes, strict=True)
+    x, y = min(xs), min(ys)
+    return Box(x, y, max(map(add, xs, widths)) - x, max(map(add, ys, heights)) - y)
 
 
 def padded(box: Box, margin: int) -> Box:

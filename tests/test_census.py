@@ -1,0 +1,302 @@
+import dataclasses
+import pickle
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hashlife
+import naive
+import strategies
+from hashlife import LimitError, Pattern, census, load, loads
+from hashlife.analysis.names import NAMES
+from hashlife.analysis.objects import heading_of
+from hashlife.geometry import ORIENTATIONS
+
+# An object's catalogue name, and how far it moves in a period as the catalogue draws it.
+KNOWN = {
+    **dict.fromkeys(["block", "beehive", "eater", "blinker", "toad", "beacon", "pulsar"], (0, 0)),
+    **dict.fromkeys(["pentadecathlon", "figure-eight", "koks-galaxy"], (0, 0)),
+    **dict.fromkeys(["queen-bee-shuttle", "twin-bees-shuttle"], (0, 0)),
+    **dict.fromkeys(["lwss", "mwss", "hwss"], (2, 0)),
+    "glider": (1, 1),
+    "loafer": (-1, 0),
+    "copperhead": (0, -1),
+    "weekender": (0, -2),
+    "sir-robin": (-1, -2),
+}
+CODES = {name: hashlife.dumps(load(name), "apgcode").strip() for name in KNOWN}
+
+
+def turned(pattern, name):
+    return pattern if name == "identity" else pattern.transform(name)
+
+
+def by_name(result):
+    totals = Counter()
+    for tally in result.objects:
+        totals[tally.name] += tally.count
+    return totals
+
+
+def test_the_ash_of_the_r_pentomino():
+    result = census(load("r-pentomino").advance(1103))
+    assert by_name(result) == {
+        "block": 8,
+        "glider": 6,
+        "blinker": 4,
+        "beehive": 4,
+        "boat": 1,
+        "loaf": 1,
+        "ship": 1,
+    }
+    assert (result.unidentified, result.population, result.generation) == (0, 116, 1103)
+    assert result.objects[0] == hashlife.Tally("xs4_33", "block", "still life", 1, (0, 0), None, 8)
+
+
+def test_the_ash_of_acorn():
+    assert by_name(census(load("acorn").advance(5206))) == {
+        "blinker": 41,
+        "block": 34,
+        "beehive": 30,
+        "glider": 13,
+        "boat": 8,
+        "loaf": 5,
+        "ship": 3,
+        "barge": 2,
+        "pond": 2,
+        "mango": 1,
+    }
+
+
+@pytest.mark.parametrize("power", [3, 9, 18, 100])
+def test_the_gosper_gun_has_a_glider_for_every_30_generations(power):
+    result = census(load("gosper-gun").advance(10**power))
+    assert result.count("glider", "SE") == result.count("glider") == 10**power // 30
+    assert set(by_name(result)) == {"glider", "block"}
+    assert 4 * result.count("block") + result.unidentified == 48
+
+
+def test_the_breeder(golly_patterns):
+    breeder = load(golly_patterns / "Life/Breeders/breeder.lif")
+    assert abs(census(breeder.advance(20000)).count("glider", "NE") - 104692) <= 10
+    result = census(breeder.advance(10**9))
+    assert result.population == 1302084180212404
+    assert 0.999999 < 5 * result.count("glider") / result.population < 1
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_an_object_is_one_object_in_every_phase(name):
+    pattern = load(name)
+    [first] = census(pattern).objects
+    assert (first.apgcode, first.displacement, first.count) == (CODES[name], KNOWN[name], 1)
+    for phase in range(first.period):
+        result = census(pattern.advance(phase))
+        assert (result.objects, result.unidentified) == ((first,), 0)
+        assert result.count(name) == 1
+
+
+placements = st.dictionaries(
+    st.tuples(st.integers(0, 5), st.integers(0, 5)),
+    st.tuples(
+        st.sampled_from(list(KNOWN)),
+        st.integers(0, 50),
+        st.sampled_from(list(ORIENTATIONS)),
+        st.integers(0, 40),
+        st.integers(0, 40),
+    ),
+    max_size=12,
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(placements, strategies.offsets), min_size=1, max_size=2))
+def test_scattered_objects_are_all_found(clusters):
+    pattern, expected = Pattern(), Counter()
+    for place, (cluster, offset) in enumerate(clusters):
+        for (column, row), (name, phase, turn, dx, dy) in cluster.items():
+            piece = turned(load(name).advance(phase), turn)
+            x, y = offset + 170 * column + dx, place * (abs(offset) + 2000) + 170 * row + dy
+            pattern |= piece.shift(x - piece.box.x, y - piece.box.y)
+            expected[CODES[name], heading_of(ORIENTATIONS[turn].apply(*KNOWN[name]))] += 1
+    result = census(pattern)
+    assert {(tally.apgcode, tally.heading): tally.count for tally in result.objects} == expected
+    assert (result.unidentified, result.population) == (0, pattern.population)
+
+
+@pytest.mark.parametrize("name", ["pulsar", "queen-bee-shuttle", "hwss"])
+def test_an_object_is_counted_once_wherever_the_windows_fall(name):
+    corner = load("block")
+    for shift in range(225, 262):
+        result = census(corner | load(name).shift(shift, 256 - shift % 7))
+        assert (result.count(name), result.count("block"), result.unidentified) == (1, 1, 0)
+
+
+def test_the_cost_follows_distinct_nodes():
+    pattern = load("pentadecathlon").advance(7) | load("glider").shift(30, 30)
+    for level in range(6, 86):
+        pattern |= pattern.shift(2**level, 0)
+        pattern |= pattern.shift(0, 2**level)
+    result = census(pattern)
+    assert result.count("pentadecathlon") == result.count("glider") == 4**80
+    assert result.unidentified == 0
+
+
+@settings(max_examples=60)
+@given(strategies.cells, strategies.rules, st.integers(0, 12))
+def test_counted_and_unidentified_cells_make_up_the_population(cells, rule, generations):
+    pattern = Pattern(cells, rule=rule).advance(generations)
+    result = census(pattern, max_period=8)
+    assert result.population == pattern.population
+    least = most = result.unidentified
+    for tally in result.objects:
+        phases = [set(loads(tally.apgcode, rule=rule).cells())]
+        for _ in range(tally.period):
+            phases.append(naive.step(phases[-1], str(pattern.rule)))
+        (x, y), (later_x, later_y) = min(phases[0]), min(phases[-1])
+        assert phases[-1] == {(a + later_x - x, b + later_y - y) for a, b in phases[0]}
+        least += tally.count * min(map(len, phases))
+        most += tally.count * max(map(len, phases))
+    assert least <= pattern.population <= most
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 10**6), st.integers(0, 500), st.sampled_from(list(ORIENTATIONS)), st.data())
+def test_a_shift_changes_nothing_and_headings_turn(seed, generations, turn, data):
+    pattern = hashlife.soup(40, 40, seed=seed).advance(generations)
+    dx, dy = data.draw(strategies.offsets), data.draw(strategies.offsets)
+    moved = Pattern(turned(pattern, turn).shift(dx, dy).cells())
+    before, after = census(pattern, max_period=30), census(moved, max_period=30)
+    assert after.unidentified == before.unidentified
+    assert {(t.apgcode, t.heading): t.count for t in after.objects} == {
+        (t.apgcode, heading_of(ORIENTATIONS[turn].apply(*t.displacement))): t.count
+        for t in before.objects
+    }
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 100), st.integers(-100, 400), st.integers(-100, 400))
+def test_regions_that_tile_the_plane_share_out_the_census(seed, x, y):
+    pattern, far = hashlife.soup(300, 300, seed=seed).advance(300), 2**70
+    whole = census(pattern, max_period=4)
+    parts = [
+        census(pattern, (left, top, far, far), max_period=4)
+        for left in (x - far, x)
+        for top in (y - far, y)
+    ]
+    assert sum(map(by_name, parts), Counter()) == by_name(whole)
+    assert sum(part.unidentified for part in parts) == whole.unidentified
+
+
+def test_a_region_selects_whole_objects_by_their_first_cell():
+    glider = loads("bo$2bo$3o!")
+    assert census(glider, (1, 0, 1, 1)).count("glider") == 1
+    assert census(glider, (1, 0, 1, 1)).population == 5
+    assert census(glider, (0, 1, 3, 2)).population == 0
+    assert census(glider, (0, 0, 0, 0)).objects == ()
+    # Gliders are 7.5 rows apart.
+    stream = load("gosper-gun").advance(10**18)
+    assert census(stream, (0, 10**6, 10**18, 15 * 10**12)).count("glider") == 2 * 10**12
+
+
+@pytest.mark.parametrize(
+    ("rle", "expected"),
+    [
+        ("2ob2o$2ob2o!", {"block": 2}),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", {"blinker": 4}),
+        ("2o$2o2$4o$o2bo!", {"block on table": 1}),
+        ("2o$obo$b2o$3b2o$3bobo$4b2o!", {"ship-tie": 1}),
+        ("2o$o2bo$2b2o!", {"aircraft carrier": 1}),
+    ],
+)
+def test_only_what_touches_or_depends_is_one_object(rle, expected):
+    result = census(loads(rle))
+    assert (by_name(result), result.unidentified) == (expected, 0)
+
+
+def test_a_glider_is_an_object_until_a_period_before_it_crashes():
+    glider, block = loads("bo$2bo$3o!"), loads("2o$2o!").shift(9, 9)
+    alone, both = set(glider.cells()), set((glider | block).cells())
+    crash = 0
+    while both == alone | set(block.cells()):
+        alone, both, crash = naive.step(alone), naive.step(both), crash + 1
+    counts = [census((glider | block).advance(t)).count("glider") for t in range(crash)]
+    assert counts == [1] * (crash - 4) + [0] * 4
+
+
+def test_active_cells_are_unidentified():
+    result = census(load("r-pentomino") | load("block").shift(50, 0))
+    assert (by_name(result), result.unidentified) == ({"block": 1}, 5)
+    assert census(Pattern()) == hashlife.Census((), 0, 0, 0, 64)
+
+
+def test_a_long_still_life_is_one_object():
+    barge = Pattern([(i + dx, i + 1 - dx) for i in range(700) for dx in (0, 1)])
+    [tally] = census(barge).objects
+    assert (tally.apgcode[:7], tally.name, tally.count) == ("xs1400_", None, 1)
+
+
+def test_a_gun_that_fires_into_an_eater_is_one_object(golly_patterns):
+    pattern = load(golly_patterns / "Life/Guns/pseudo-p34-gun.rle")
+    result = census(pattern, max_period=102)
+    assert result.unidentified == 0
+    assert 102 in [tally.period for tally in result.objects]
+
+
+def test_objects_of_other_rules():
+    [moon] = census(loads("bo$o$o$bo!", rule="B2/S")).objects
+    assert (moon.kind, moon.period, moon.heading, moon.name) == ("spaceship", 1, "W", None)
+    [dots] = census(Pattern([(0, 0), (5, 5)], rule="B3/S0")).objects
+    assert (dots.apgcode, dots.count) == ("xs1_1", 2)
+
+
+def test_max_period_bounds_the_search():
+    pattern = load("pentadecathlon") | load("blinker").shift(40, 0) | load("block").shift(60, 0)
+    assert by_name(census(pattern, max_period=15)).keys() == {"pentadecathlon", "blinker", "block"}
+    assert by_name(census(pattern, max_period=14)).keys() == {"blinker", "block"}
+    assert census(pattern, max_period=1).unidentified == pattern.population - 4
+    with pytest.raises(ValueError, match="at least 1"):
+        census(pattern, max_period=0)
+    with pytest.raises(LimitError, match="max_period"):
+        census(pattern, max_period=10**9)
+
+
+def test_each_name_is_of_one_object_with_that_canonical_code():
+    assert len(set(NAMES.values())) == len(NAMES) > 80
+    for code, name in NAMES.items():
+        result = census(loads(code))
+        assert [(t.apgcode, t.name, t.count) for t in result.objects] == [(code, name, 1)]
+        assert result.count(name.upper()) == result.count(code) == 1
+
+
+def test_counting_by_a_wrong_name_is_an_error():
+    result = census(load("glider"))
+    assert result.count("LWSS") == result.count("xs4_33") == result.count("glider", "nw") == 0
+    with pytest.raises(ValueError, match="did you mean 'glider'"):
+        result.count("gliders")
+    with pytest.raises(ValueError, match="cut short"):
+        result.count("xs4_3")
+    with pytest.raises(ValueError, match="not a heading"):
+        result.count("glider", "down")
+    with pytest.raises(TypeError, match="load"):
+        census("glider")
+
+
+def test_a_census_is_a_readable_value():
+    result = census(load("glider"))
+    assert " ".join(str(result).split()).endswith("1 glider SE spaceship 4 xq4_153")
+    assert "<td" in result._repr_html_()
+    assert "&lt;b&gt;" in dataclasses.replace(result.objects[0], name="<b>")._repr_html_()
+    assert pickle.loads(pickle.dumps(result)) == result
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.unidentified = 1
+
+
+def test_a_progress_function_can_cancel_a_census():
+    def cancel(done):
+        if done > 0:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        census(hashlife.soup(600, 600, seed=1).advance(50), progress=cancel)
