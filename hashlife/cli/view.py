@@ -18,9 +18,9 @@ def view(source: str | None, jump: options.Jump, rule: str | None) -> None:
 
     Example: hashlife view gosper-gun
     """
-    from hashlife.viewer import window
+    from hashlife.viewer import display, window
 
-    window.require_display()
+    display.require_display()
     if source is None:
         pattern = window.random_soup(rule or "B3/S23")
     else:

@@ -250,8 +250,8 @@ class Movie(FuncAnimation):
         dpi, fps = self._figure.dpi, min(self._fps, movies.MAX_GIF_FPS)
         movies.movie_format("notebook.gif", len(self._offsets), self._size(dpi), fps)
         with tracking(self._progress, "Drawing") as tracker:
-            movies.write_gif(self._frames(dpi, tracker), gif := io.BytesIO(), fps)
-        return f'<img src="data:image/gif;base64,{base64.b64encode(gif.getvalue()).decode()}">'
+            gif = movies.gif_bytes(self._frames(dpi, tracker), fps)
+        return f'<img src="data:image/gif;base64,{base64.b64encode(gif).decode()}">'
 
     def _size(self, dpi: float) -> Size:
         return as_size([int(inches * dpi + 1e-8) for inches in self._figure.get_size_inches()])

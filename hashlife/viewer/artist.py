@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import MouseEvent, RendererBase
@@ -34,6 +35,13 @@ class Style:
     cmap: Colormap | str | None = None
     grid: bool = True
 
+    def __post_init__(self) -> None:
+        self.colormap()  # a bad colour is refused before any work
+
+    def colormap(self) -> Colormap:
+        shades = fading(self.color, self.background)
+        return shades if self.cmap is None else matplotlib.colormaps.get_cmap(self.cmap)
+
 
 def resolves(extent: Extent, origin: Cell, widths: int = _RESOLVED) -> bool:
     """Whether floats that count from the origin can tell the extent's pixels apart."""
@@ -44,9 +52,9 @@ def resolves(extent: Extent, origin: Cell, widths: int = _RESOLVED) -> bool:
 def moving_origin(extent: Extent) -> Cell:
     """An origin for a view that moves: (0, 0) while the ticks are short, and then a round one."""
     box = extent.box
-    if max(abs(box.x), abs(box.y)) < labels.LONG_TICK // 2 or resolves(extent, (0, 0), 50):
+    if max(abs(box.x), abs(box.y)) < labels.LONG_TICK // 2 or resolves(extent, (0, 0), 20):
         return 0, 0
-    places = len(digits(max(box.width, box.height))) + 1
+    places = len(digits(max(box.width, box.height)))
     return round(box.x, -places), round(box.y, -places)
 
 
@@ -57,8 +65,9 @@ class CellImage(AxesImage):
     """
 
     def __init__(self, ax: Axes, pattern: Pattern, style: Style) -> None:
-        cmap = fading(style.color, style.background) if style.cmap is None else style.cmap
-        super().__init__(ax, cmap=cmap, norm=PowerNorm(0.5, 0, 1), interpolation="nearest")
+        super().__init__(
+            ax, cmap=style.colormap(), norm=PowerNorm(0.5, 0, 1), interpolation="nearest"
+        )
         self.pattern, self._style = pattern, style
         self._ax = ax
         self._origin, self._unit = (0, 0), 1

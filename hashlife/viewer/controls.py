@@ -1,4 +1,4 @@
-"""The window's buttons, text boxes and menu, of matplotlib's widgets, to work on any backend."""
+"""The window's buttons, text boxes and menu, drawn by matplotlib to work on any backend."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from matplotlib.backend_bases import MouseEvent
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import ScaledTranslation, Transform
-from matplotlib.widgets import Button, TextBox
+from matplotlib.widgets import Button
 
 from hashlife.viewer.labels import plain_text
 from hashlife.viewer.painting import GREEN
@@ -16,6 +16,8 @@ from hashlife.viewer.painting import GREEN
 FONT_SIZE = 9.5
 QUIET = "0.4"
 
+_BORDER, _HIGHLIGHT = "0.75", "#cfe8d7"
+_ENTRY_LETTERS = 22
 _MENU_ROWS = 16
 
 
@@ -27,7 +29,7 @@ class Action(NamedTuple):
 
 def _panel(figure: Figure) -> Axes:
     ax = figure.add_axes((0, 0, 1, 1), xticks=[], yticks=[], navigate=False)
-    ax.spines[:].set_color("0.75")
+    ax.spines[:].set_color(_BORDER)
     ax.xaxis.set_visible(False)  # they are slow to draw even with no ticks
     ax.yaxis.set_visible(False)
     return ax
@@ -43,7 +45,7 @@ def _hint(ax: Axes, key: str) -> None:
 
 
 def button(figure: Figure, action: Action, perform: Callable[[], None]) -> Button:
-    widget = Button(_panel(figure), action.label, color="0.95", hovercolor="#d9ecdf")
+    widget = Button(_panel(figure), action.label, color="0.95", hovercolor=_HIGHLIGHT)
     widget.label.set(x=0, ha="left", va="center_baseline", transform=_inset(widget.ax, 6))
     widget.label.set(size=FONT_SIZE, **plain_text())
     _hint(widget.ax, action.keys[0])
@@ -51,30 +53,54 @@ def button(figure: Figure, action: Action, perform: Callable[[], None]) -> Butto
     return widget
 
 
-class Entry(TextBox):
-    """A text box that leaves it to the window to act on Enter, and does nothing when it is left."""
+class Entry:
+    """A box to type in. matplotlib's own draws the whole figure for every key and every click."""
 
-    def __init__(self, figure: Figure, label: str, key: str, initial: str) -> None:
-        super().__init__(_panel(figure), label, initial, color="white", hovercolor="white")
-        self.label.set(position=(0, 1.1), ha="left", va="bottom", size=8.5, color=QUIET)
-        self.text_disp.set(size=FONT_SIZE, clip_on=True, va="center_baseline", **plain_text())
+    def __init__(self, figure: Figure, label: str, key: str, text: str) -> None:
+        self.ax = _panel(figure)
+        self.text, self.has_focus = text, False
+        self._cursor: int | None = None  # None while all is selected, so that typing replaces it
+        self.ax.text(0, 1.1, label, va="bottom", size=8.5, color=QUIET, transform=self.ax.transAxes)
+        self._shown = self.ax.text(0, 0.5, "", va="center_baseline", transform=_inset(self.ax, 6))
+        self._shown.set(size=FONT_SIZE, clip_on=True, **plain_text())
         _hint(self.ax, key)
+        self._update()
 
-    def focus(self) -> None:
-        """Start typing afresh."""
-        self.begin_typing()
-        self.cursor_index = 0
-        self.set_val("")
+    def focus(self, has_focus: bool = True) -> None:
+        if has_focus != self.has_focus:
+            self.has_focus, self._cursor = has_focus, None
+            self._update()
 
-    def begin_typing(self) -> None:
-        super().begin_typing()
-        self.ax.spines[:].set_color(GREEN)
+    def type(self, key: str) -> None:
+        """Take a character, or a key that edits."""
+        if self._cursor is None and (len(key) == 1 or key in ("backspace", "delete")):
+            self.text = ""
+        cursor = len(self.text) if self._cursor is None else self._cursor
+        before, after = self.text[:cursor], self.text[cursor:]
+        edits = {
+            "backspace": (before[:-1], after),
+            "delete": (before, after[1:]),
+            "left": (before[:-1], before[-1:] + after),
+            "right": (before + after[:1], after[1:]),
+            "home": ("", self.text),
+            "end": (self.text, ""),
+        }
+        if len(key) == 1 or key in edits:
+            before, after = edits.get(key, (before + key, after))
+            self.text, self._cursor = before + after, len(before)
+            self._update()
+
+    def _update(self) -> None:
+        before, after = self.text, ""
+        if self._cursor is not None:
+            before, after = self.text[: self._cursor] + "|", self.text[self._cursor :]
+        if len(before) > _ENTRY_LETTERS:
+            before = "…" + before[1 - _ENTRY_LETTERS :]
+        selected = self.has_focus and self._cursor is None
+        self._shown.set_text((before + after)[:_ENTRY_LETTERS])
+        self._shown.set_bbox({"color": _HIGHLIGHT, "pad": 1} if selected else None)
+        self.ax.spines[:].set_color(GREEN if self.has_focus else _BORDER)
         self.ax.figure.canvas.draw_idle()
-
-    def stop_typing(self) -> None:
-        if self.capturekeystrokes:  # else every click anywhere would draw the whole window
-            self.ax.spines[:].set_color("0.75")
-            super().stop_typing()
 
 
 class Menu:

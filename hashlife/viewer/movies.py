@@ -4,6 +4,7 @@ matplotlib's writers finish the file even after Ctrl-C or an error, which takes 
 the cause. These stop at once.
 """
 
+import io
 import itertools
 import shutil
 import subprocess
@@ -11,7 +12,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
 import matplotlib
 from PIL import Image
@@ -39,12 +39,18 @@ def movie_format(path: FilePath, frames: int, size: Size, fps: float) -> str:
     return format
 
 
-def write_gif(frames: Iterator[Image.Image], file: Path | IO[bytes], fps: float) -> None:
+def write_gif(frames: Iterator[Image.Image], file: Path, fps: float) -> None:
+    file.write_bytes(gif_bytes(frames, fps))
+
+
+def gif_bytes(frames: Iterator[Image.Image], fps: float) -> bytes:
     indexed = (frame.quantize(dither=Image.Dither.NONE) for frame in frames)
     milliseconds = 10 * round(100 / fps)  # a GIF counts in hundredths of a second
+    gif = io.BytesIO()
     next(indexed).save(
-        file, "gif", save_all=True, append_images=indexed, duration=milliseconds, loop=0
+        gif, "gif", save_all=True, append_images=indexed, duration=milliseconds, loop=0
     )
+    return gif.getvalue()
 
 
 def write_mp4(frames: Iterator[Image.Image], file: Path, fps: float) -> None:

@@ -176,4 +176,5 @@ def write_picture(figure: Figure, file: Path, format: str) -> None:
         figure.dpi if format == "png" or not figure.axes[0].axison else max(figure.dpi, _VECTOR_DPI)
     )
     with matplotlib.rc_context({"savefig.bbox": "standard", "svg.image_inline": True}):
-        figure.savefig(file, format=format, dpi=dpi)
+        figure.savefig(data := io.BytesIO(), format=format, dpi=dpi)
+    file.write_bytes(data.getbuffer())  # the PDF backend would hide the cause of a failed write

@@ -19,7 +19,7 @@ from hashlife.viewer.artist import CellImage, Style, moving_origin
 from hashlife.viewer.camera import Camera, Extent
 from hashlife.viewer.controls import FONT_SIZE, QUIET
 
-INCHES = (10, 7)
+INCHES = (10, 7.1)
 
 # The layout, in inches.
 _LEFT, _ABOVE, _BELOW = 1.2, 0.7, 1.0
@@ -48,9 +48,10 @@ class Screen:
         self._heading = self._line(1, -0.3, size=11, weight="bold")
         self._status = self._line(1, -0.55, size=10)
         self._message = self._line(0, _MESSAGE, size=FONT_SIZE, va="top")
-        self._behind: dict[Artist, Any] = {}  # what each changing line of text is drawn over
+        self._behind: dict[Artist, list[Any]] = {}  # what each changing part is drawn over
+        self._moved = False
         self._text_due = 0.0
-        for artist in self.image, self._status, self._message:
+        for artist in self.ax, self.image, self._status, self._message:
             artist.set_animated(figure.canvas.supports_blit)
         figure.canvas.mpl_connect("draw_event", self._on_draw)
 
@@ -66,7 +67,7 @@ class Screen:
         for ax in self.ax, cover:
             self._place(ax, _LEFT, _BELOW, sidebar - 0.3 - _LEFT, height - _ABOVE - _BELOW)
         heights = [row if isinstance(row, float) else _ROW + _GAP for row in rows]
-        squeeze = min(1, max(height - _ABOVE - 0.45, 1) / sum(heights))
+        squeeze = min(1, max(height - _ABOVE - _BELOW + _GAP, 1) / sum(heights))
         top = height - _ABOVE
         for row, row_height in zip(rows, heights, strict=True):
             for place, ax in enumerate(cells := () if isinstance(row, float) else row):
@@ -74,6 +75,7 @@ class Screen:
                 self._place(ax, sidebar + place * pitch, top - tall, pitch - _GAP, tall)
             top -= row_height * squeeze
         self.aim(self.camera)
+        self.redraw()
 
     def _place(self, ax: Axes, *inches: float) -> None:
         x, y, width, height = (max(1, round(length * self.figure.dpi)) for length in inches)
@@ -92,6 +94,11 @@ class Screen:
     def aim(self, camera: Camera) -> None:
         self.camera = camera
         self.image.look_at(self.extent, moving_origin(self.extent))
+        self._moved = True
+
+    def hide_picture(self, hidden: bool) -> None:
+        self.ax.set_visible(not hidden)
+        self.image.set_visible(not hidden)
         self.redraw()
 
     def from_centre(self, event: MouseEvent) -> tuple[int, int]:
@@ -111,7 +118,9 @@ class Screen:
     def show(self, pattern: Pattern, state: str, message: str, is_error: bool, hurry: bool) -> None:
         """Bring the picture and the text up to date. In a hurry, the text may lag a little."""
         changed: list[Artist] = [] if pattern is self.image.pattern else [self.image]
-        self.image.pattern = pattern
+        if self._moved:
+            changed = [self.ax, self.image]
+        self.image.pattern, self._moved = pattern, False
         if (now := time.monotonic()) >= self._text_due or not hurry:
             self._text_due = now + _TEXT_SECONDS
             changed += self._write(pattern, state, message, is_error)
@@ -122,8 +131,8 @@ class Screen:
             return
         canvas: Any = self.figure.canvas
         for artist in changed:
-            if artist in self._behind:
-                canvas.restore_region(self._behind[artist])
+            for area in self._behind[artist]:
+                canvas.restore_region(area)
             self.figure.draw_artist(artist)
         canvas.blit()
 
@@ -151,9 +160,21 @@ class Screen:
         canvas: Any = self.figure.canvas
         if not self.image.get_animated() or canvas.is_saving():
             return
-        (width, height), dpi = self.figure.bbox.size, self.figure.dpi
-        strips = {self._status: (self.ax.bbox.y1, height), self._message: (0, _MESSAGE * dpi + 2)}
-        for line, (bottom, top) in strips.items():
-            self._behind[line] = canvas.copy_from_bbox(Bbox.from_extents(0, bottom, width, top))
-        for artist in self.image, *strips:
+        (width, height), dpi, picture = self.figure.bbox.size, self.figure.dpi, self.ax.bbox
+        low, high = _MESSAGE * dpi + 2, picture.y1 + 0.08 * dpi
+        areas = {
+            self.ax: [(0, low, picture.x1 + 0.2 * dpi, high), (0, low, width, picture.y0 - 2)],
+            self.image: [],  # it is opaque
+            self._status: [(0, high, width, height)],
+            self._message: [(0, 0, width, low)],
+        }
+        self._behind = {
+            artist: [
+                canvas.copy_from_bbox(Bbox.from_extents(left, bottom, right, top))
+                for left, bottom, right, top in areas[artist]
+                if bottom < top  # a tiny window has no room for some
+            ]
+            for artist in areas
+        }
+        for artist in areas:
             self.figure.draw_artist(artist)

@@ -1,19 +1,15 @@
 """The interactive window: what its buttons, keys and mouse do."""
 
-import signal
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import KeyEvent, MouseButton, MouseEvent
-from matplotlib.backends.registry import BackendFilter, backend_registry
 from matplotlib.figure import Figure
 
 from hashlife import formats
@@ -30,6 +26,7 @@ from hashlife.viewer import labels, plotting
 from hashlife.viewer.artist import Style
 from hashlife.viewer.camera import Camera
 from hashlife.viewer.controls import Action, Entry, Menu, button
+from hashlife.viewer.display import new_figure, show
 from hashlife.viewer.screen import INCHES, Screen
 from hashlife.viewer.session import Job, Session
 
@@ -47,50 +44,14 @@ def view(pattern: Pattern | None = None) -> "Window":
     In a script it returns when the window is closed. In a notebook, after `%matplotlib widget`, it
     returns at once. Either way, `.pattern` of the result is what the window holds.
     """
-    from matplotlib import pyplot
-
     pattern = random_soup(LIFE) if pattern is None else as_pattern(pattern)
-    require_display()
-    with matplotlib.rc_context({} if _in_browser() else {"toolbar": "none"}):
-        figure = pyplot.figure(figsize=INCHES, dpi=100, facecolor="white", layout="none")
-    window = Window(figure, pattern)
-    if pyplot.isinteractive() or threading.current_thread() is not threading.main_thread():
-        pyplot.show()
-        return window
-    # A toolkit's loop would swallow the KeyboardInterrupt, so the window closes first.
-    previous = signal.signal(signal.SIGINT, lambda *_: window._interrupted.set())
-    try:
-        pyplot.show()
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    if window._interrupted.is_set():
-        raise KeyboardInterrupt
+    window = Window(new_figure(INCHES), pattern)
+    show(window._interrupted)
     return window
 
 
 def random_soup(rule: Rule | str) -> Pattern:
     return soup(72, 54, density=0.375, rule=rule)
-
-
-def require_display() -> None:
-    """Raise an error that says what to do instead, unless matplotlib can open a window."""
-    from matplotlib import pyplot
-
-    headless = backend_registry.list_builtin(BackendFilter.NON_INTERACTIVE)  # type: ignore[no-untyped-call]
-    with suppress(ImportError):
-        if "inline" in pyplot.get_backend():
-            raise HashLifeError("in a notebook the window needs ipympl: run %matplotlib widget")
-        pyplot.switch_backend(pyplot.get_backend())  # loads it, and leaves figures open
-        if pyplot.get_backend().lower() not in headless:
-            return
-    raise HashLifeError(
-        "can't open a window: there is no display, or no toolkit for it (tkinter or Qt)\n"
-        "To save a picture instead, use: hashlife image PATTERN -o FILE.png"
-    )
-
-
-def _in_browser() -> bool:
-    return any(name in matplotlib.get_backend().lower() for name in ("widget", "ipympl", "webagg"))
 
 
 class Window:
@@ -219,7 +180,8 @@ class Window:
     def _tick(self) -> None:
         """Collect finished work and show it. Events only change the state, so they never queue."""
         if self._interrupted.is_set():
-            self._stop()
+            if self._saving:
+                self._saving.cancel()
             self._close("all")
             return
         if self.figure.canvas is not self._canvas:  # pyplot has closed it, and the event is to come
@@ -256,9 +218,9 @@ class Window:
 
     def _on_key(self, event: KeyEvent) -> None:
         key = event.key or ""
-        if self._go_to.capturekeystrokes:
+        if self._go_to.has_focus:
             self._on_typing(self._go_to, key, self._jump)
-        elif self._save_as.capturekeystrokes:
+        elif self._save_as.has_focus:
             self._on_typing(self._save_as, key, self._save)
         elif self._menu.is_open and key in (*_ARROWS, "enter", "escape"):
             self._on_menu_key(key)
@@ -269,8 +231,8 @@ class Window:
             self._do(self._keys[key])
 
     def _on_typing(self, entry: Entry, key: str, submit: Callable[[], None]) -> None:
-        if key in ("enter", "escape"):
-            entry.stop_typing()
+        entry.type(key)
+        entry.focus(key not in ("enter", "escape"))
         if key == "enter":
             self._do(submit)
 
@@ -282,6 +244,8 @@ class Window:
         self._show_menu(key in _ARROWS)
 
     def _on_press(self, event: MouseEvent) -> None:
+        for entry in self._go_to, self._save_as:
+            entry.focus(entry.ax.contains(event)[0])
         if event.button != MouseButton.LEFT or not self._screen.ax.contains(event)[0]:
             return
         if not self._menu.is_open:
@@ -338,6 +302,7 @@ class Window:
 
     def _open(self, pattern: Pattern) -> None:
         self._session.open(pattern)
+        self._show_menu(False)
         self._fit()
 
     def _picked(self) -> Pattern:
@@ -347,8 +312,7 @@ class Window:
 
     def _show_menu(self, is_open: bool) -> None:
         self._menu.ax.set_visible(is_open)
-        self._screen.image.set_visible(not is_open)
-        self._screen.redraw()
+        self._screen.hide_picture(is_open)
         comments = self._picked().comments if is_open else ()
         self._say(comments[-1] if comments else _HELP)
 
@@ -388,8 +352,7 @@ class Window:
 
     def _shut_down(self) -> None:
         self._timer.stop()
-        self._go_to.stop_typing()  # which gives matplotlib its own keys back
-        self._save_as.stop_typing()
+        jobs: list[Job[Any] | None] = [self._session.job, self._saving]
         self._session.stop()
-        if self._saving:
-            self._saving.join()
+        for job in filter(None, jobs):
+            job.join()

@@ -1,0 +1,175 @@
+"""`hashlife view` for real: on a virtual X display, worked with xdotool, and looked at."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from importlib.util import find_spec
+
+import pytest
+from matplotlib.figure import Figure
+from PIL import ImageGrab
+
+from benchmarks.pictures import display as virtual_display
+from conftest import require
+from hashlife import load, save, soup
+from hashlife.viewer.screen import INCHES
+from hashlife.viewer.window import Window
+from pictures import grid, is_green
+
+
+@pytest.fixture(scope="module")
+def display():
+    present = shutil.which("Xvfb") and shutil.which("xdotool") and find_spec("_tkinter")
+    require(present, "Xvfb, xdotool or tkinter is missing")
+    with virtual_display() as name:
+        yield name
+
+
+@pytest.fixture
+def start(display):
+    opened = []
+
+    def start(*arguments):
+        opened.append(Desktop(display, arguments))
+        opened[-1].wait_for_title("generation")
+        return opened[-1]
+
+    yield start
+    for desktop in opened:
+        desktop.process.kill()
+        desktop.process.communicate()
+
+
+def wait_for(look, accept, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not accept(seen := look()):
+        assert time.monotonic() < deadline, f"still {seen!r}"
+        time.sleep(0.02)
+    return seen
+
+
+class Desktop:
+    """With no window manager, the window lies at the screen's corner and keys go to the mouse."""
+
+    def __init__(self, display, arguments):
+        self.display = display
+        self.environment = os.environ | {"DISPLAY": display, "MPLBACKEND": "tkagg"}
+        # A twin of the window tells where its buttons lie.
+        self.twin = Window(Figure(INCHES, 100), load("glider"))
+        wait_for(self.title, lambda title: not title)
+        command = [sys.executable, "-m", "hashlife", "view", *map(str, arguments)]
+        self.process = subprocess.Popen(
+            command, env=self.environment, stderr=subprocess.PIPE, text=True
+        )
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, errors="replace"
+        ).stdout
+
+    def title(self):
+        return self.xdotool(
+            "search", "--onlyvisible", "--name", "hashlife", "getwindowname"
+        ).strip()
+
+    def wait_for_title(self, wanted):
+        return wait_for(self.title, lambda title: re.search(wanted, title))
+
+    def place(self, transform, point):
+        x, y = transform.transform(point)
+        return int(x), int(self.twin.figure.bbox.height - y)
+
+    def cell(self, cell):
+        return self.place(self.twin._screen.ax.transData, cell)
+
+    def click(self, place):
+        self.xdotool("mousemove", *place, "click", 1)
+
+    def push(self, label):
+        self.click(self.place(self.twin._buttons[label].ax.transAxes, (0.5, 0.5)))
+
+    def keys(self, *keys):
+        self.xdotool("mousemove", *self.cell((0, 0)), "key", *keys)
+
+    def wait_for_cells(self, cells):
+        def look():
+            green = is_green(ImageGrab.grab(xdisplay=self.display))
+            return {cell for cell in grid(-9, -9, 20, 20) if green[self.cell(cell)[::-1]]}
+
+        wait_for(look, lambda seen: seen == set(cells))
+
+    def end(self):
+        return self.process.communicate(timeout=60)[1].strip(), self.process.returncode
+
+
+def test_draw_a_blinker_then_step_run_stop_reset_and_clear(start):
+    desktop = start("glider")
+    desktop.wait_for_cells(load("glider").cells())
+    desktop.push("Clear the grid")
+    desktop.wait_for_cells([])
+    phases = grid(3, -2, 3, 1), grid(4, -3, 1, 3)
+    for cell in phases[0]:
+        desktop.click(desktop.cell(cell))
+    desktop.wait_for_cells(phases[0])
+    desktop.push("Run a generation")
+    desktop.wait_for_title("generation 1, population 3")
+    desktop.wait_for_cells(phases[1])
+
+    desktop.push("Run")
+    desktop.wait_for_title(r"generation \d\d.*running")
+    desktop.push("Stop")
+    stopped = desktop.wait_for_title("step 1 - ")
+    generation = int(re.search(r"generation ([\d,]+),", stopped)[1].replace(",", ""))
+    desktop.wait_for_cells(phases[generation % 2])
+    desktop.push("Step back")
+    desktop.wait_for_title(f"generation {generation - 1:,}, population 3")
+    desktop.wait_for_cells(phases[1 - generation % 2])
+
+    desktop.push("Reset")
+    desktop.wait_for_title("generation 0, population 3")
+    desktop.wait_for_cells(phases[0])
+    desktop.xdotool(
+        "mousemove",
+        *desktop.cell((0, 0)),
+        "mousedown",
+        1,
+        "mousemove",
+        *desktop.cell((-5, 4)),
+        "mouseup",
+        1,
+    )
+    desktop.wait_for_cells(grid(-2, 2, 3, 1))
+    desktop.push("Clear the grid")
+    desktop.wait_for_title("generation 0, population 0")
+    desktop.wait_for_cells([])
+    desktop.keys("q")
+    assert desktop.end() == ("", 0)
+
+
+def test_it_opens_on_a_soup_and_takes_a_typed_generation(start):
+    desktop = start()
+    desktop.wait_for_title(r"^soup - generation 0, population 1,\d\d\d")
+    desktop.keys("p", "Right", "Return")
+    desktop.wait_for_title("^gosper-gun")
+    desktop.keys("g", "1", "e", "9", "Return")
+    desktop.wait_for_title("generation 1,000,000,000, population 166,666,713")
+
+
+def test_it_answers_during_an_endless_jump_which_stop_or_ctrl_c_ends(start, tmp_path):
+    save(soup(64, 64, seed=1, rule="B34/S34"), tmp_path / "endless.rle")
+    desktop = start(tmp_path / "endless.rle", "--threads", 1, "--memory", "200MB")
+    desktop.keys("g", "1", "e", "9", "Return")
+    desktop.wait_for_title("busy")
+    desktop.keys("bracketright")
+    desktop.wait_for_title("step 2, busy")
+    desktop.push("Stop")
+    desktop.wait_for_title("generation 0, .* step 2 - ")
+    desktop.keys("g", "1", "e", "9", "Return")
+    desktop.wait_for_title("busy")
+    desktop.process.send_signal(signal.SIGINT)
+    assert desktop.end() == ("hashlife: interrupted", 130)
