@@ -25,7 +25,7 @@ def is_green(pixels):
 def inside(ax):
     """The pixels of the axes alone."""
     pixels = drawn(ax.figure)
-    left, bottom, right, top = (round(edge) for edge in ax.bbox.extents)
+    left, bottom, right, top = (int(edge + 0.5) for edge in ax.bbox.extents)
     return pixels[len(pixels) - top : len(pixels) - bottom, left:right]
 
 

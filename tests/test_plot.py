@@ -108,6 +108,13 @@ def test_ticks_are_short_and_true():
     assert axis.get_offset_text().get_text() == "+ (10¹² + 500)"
 
 
+def test_a_lone_tick_or_an_offset_is_never_a_long_row_of_zeros():
+    axis = plot(GLIDER, (123456 * 10**45, 0, 10**41, 10**41), ax=new_axes()).xaxis
+    ticks(axis)
+    assert axis.get_offset_text().get_text() == f"+ 1.23456{TIMES}10⁵⁰"
+    assert axis.get_major_formatter().format_ticks([2e50]) == [f"2{TIMES}10⁵⁰"]
+
+
 def test_a_region_wider_than_any_float_is_measured_in_a_unit():
     ax = plot(Pattern([(0, 0), (10**3000, 10**3000)]), ax=new_axes())
     assert ax.get_xlabel() == "x / 10²⁹⁹⁸"
@@ -138,6 +145,14 @@ def test_one_glider_is_a_dot_even_beside_something_dense():
     pixels = inside(plot(pattern, (0, 0, 10**12, 10**12), ax=new_axes()))
     corner = pixels[len(pixels) // 2 :, len(pixels) // 2 :]
     assert (corner.sum(axis=2) == pixels.sum(axis=2).min()).sum() >= 9
+
+
+def test_a_regular_pattern_gets_no_false_stripes():
+    stripes = Pattern.from_array(np.tile([1, 1, 1, 1, 0, 0, 0, 0], (1000, 125)))
+    for pixels in 260, 333, 480:
+        row = painted(stripes, (0, 0, 1000, 1000), pixels, pixels)[9, :, 0].astype(float)
+        ink = np.cumsum(row - row.mean())
+        assert np.ptp(ink) < 0.6 * np.ptp(row) * pixels / 250  # a true stripe accounts for 0.5
 
 
 def test_denser_is_darker():

@@ -101,7 +101,9 @@ class CellImage(AxesImage):
     def make_image(
         self, renderer: RendererBase, magnification: float = 1.0, unsampled: bool = False
     ) -> Any:
-        left, bottom, right, top = (round(edge * magnification) for edge in self._ax.bbox.extents)
+        left, bottom, right, top = (
+            np.floor(np.multiply(self._ax.bbox.extents, magnification) + 0.5).astype(int).tolist()
+        )
         if right <= left or top <= bottom:
             return None, 0, 0, None
         width, height = as_size((right - left, top - bottom))

@@ -73,6 +73,8 @@ def exactly(number: int) -> str:
     if abs(rest := number - head) < min(LONG_TICK, number // 10**8):
         tail = f" {'+' if rest > 0 else MINUS} {abs(rest):,}" if rest else ""
         return _scientific(Decimal(head)) + tail
+    if len(written.rstrip("0")) <= min(len(written) - 6, 15):
+        return _scientific(Decimal(number))
     if len(written) <= 32:
         return f"{number:,}"
     return f"{written[:8]}…{written[-8:]} [{len(written):,} digits]"
@@ -105,7 +107,7 @@ def _tick_labels(values: Sequence[float]) -> tuple[list[str], int]:
     ticks = [Decimal(f"{value:.14e}") for value in values]
     largest = max(map(abs, ticks), default=Decimal(0))
     span = max(ticks) - min(ticks) if ticks else Decimal(0)
-    if largest >= 10**6 and largest <= 100 * span:
+    if 10**6 <= largest <= 100 * span or (largest >= 10**15 and not span):
         return [_scientific(tick) if abs(tick) >= 1 else "0" for tick in ticks], 0
     if largest < LONG_TICK or not span:
         return [typeset(f"{tick.normalize() + 0:,f}") for tick in ticks], 0
@@ -137,7 +139,7 @@ class CellLocator(Locator):
         low, high = sorted(self.axis.get_view_interval())
         across = self.axis is self.axis.axes.xaxis
         ems = self.axis.get_tick_space() * (3 if across else 2)
-        for bins in range(min(max(ems // 4, 1), 8), 0, -1):
+        for bins in range(min(max(ems * 2 // 5, 1), 8), 0, -1):
             locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
             ticks = [tick for tick in locator.tick_values(low, high) if low <= tick <= high]
             if not across or len(ticks) < 2:

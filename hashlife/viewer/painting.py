@@ -25,13 +25,12 @@ GREY = "#e4e5e7"
 
 Pixels = NDArray[np.uint32]  # [row, column], each the four bytes of an RGBA colour
 Indices = NDArray[np.intp]
+Edges = NDArray[np.float64]  # of blocks along an axis, in pixels
 
 _FAINTEST = 0.3  # how much of the live colour the emptiest live block still has
-_GRID_FROM = 4.0  # points a cell
-# A block with nothing near it, in this part of the picture's side, is a dot of so many points.
-_DOTS = [(64, 0.75), (12, 2.0)]
-_LINE_RADIUS = 0.75  # points
-_LINE_FROM_LEVEL = 4  # closer than this, thickening would run a stream's gliders together
+_GRID_FROM = 3.2  # points a cell
+_DOT_RADIUS, _LINE_RADIUS = 2.0, 0.75  # points
+_FAR_LEVEL = 4  # closer than this, thickening would run a stream's gliders together
 
 
 @dataclass(frozen=True)
@@ -54,24 +53,26 @@ def paint(tree: Tree, extent: Extent, width: int, height: int, palette: Palette)
     """The extent as `width` by `height` pixels."""
     cells_per_pixel = max(extent.width / width, extent.height / height)
     level = (math.ceil(cells_per_pixel * Fraction(9999, 10000)) - 1).bit_length()
-    box = extent.box
-    x, x_edges = _blocks(box.x, box.right, tree.x, level, extent.x, width / extent.width)
-    y, y_edges = _blocks(box.y, box.bottom, tree.y, level, extent.y, height / extent.height)
+    x, x_edges = _blocks(extent.x, extent.width, width, tree.x, level)
+    y, y_edges = _blocks(extent.y, extent.height, height, tree.y, level)
     covered = Box(x, y, len(x_edges) - 1 << level, len(y_edges) - 1 << level)
-    counts = count_blocks(tree.crop(box) if level else tree, covered, level)
-    x_edges, y_edges = x_edges.clip(0, width), y_edges.clip(0, height)
-    x_edges[[0, -1]], y_edges[[0, -1]] = (0, width), (0, height)
+    counts = count_blocks(tree.crop(extent.box) if level else tree, covered, level)
     if level:
         counts, x_edges = _without_slivers(counts, x_edges)
         counts, y_edges = _without_slivers(counts.T, y_edges)
         counts = counts.T
+    xs, ys = _snapped(x_edges), _snapped(y_edges)
 
     blocks = shade_blocks(counts, palette)
-    pixels = blocks.repeat(np.diff(x_edges), axis=1).repeat(np.diff(y_edges), axis=0)
+    pitch = (1 << level) / cells_per_pixel
+    if 1.001 < pitch < 1.999 and to_rgba(palette.background)[3] == 1:
+        pixels = _blended(_blended(blocks, x_edges, 1), y_edges, 0)
+    else:
+        pixels = blocks.repeat(np.diff(xs), axis=1).repeat(np.diff(ys), axis=0)
     if level:
-        _embolden(pixels, counts.astype(np.bool_), blocks, x_edges, y_edges, level, palette)
-    elif palette.grid and cells_per_pixel * Fraction(_GRID_FROM * palette.pixels_per_point) <= 1:
-        _rule_grid(pixels, x_edges[1:-1], y_edges[1:-1], palette)
+        _embolden(pixels, counts.astype(np.bool_), blocks, xs, ys, level, palette)
+    elif palette.grid and pitch >= _GRID_FROM * palette.pixels_per_point:
+        _rule_grid(pixels, xs[1:-1], ys[1:-1], palette)
     return pixels
 
 
@@ -94,26 +95,50 @@ def _packed(color: ColorType) -> np.uint32:
 
 
 def _blocks(
-    start: int, stop: int, grid: int, level: int, view_start: Fraction, pixels_per_cell: Fraction
-) -> tuple[int, Indices]:
-    """Along one axis: the first cell of the blocks over some cells, and their edges in pixels."""
-    first = start - (start - grid) % (1 << level)
-    count = -((first - stop) >> level)
-    offset, pitch = (first - view_start) * pixels_per_cell, (1 << level) * pixels_per_cell
+    start: Fraction, length: Fraction, pixels: int, grid: int, level: int
+) -> tuple[int, Edges]:
+    """Along one axis: the first cell of the blocks in view, and their edges in pixels."""
+    first = math.floor(start) - (math.floor(start) - grid) % (1 << level)
+    count = -((first - math.ceil(start + length)) >> level)
+    offset, pitch = (first - start) * pixels / length, (1 << level) * pixels / length
+    edges = float(offset) + float(pitch) * np.arange(count + 1)
+    edges[[0, -1]] = 0, pixels
+    return first, edges.clip(0, pixels)
+
+
+def _snapped(edges: Edges) -> Indices:
     # A hair under a half, so that edges at the middle of a pixel all round the same way.
-    edges = np.floor(float(offset) + float(pitch) * np.arange(count + 1) + 0.499)
-    return first, edges.clip(-1, 1 << 30).astype(np.intp)
+    return (edges + 0.499).astype(np.intp)
 
 
-def _without_slivers(counts: Counts, edges: Indices) -> tuple[Counts, Indices]:
+def _without_slivers(counts: Counts, edges: Edges) -> tuple[Counts, Edges]:
     """Columns of blocks that the picture's edge leaves no pixel show in the column beside them."""
-    wide = np.flatnonzero(np.diff(edges))
-    for sliver in np.flatnonzero(np.diff(edges) == 0):
+    widths = np.diff(_snapped(edges))
+    wide = np.flatnonzero(widths)
+    for sliver in np.flatnonzero(widths == 0):
         beside = wide[np.abs(wide - sliver).argmin()]
         counts[:, beside] = np.maximum(counts[:, beside], counts[:, sliver])
+    edges = np.concatenate([edges[:1], edges[wide[1:]], edges[-1:]])
     if wide[-1] - wide[0] + 1 == len(wide):
-        return counts[:, wide[0] : wide[-1] + 1], np.unique(edges)  # without a copy
-    return counts[:, wide], np.unique(edges)
+        return counts[:, wide[0] : wide[-1] + 1], edges  # without a copy
+    return counts[:, wide], edges
+
+
+def _blended(blocks: Pixels, edges: Edges, axis: int) -> Pixels:
+    """Stretched along an axis, with a pixel that two blocks share mixed from both by area.
+
+    Rounding blocks to one pixel or two instead would lay false stripes over a regular pattern.
+    """
+    starts = np.arange(round(edges[-1]))
+    first = np.searchsorted(edges, starts, side="right") - 1
+    part = np.rint(256 * np.minimum(edges[first + 1] - starts, 1)).astype(np.uint16)
+    part = np.expand_dims(part, (1 - axis, 2))
+
+    def channels(places: Indices) -> NDArray[np.uint8]:
+        return blocks.take(places, axis, mode="clip")[..., np.newaxis].view(np.uint8)
+
+    mixed = (channels(first) * part + channels(first + 1) * (256 - part)) >> 8
+    return np.asarray(mixed.astype(np.uint8).view(np.uint32)[..., 0])
 
 
 def _rule_grid(pixels: Pixels, xs: Indices, ys: Indices, palette: Palette) -> None:
@@ -141,9 +166,10 @@ def _embolden(
     rows, columns = np.divmod(np.flatnonzero(live), live.shape[1])
     ys = (y_edges[rows] + y_edges[rows + 1]) // 2
     xs = (x_edges[columns] + x_edges[columns + 1]) // 2
-    if level >= _LINE_FROM_LEVEL and len(rows) <= 3 * sum(live.shape):
+    if level >= _FAR_LEVEL and len(rows) <= 3 * sum(live.shape):
         _stamp(pixels, xs, ys, _LINE_RADIUS * palette.pixels_per_point, blocks[rows, columns])
-    for parts, points in _DOTS:
+    # A block is lone if nothing else lies within such a part of the picture's side.
+    for parts, points in [(12, _DOT_RADIUS)] + [(64, _LINE_RADIUS)] * (level >= _FAR_LEVEL):
         side, radius = max(8, max(live.shape) // parts), points * palette.pixels_per_point
         lone = _company(rows // side, columns // side) <= 4  # one object can straddle four blocks
         _stamp(pixels, xs[lone], ys[lone], radius, palette.shade(np.ones(1)))

@@ -156,9 +156,14 @@ class Screen:
                 )
         return changed
 
-    def _on_draw(self, _: object) -> None:
+    def _on_draw(self, event: Any) -> None:
         canvas: Any = self.figure.canvas
-        if not self.image.get_animated() or canvas.is_saving():
+        if not self.image.get_animated():
+            return
+        if canvas.is_saving():  # which leaves these out, and may spoil what is behind them
+            self._behind.clear()
+            for part in self.ax, self._status, self._message:
+                part.draw(event.renderer)
             return
         (width, height), dpi, picture = self.figure.bbox.size, self.figure.dpi, self.ax.bbox
         low, high = _MESSAGE * dpi + 2, picture.y1 + 0.08 * dpi

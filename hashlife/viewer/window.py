@@ -85,7 +85,7 @@ class Window:
 
     def _add_controls(self) -> None:
         session = self._session
-        self._go_to = Entry(self.figure, "Go to generation (type, then Enter)", "g", "1e9")
+        self._go_to = Entry(self.figure, "Go to generation (then Enter)", "g", "1e9")
         self._save_as = Entry(self.figure, "Save as (.rle, .mc, .png, …)", "w", "pattern.rle")
         layout: list[list[Action] | Entry | float] = [
             [Action("Run a generation", ("n",), lambda: session.step(1))],
