@@ -9,7 +9,15 @@ from hashlife.geometry import Box
 from hashlife.rule import Rule
 from hashlife.tree import Cell, Node, Tree
 
-__all__ = ["MAX_SPAN", "Separation", "advance_alone", "cells_of", "separate", "split_window"]
+__all__ = [
+    "MAX_SPAN",
+    "Separation",
+    "advance_alone",
+    "cells_of",
+    "separate",
+    "shape_of",
+    "split_window",
+]
 
 MAX_SPAN = 1 << 30
 
@@ -38,6 +46,11 @@ def separate(
 def cells_of(shape: bytes, x: int = 0, y: int = 0) -> list[Cell]:
     """The cells of a shape whose first cell is (x, y)."""
     return [(x + dx, y + dy) for dx, dy in np.frombuffer(shape, np.int32).reshape(-1, 2).tolist()]
+
+
+def shape_of(cells: list[Cell]) -> bytes:
+    """The shape of cells that are in reading order, and near the origin."""
+    return bytes((np.array(cells) - cells[0]).astype(np.int32).data)
 
 
 def advance_alone(tree: Tree, rule: Rule, generations: int) -> Tree:

@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import pickle
 from collections import Counter
 
@@ -300,3 +301,21 @@ def test_a_progress_function_can_cancel_a_census():
 
     with pytest.raises(InterruptedError):
         census(hashlife.soup(600, 600, seed=1).advance(50), progress=cancel)
+
+
+def test_a_search_too_wide_for_memory_is_refused():
+    with pytest.raises(LimitError, match="lower max_period"):
+        census(load("spacefiller").advance(10**6), max_period=10**5)
+
+
+def test_the_command(command):
+    assert (
+        "33,333,333,333,333,333  glider  SE" in command("census", "gosper-gun", "-g", "1e18").stdout
+    )
+    arguments = "-g", 1000, "--region", "0,9,1e3,1e3", "--json"
+    result = json.loads(command("census", "gosper-gun", *arguments).stdout)
+    assert (result["generation"], result["population"], result["unidentified"]) == (1000, 165, 0)
+    assert result["objects"] == [
+        {"apgcode": "xq4_153", "name": "glider", "kind": "spaceship", "period": 4}
+        | {"displacement": [1, 1], "heading": "SE", "count": 33}
+    ]

@@ -1,3 +1,4 @@
+import json
 import math
 import pickle
 import time
@@ -327,3 +328,17 @@ def test_a_long_search_reports_progress_and_can_be_cancelled(golly_patterns):
     assert heard == sorted(heard)
     assert 0 < heard[-1] < 1
     assert fate(pattern, limit=1000) == Fate(kind="unknown", checked_to=1000)
+
+
+def test_the_command(command):
+    assert command("fate", "gosper-gun").stdout == f"{fate(GUN)}\n"
+    assert command("fate", "acorn", "--limit", "1e3").stdout.startswith("Unknown")
+    assert json.loads(command("fate", "breeder", "--json").stdout) == {
+        **dict.fromkeys(["period", "displacement", "ships"]),
+        "kind": "grows",
+        "since": 0,
+        "population": load("breeder").population,
+        "growth": {"degree": 2, "period": 960, "leading": "1/768", "since": 0},
+        "proved": False,
+        "checked_to": 10**6,
+    }

@@ -35,6 +35,7 @@ from hashlife.tree import Node, Tree
 
 SURE_PERIOD = 64  # the least that a census searches to by itself
 USUAL_MAX_PERIOD = 1024  # and the most
+MAX_WINDOW_CELLS = 1 << 24
 
 _FIRST_LEVEL = 9  # a margin of 128: 64 generations, and objects 62 across
 _LAST_LEVEL = 24
@@ -170,6 +171,11 @@ class _Search:
 
     def add(self, window: _Window, count: int) -> None:
         node, part = window
+        if 4**node.level > MAX_WINDOW_CELLS and Tree(node).population > MAX_WINDOW_CELLS:
+            raise LimitError(
+                f"over {MAX_WINDOW_CELLS:,} cells lie within reach of one another in "
+                f"{self._horizon:,} generations, which is past the limit; lower max_period"
+            )
         margin = self._margin
         x, y, width, height = part or (0, 0, 2 * margin, 2 * margin)
         core = Box(margin + x, margin + y, width, height)

@@ -8,7 +8,7 @@ and whether its population obeys a law. Generations here count from the pattern'
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, count, islice
 
 from hashlife.analysis import guns
 from hashlife.analysis.ash import Ash, common_period
@@ -164,10 +164,10 @@ class Inquiry:
                 seen.setdefault(outline(tree), []).append((time, tree))
             strides = min(max(generation // stride, 1), MAX_STRIDE)
             widest = 2 * max(map(max, seen))
-            for count, tree in enumerate(islice(timeline.steps(start, stride), 1, strides + 1), 1):
+            for taken, tree in enumerate(islice(timeline.steps(start, stride), 1, strides + 1), 1):
                 if max(outline(tree)) > widest:
                     return
-                yield count * stride, tree
+                yield taken * stride, tree
 
         for time, tree in trials():
             for earlier_time, earlier in reversed(seen.get(outline(tree), [])):
@@ -193,10 +193,10 @@ class Inquiry:
         thorough = generation == self._limit or generation.bit_length() % 3 == 1
         most = min(MAX_SAMPLES if thorough else _FIRST_SAMPLES, generation * 3 // 4)
         while len(samples) < most:
-            count = min(max(2 * len(samples), _FIRST_SAMPLES), most)
-            start = generation + 1 - count
-            samples[:0] = self._timeline.populations(self._timeline.at(start), count - len(samples))
-            law = fit(start, samples) if count >= _SPOT_CHECK else None
+            size = min(max(2 * len(samples), _FIRST_SAMPLES), most)
+            start = generation + 1 - size
+            samples[:0] = self._timeline.populations(self._timeline.at(start), size - len(samples))
+            law = fit(start, samples) if size >= _SPOT_CHECK else None
             if law and law.degree == 0:
                 return self._as_ash_with_loops(generation, samples[-1], law.period)
             if law and law.leading > 0 and (found := self._follow(law, generation)):
@@ -209,9 +209,9 @@ class Inquiry:
         return self._as_ash(generation, population, watch) if watch > _WATCH else None
 
     def _follow(self, law: Law, generation: int) -> Fate | None:
-        """Checks the law at each doubling of time, up to the limit or until a gun is proved."""
+        """Checks the law at ever later times, up to the limit or until a gun is proved."""
         timeline, front = self._timeline, None
-        for doublings in range(self._limit.bit_length() + 1):
+        for doublings in chain(range(8), (1 << power for power in count(3))):
             now = min(generation << doublings, self._limit)
             self._reach(now)
             before = now - min(_SPOT_CHECK, now) + 1

@@ -9,13 +9,14 @@ from functools import cached_property, lru_cache, reduce
 from typing import Literal
 
 from hashlife.analysis.names import NAMES, code_for
-from hashlife.analysis.tables import Table
+from hashlife.analysis.tables import Table, counted, shortened
 from hashlife.formats.apgcode import canonical_code
 from hashlife.geometry import Box, enclosing
 from hashlife.integers import abbreviated
+from hashlife.progress import native_progress
 from hashlife.recurrence import find_recurrence
 from hashlife.rule import Rule
-from hashlife.separation import cells_of
+from hashlife.separation import cells_of, shape_of
 from hashlife.tree import Tree
 
 MAX_PERIOD = 1 << 20
@@ -46,11 +47,11 @@ class Tally:
     __module__ = "hashlife"
 
     def __str__(self) -> str:
-        label = self.name or self.apgcode
-        if self.name and self.count != 1:
-            label = _plural(self.name)
         heading = f" heading {self.heading}" if self.heading else ""
-        return f"{abbreviated(self.count)} {label}{heading}"
+        if self.name:
+            name = self.name if self.count == 1 else _plural(self.name)
+            return f"{abbreviated(self.count)} {name}{heading}"
+        return f"{counted(self.count, self.kind)} ({shortened(self.apgcode)}){heading}"
 
     def _repr_html_(self) -> str:
         return tally_table(str(self), [self]).html()
@@ -96,11 +97,19 @@ class Species:
     def _phases(self) -> Iterator[Tree]:
         tree = Tree.from_cells(cells_of(self.shape))
         for _ in range(self.period):
+            native_progress(0)
             yield tree
             tree = tree.advance(self._rule, 1)
 
     @cached_property
     def apgcode(self) -> str:
+        """Spelling is slow, so the phases of an object leave it to one of them."""
+        shapes = (shape_of(list(phase.cells())) for phase in self._phases())
+        least = min(shapes) if self.period > 1 else self.shape
+        return (self if least == self.shape else species_of(least, self._rule))._spelt
+
+    @cached_property
+    def _spelt(self) -> str:
         phases = (list(phase.cells()) for phase in self._phases())
         return canonical_code(phases, self.period, any(self.displacement), self._rule)
 

@@ -18,7 +18,7 @@ class Table(NamedTuple):
     def text(self) -> str:
         if not self.rows:
             return self.caption
-        rows = [self.heads, *([_shortened(cell) for cell in row] for row in self.rows)]
+        rows = [self.heads, *([shortened(cell) for cell in row] for row in self.rows)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         aligners = [str.rjust if head in _RIGHT_ALIGNED else str.ljust for head in self.heads]
         lines = (
@@ -33,7 +33,7 @@ class Table(NamedTuple):
         def line(tag: str, row: Sequence[str]) -> str:
             cells = (
                 f'<{tag} style="text-align: {"right" if head in _RIGHT_ALIGNED else "left"}">'
-                f"{html.escape(_shortened(cell))}</{tag}>"
+                f"{html.escape(shortened(cell))}</{tag}>"
                 for head, cell in zip(self.heads, row, strict=True)
             )
             return f"<tr>{''.join(cells)}</tr>"
@@ -47,7 +47,8 @@ class Table(NamedTuple):
         )
 
 
-def _shortened(cell: str) -> str:
+def shortened(cell: str) -> str:
+    """The text, or the start of it if it is a long apgcode."""
     is_long_word = len(cell) > _MAX_CELL_LENGTH and " " not in cell and "_" in cell
     return cell[: _MAX_CELL_LENGTH - 3] + "..." if is_long_word else cell
 

@@ -1,10 +1,14 @@
 """`hashlife survey`."""
 
 import logging
+import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Iterator
+from concurrent import futures
 from concurrent.futures import BrokenExecutor, Executor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import asdict
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -16,11 +20,17 @@ from hashlife import HashLifeError
 from hashlife.cli import options
 from hashlife.cli.output import print_json, show_progress
 from hashlife.limits import MAX_THREADS, MIN_MEMORY
+from hashlife.progress import tracking
 
 if TYPE_CHECKING:
+    from multiprocessing.synchronize import Event
+
     from hashlife.analysis.findings import Soup, Survey
 
 _CONNECT_SECONDS = 4
+_OURS = HashLifeError, ValueError  # errors whose messages are clear as they stand
+
+_for_the_workers_life = ExitStack()
 
 
 @click.command()
@@ -92,9 +102,6 @@ def survey(
     _report(result, as_json)
 
 
-_OURS = HashLifeError, ValueError
-
-
 def _executor(workers: int, scheduler: str | None) -> AbstractContextManager[Executor | None]:
     if scheduler is not None:
         return _cluster(scheduler)
@@ -103,22 +110,33 @@ def _executor(workers: int, scheduler: str | None) -> AbstractContextManager[Exe
 
 @contextmanager
 def _pool(workers: int) -> Iterator[Executor]:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children
-
     memory = max(hashlife.stats().budget // workers, MIN_MEMORY)
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(memory,)) as pool:
+    stop = multiprocessing.Event()
+    with futures.ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(memory, stop)
+    ) as pool:
         try:
             yield pool
-        except BaseException:
-            for process in active_children():  # or the pool would wait for the soups under way
-                process.terminate()
-            raise
+        finally:
+            stop.set()  # or the pool would wait for the soups under way
 
 
-def _start_worker(memory: int) -> None:
+def _start_worker(memory: int, stop: "Event") -> None:
+    """The worker drops its soups once `stop` is set, and ends if the command is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal sends Ctrl-C to the workers too
     hashlife.configure(memory=memory)
+
+    def cancel_if_stopped(_: float) -> None:
+        if stop.is_set():
+            raise InterruptedError
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    _for_the_workers_life.enter_context(tracking(cancel_if_stopped, ""))
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 @contextmanager

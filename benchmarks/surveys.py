@@ -1,0 +1,45 @@
+"""Soups a second: ours run to their fates, and lifelib's for a fixed time."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import hashlife
+from benchmarks.harness import Measurement, best, fastest, lifetree, print_table, run, timed
+from benchmarks.studies import component_code
+
+_SOUPS, _LIFELIB_SOUPS = 10_000, 1000
+_LIFELIB_GENERATIONS = 8192
+
+
+def lifelib_loop() -> tuple[float, Any]:
+    """It finds no lifespans and proves nothing. Making the soups is left out of its time."""
+    tree = lifetree()
+    texts = (hashlife.dumps(hashlife.soup(16, 16, seed=seed)) for seed in range(_LIFELIB_SOUPS))
+    soups = [tree.pattern(text.partition("B3/S23")[2].replace("\n", "")) for text in texts]
+    parts = (part for soup in soups for part in soup[_LIFELIB_GENERATIONS].components())
+    return timed(lambda: Counter(map(component_code, parts)).total())
+
+
+def _command(soups: int, workers: int) -> Measurement:
+    """The whole command, with the start of Python and of the workers."""
+    return run([sys.executable, "-m", "hashlife", "survey", "--soups", soups, "--workers", workers])
+
+
+def _rows() -> Iterator[list[str]]:
+    theirs = _LIFELIB_SOUPS / best(lifelib_loop).seconds
+    yield ["a loop over lifelib", f"{theirs:.0f}", "", ""]
+    one, two = fastest(lambda: _command(_SOUPS, 1)), fastest(lambda: _command(_SOUPS, 2))
+    if one.answer != two.answer:
+        raise SystemExit("One worker and two gave different surveys")
+    rate = _SOUPS / one.seconds
+    yield ["one worker", f"{rate:.0f}", f"{rate / theirs:.1f} times lifelib", "2"]
+    gain = one.seconds / two.seconds
+    yield ["two workers", f"{rate * gain:.0f}", f"{gain:.2f} times one", "1.7"]
+
+
+def main() -> None:
+    print_table("Surveys of 16x16 soups", ["how", "soups a second", "ratio", "target"], _rows())
+    rows = ([f"{soups:,}", f"{_command(soups, 1).megabytes:.0f}"] for soups in (5000, 20_000))
+    print_table("A survey's memory", ["soups", "peak MB"], rows)
