@@ -210,20 +210,18 @@ def test_a_near_miss_far_ahead_is_proved_to_be_one():
 
 
 def test_a_graze_that_leaves_no_trace_still_counts_towards_the_lifespan():
-    """A glider that passes a sparker can change its sparks and nothing else."""
-    grazes = 0
+    """A ship that passes a sparker can change its sparks and nothing else."""
+    ship, grazes = load("lwss"), 0
     for phase in range(15):
-        for lane in range(-14, 14):
-            sparker = load("pentadecathlon").advance(phase).shift(45 + lane, 45)
-            if (sparker | GLIDER).advance(400) != sparker.advance(400) | GLIDER.advance(400):
-                continue
-            both, a, b, last = sparker | GLIDER, sparker, GLIDER, -1
-            for generation in range(280):
-                last = generation if both != a | b else last
-                both, a, b = both.advance(), a.advance(), b.advance()
-            grazes += last >= 0
-            assert fate(GLIDER | sparker).since == last + 1
-    assert grazes
+        for lane in range(-9, -4):
+            sparker = load("pentadecathlon").advance(phase).transform("flip_x")
+            sparker = sparker.shift(20 - sparker.box.x, lane - sparker.box.y)
+            timeline = [((ship | sparker).advance(t), t) for t in range(101)]
+            upset = [t for both, t in timeline if both != ship.advance(t) | sparker.advance(t)]
+            if 100 not in upset:
+                grazes += bool(upset)
+                assert fate(ship | sparker).since == max(upset, default=-1) + 1
+    assert grazes > 3
 
 
 def test_a_population_can_be_periodic_before_the_shape_is():
