@@ -13,6 +13,7 @@ import hashlife
 import naive
 import strategies
 from hashlife import Fate, LimitError, Pattern, fate, load, loads
+from hashlife.analysis.growth import fit
 
 GLIDER = loads("bo$2bo$3o!")  # heading SE
 BLOCK = loads("2o$2o!")
@@ -241,6 +242,22 @@ def test_oscillators_together_have_their_least_common_period():
         pattern |= load(name).shift(place * 2**80, 0)
     result = fate(pattern)
     assert (result.kind, result.since, result.period) == ("oscillator", 0, math.lcm(120, 46, 14))
+
+
+def test_a_large_oscillator_and_an_escaping_glider_have_settled(golly_patterns):
+    machine = load(golly_patterns / "Life/Guns/loafer-gun-p210.rle")
+    result = fate(machine | GLIDER.shift(machine.box.right + 500, machine.box.bottom + 500))
+    assert (result.kind, result.since) == ("settles", fate(machine).since)
+    assert ships(result) == {("glider", "SE"): 1}
+
+
+def test_a_law_must_fit_every_sample():
+    steady = [10**30 + t * t + t % 7 for t in range(16384)]
+    law = fit(100, steady)
+    assert (law.degree, law.period, law.leading) == (2, 7, 1)
+    assert law.population(0) == 10**30 + 100 * 100 + -100 % 7
+    assert fit(0, [*steady[:-1], steady[-1] + 1]) is None
+    assert fit(0, [*steady[:99], steady[99] + 2**64]) is None
 
 
 def test_a_vast_pattern_that_repeats():

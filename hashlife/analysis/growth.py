@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
 
+import numpy as np
+
 from hashlife.analysis.tables import Table
 from hashlife.integers import Whole, abbreviated, as_count
+from hashlife.progress import native_progress
 
 MAX_DEGREE = 2  # the plane has room for no more
 
@@ -55,9 +58,19 @@ def _difference(samples: Sequence[int], place: int, stride: int, order: int) -> 
 
 def fit(start: int, samples: Sequence[int]) -> Law | None:
     """The law of least period that all the samples obey, with a whole period of them to spare."""
+    # Most periods fail at the first sample. The low 64 bits of all of them rule out the others.
+    low_bits = np.array([sample % 2**64 for sample in samples], np.uint64)
     for period in range(1, len(samples) // 2 + 1):
+        native_progress(0)
         for degree in range(min(MAX_DEGREE + 1, len(samples) // period - 1)):
             needed = (degree + 1) * period
+            if _difference(samples, 0, period, degree + 1):
+                continue
+            differences = low_bits
+            for _ in range(degree + 1):
+                differences = differences[period:] - differences[:-period]
+            if differences.any():
+                continue
             places = range(len(samples) - needed)
             if not any(_difference(samples, place, period, degree + 1) for place in places):
                 return Law(degree, period, start, tuple(samples[:needed]))
