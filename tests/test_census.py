@@ -12,8 +12,9 @@ import naive
 import strategies
 from hashlife import LimitError, Pattern, census, load, loads
 from hashlife.analysis.names import NAMES
-from hashlife.analysis.objects import heading_of
+from hashlife.analysis.objects import heading_of, species_of
 from hashlife.geometry import ORIENTATIONS
+from hashlife.separation import cells_of, separate
 
 # An object's catalogue name, and how far it moves in a period as the catalogue draws it.
 KNOWN = {
@@ -162,6 +163,25 @@ def test_counted_and_unidentified_cells_make_up_the_population(cells, rule, gene
     assert least <= pattern.population <= most
 
 
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S0234", "B2/S", "B2-a/S12", "B2/S34H", "B3/S012V"])
+def test_each_object_runs_in_company_as_it_does_alone(rule):
+    found = 0
+    for seed in range(8):
+        pattern = hashlife.soup(40, 40, density=0.02 * (seed + 1), seed=seed, rule=rule).advance(3)
+        history, tree = [set(pattern.cells())], pattern._tree
+        for _ in range(6):
+            history.append(naive.step(history[-1], str(pattern.rule)))
+        core = tree.frame._replace(x=0, y=0)
+        for shape, x, y in separate(tree.node, pattern.rule, core, 2, 6).objects:
+            found += 1
+            alone = set(cells_of(shape, tree.x + x, tree.y + y))
+            for whole in history[: max(species_of(shape, pattern.rule).period, 2)]:
+                near = {(x + dx, y + dy) for x, y in alone for dx, dy in naive.BLOCK}
+                assert whole & near == alone
+                alone = naive.step(alone, str(pattern.rule))
+    assert found
+
+
 @settings(max_examples=30)
 @given(st.integers(0, 10**6), st.integers(0, 500), st.sampled_from(list(ORIENTATIONS)), st.data())
 def test_a_shift_changes_nothing_and_headings_turn(seed, generations, turn, data):
@@ -229,7 +249,7 @@ def test_a_glider_is_an_object_until_a_period_before_it_crashes():
 def test_active_cells_are_unidentified():
     result = census(load("r-pentomino") | load("block").shift(50, 0))
     assert (by_name(result), result.unidentified) == ({"block": 1}, 5)
-    assert census(Pattern()) == hashlife.Census((), 0, 0, 0, 64)
+    assert census(Pattern()) == hashlife.Census((), 0, 0, 0, "B3/S23", 64)
 
 
 def test_a_long_still_life_is_one_object():
@@ -269,6 +289,19 @@ def test_each_name_is_of_one_object_with_that_canonical_code():
         result = census(loads(code))
         assert [(t.apgcode, t.name, t.count) for t in result.objects] == [(code, name, 1)]
         assert result.count(name.upper()) == result.count(code) == 1
+
+
+def test_an_apgcode_of_any_phase_counts():
+    assert census(load("glider")).count("xq4_163") == 1
+    assert census(load("blinker")).count("XP2_111") == 1
+
+
+def test_counts_of_any_length_can_be_shown():
+    result = census(load("block"))
+    vast = dataclasses.replace(result.objects[0], count=10**6000)
+    result = dataclasses.replace(result, objects=(vast,), population=4 * 10**6000)
+    assert "count=1" + "0" * 6000 + ")" in repr(result)
+    assert "4 x 10^6000 cells" in str(result)
 
 
 def test_counting_by_a_wrong_name_is_an_error():

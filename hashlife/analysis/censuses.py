@@ -22,7 +22,7 @@ from hashlife.analysis.objects import (
     tallies,
     tally_table,
 )
-from hashlife.analysis.tables import Table, counted
+from hashlife.analysis.tables import Table, counted, exact_repr
 from hashlife.errors import LimitError
 from hashlife.formats.apgcode import decode
 from hashlife.geometry import Box, Region, as_box
@@ -56,13 +56,15 @@ class Census:
     unidentified: int
     population: int
     generation: int
+    rule: str
     max_period: int = field(compare=False)
 
     __module__ = "hashlife"
+    __repr__ = exact_repr
 
     def count(self, name_or_apgcode: str, heading: str | None = None) -> int:
         """How many there are of an object. A name that we don't know is an error."""
-        return count_in(self.objects, name_or_apgcode, heading)
+        return count_in(self.objects, self.rule, name_or_apgcode, heading)
 
     def _table(self) -> Table:
         objects = counted(sum(tally.count for tally in self.objects), "object")
@@ -112,7 +114,7 @@ def object_counts(
     pattern: Pattern, generations: Iterable[int], region: Box | None, name: str, progress: Progress
 ) -> list[int]:
     """How many there are of one object after each of these numbers of generations."""
-    code = code_for(name)
+    code = code_for(name, pattern.rule)
     period = 1 if code.startswith("xs") else parse_integer(code[2:].partition("_")[0])
     _, _, width, height = decode(code).box or (0, 0, 0, 0)
     # One search will do, since its windows have room for objects about as wide as this is long.
@@ -157,7 +159,9 @@ def take_census(
     # Even a search for still lifes alone runs two generations, and so comes upon blinkers.
     found = [(species, count) for species, count in found if species.period <= horizon]
     unidentified = population - sum(species.population * count for species, count in found)
-    return Census(tallies(identities(found)), unidentified, population, generation, horizon)
+    return Census(
+        tallies(identities(found)), unidentified, population, generation, str(rule), horizon
+    )
 
 
 class _Search:

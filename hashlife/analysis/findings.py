@@ -49,6 +49,7 @@ class Survey:
     """
 
     soups: int
+    rule: str
     objects: tuple[Tally, ...]
     unidentified: int
     fates: tuple[tuple[FateKind, int], ...]
@@ -61,7 +62,7 @@ class Survey:
 
     def count(self, name_or_apgcode: str) -> int:
         """How many there are of an object. A name that we don't know is an error."""
-        return count_in(self.objects, name_or_apgcode)
+        return count_in(self.objects, self.rule, name_or_apgcode)
 
     def _tables(self) -> list[Table]:
         total = sum(tally.count for tally in self.objects)
@@ -132,11 +133,12 @@ class Findings:
             self, fates=self.fates.copy(), objects=self.objects.copy(), sources=self.sources.copy()
         )
 
-    def report(self) -> Survey:
+    def report(self, rule: str) -> Survey:
         objects = tallies(self.objects, headed=False)
         rarest = sorted(objects, key=lambda tally: (tally.count, -tally.period, tally.apgcode))
         return Survey(
             soups=self.fates.total(),
+            rule=rule,
             objects=objects,
             unidentified=self.unidentified,
             fates=tuple(sorted(self.fates.items(), key=lambda row: (-row[1], row[0]))),

@@ -32,6 +32,7 @@ _MAX_SHIP_PERIOD, _SHIP_WORK = 1024, 1_000_000
 _MAX_WIDENING = 4
 _FIRST_LOOK = 8  # generations, after which most wrong periods have shown
 _PERIODS_FOLLOWED = 16
+_ASH_PERIOD = 120
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,8 @@ def _ships_in(timeline: Timeline, tree: Tree) -> list[Body] | None:
     """The ships that the cells make up, or None if there is anything else."""
     if not tree:
         return []
+    if 2 * (tree & timeline.advance(tree, _ASH_PERIOD)).population > tree.population:
+        return None  # mostly a puffer's ash: seeing it now halves the time for the puffer train
     horizon = min(_MAX_SHIP_PERIOD, _SHIP_WORK // tree.population)
     bodies = bodies_in(tree, timeline.rule, 2, horizon)
     return bodies if bodies and all(any(body.species.displacement) for body in bodies) else None

@@ -2,8 +2,11 @@
 
 import difflib
 import re
+from functools import lru_cache
 
+from hashlife.errors import FormatError, LimitError
 from hashlife.formats import apgcode
+from hashlife.rule import Rule
 
 # Each row is an apgcode, its name, and any other names. Spaces, hyphens and case don't matter.
 _TABLE = """
@@ -123,14 +126,22 @@ _CODES = {_plain(name): code for code, names in _ROWS for name in names.split(",
 NAMES = {code: names.split(", ")[0] for code, names in _ROWS}
 
 
-def code_for(name_or_apgcode: str) -> str:
-    """The apgcode that a name stands for, or the apgcode itself."""
+@lru_cache(maxsize=64)
+def _canonical(code: str, rule: Rule) -> str:
+    tree = apgcode.decode(code)  # a mistyped code is an error, not a count of 0
+    try:
+        return apgcode.encode(tree, rule)
+    except (FormatError, LimitError):
+        return code  # no object under this rule, or too large to respell
+
+
+def code_for(name_or_apgcode: str, rule: Rule) -> str:
+    """The canonical apgcode for a name, or for an apgcode of any phase and orientation."""
     if not isinstance(name_or_apgcode, str):
         raise TypeError(f"an object is a name or an apgcode, not {type(name_or_apgcode).__name__}")
     text = name_or_apgcode.strip().lower()
     if apgcode.is_apgcode(text):
-        apgcode.decode(text)  # a mistyped code is an error, not a count of 0
-        return text
+        return _canonical(text, rule)
     if code := _CODES.get(_plain(text)):
         return code
     near = difflib.get_close_matches(_plain(text[:100]), _CODES, n=1)

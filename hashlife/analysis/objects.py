@@ -9,13 +9,13 @@ from functools import cached_property, lru_cache, reduce
 from typing import Literal
 
 from hashlife.analysis.names import NAMES, code_for
-from hashlife.analysis.tables import Table, counted, shortened
+from hashlife.analysis.tables import Table, counted, exact_repr, shortened
 from hashlife.formats.apgcode import canonical_code
 from hashlife.geometry import Box, enclosing
 from hashlife.integers import abbreviated
 from hashlife.progress import native_progress
 from hashlife.recurrence import find_recurrence
-from hashlife.rule import Rule
+from hashlife.rule import Rule, as_rule
 from hashlife.separation import cells_of, shape_of
 from hashlife.tree import Tree
 
@@ -45,6 +45,7 @@ class Tally:
     count: int
 
     __module__ = "hashlife"
+    __repr__ = exact_repr
 
     def __str__(self) -> str:
         heading = f" heading {self.heading}" if self.heading else ""
@@ -160,8 +161,8 @@ def tallies(counts: Mapping[Identity, int], *, headed: bool = True) -> tuple[Tal
     )
 
 
-def count_in(objects: Iterable[Tally], name_or_apgcode: str, heading: str | None = None) -> int:
-    code = code_for(name_or_apgcode)
+def count_in(objects: Iterable[Tally], rule: str, name: str, heading: str | None = None) -> int:
+    code = code_for(name, as_rule(rule))
     if heading is not None and (heading := str(heading).upper()) not in HEADINGS:
         raise ValueError(f"{heading!r} is not a heading; try {', '.join(HEADINGS)}")
     return sum(

@@ -81,9 +81,9 @@ def survey(
                     found = total
                     tracker.update(found.fates.total() / count)
     except BaseException as error:
-        vars(error)["survey"] = found.report()
+        vars(error)["survey"] = found.report(recipe.rule)
         raise
-    return found.report()
+    return found.report(recipe.rule)
 
 
 @dataclass(frozen=True)

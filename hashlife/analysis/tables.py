@@ -1,10 +1,11 @@
-"""Tables, as text and as HTML."""
+"""How results are shown: tables as text and as HTML, and counts in words."""
 
 import html
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import fields
+from typing import Any, NamedTuple
 
-from hashlife.integers import abbreviated
+from hashlife.integers import abbreviated, digits
 
 _RIGHT_ALIGNED = {"count", "period", "share", "lifespan", "seed"}
 _MAX_CELL_LENGTH = 48  # an apgcode can run to pages
@@ -51,6 +52,13 @@ def shortened(cell: str) -> str:
     """The text, or the start of it if it is a long apgcode."""
     is_long_word = len(cell) > _MAX_CELL_LENGTH and " " not in cell and "_" in cell
     return cell[: _MAX_CELL_LENGTH - 3] + "..." if is_long_word else cell
+
+
+def exact_repr(result: Any) -> str:
+    """A dataclass's usual repr, which Python itself refuses for integers past 4,300 digits."""
+    values = ((field.name, getattr(result, field.name)) for field in fields(result))
+    items = (f"{name}={digits(v) if type(v) is int else repr(v)}" for name, v in values)
+    return f"{type(result).__name__}({', '.join(items)})"
 
 
 def counted(count: int, noun: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from hashlife.analysis.growth import Growth
 from hashlife.analysis.objects import Kind, Tally, Vector, heading_of, tally_table
-from hashlife.analysis.tables import Table, counted
+from hashlife.analysis.tables import Table, counted, exact_repr
 from hashlife.integers import abbreviated
 
 FateKind = Kind | Literal["dies", "settles", "gun", "grows", "unknown"]
@@ -33,6 +33,7 @@ class Fate:
     checked_to: int | None = None
 
     __module__ = "hashlife"
+    __repr__ = exact_repr
 
     def __str__(self) -> str:
         if self.proved:
