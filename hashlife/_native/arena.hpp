@@ -24,6 +24,7 @@ public:
 
     Node* units() const { return reinterpret_cast<Node*>(pages_.data()); }
     Node& node(Id id) const { return units()[id]; }
+    const Leaf& leaf(Id id) const { return *reinterpret_cast<const Leaf*>(units() + id); }
     Kind kind_of(Id id) const { return kinds_[id / kBlockUnits]; }
 
     // Appends the free ids of one block, highest first. False when no block is left.
@@ -48,8 +49,8 @@ public:
     }
 
     template <class Visit>
-    void for_each_node(size_t block, Visit visit) {
-        if (kinds_[block] != kNodes) return;
+    void for_each(Kind kind, size_t block, Visit visit) {
+        if (kinds_[block] != kind) return;
         for (size_t word = block * kBlockWords; word < (block + 1) * kBlockWords; ++word) {
             for (uint64_t bits = allocated_[word]; bits; bits &= bits - 1) {
                 visit(Id(word * 64 + std::countr_zero(bits)));

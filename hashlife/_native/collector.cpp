@@ -11,8 +11,6 @@ constexpr size_t kEnoughRoots = 1 << 16;  // for threads to share, in pieces tha
 constexpr size_t kSampledBlocks = 256;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
-size_t pieces_of(size_t count, size_t per_piece) { return (count + per_piece - 1) / per_piece; }
-
 }  // namespace
 
 // Lower ranks are kept first.
@@ -46,16 +44,13 @@ size_t Collector::mark_tree(Id root) {
 // A phase that visits every node. `visit` returns the bytes that it marked.
 template <class Visit>
 Phase Collector::over_nodes(Visit visit) {
-    const size_t blocks = arena_.blocks_touched();
-    return {pieces_of(blocks, kBlocksPerPiece), [=, this](size_t piece) {
-                size_t bytes = 0;
-                const size_t first = piece * kBlocksPerPiece;
-                for (size_t block = first; block < std::min(first + kBlocksPerPiece, blocks);
-                     ++block) {
-                    arena_.for_each_node(block, [&](Id id) { bytes += visit(id, bytes); });
-                }
-                marked_bytes_ += bytes;
-            }};
+    return in_pieces(arena_.blocks_touched(), kBlocksPerPiece, [=, this](size_t first, size_t last) {
+        size_t bytes = 0;
+        for (size_t block = first; block < last; ++block) {
+            arena_.for_each(kNodes, block, [&](Id id) { bytes += visit(id, bytes); });
+        }
+        marked_bytes_ += bytes;
+    });
 }
 
 Chore Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
@@ -68,7 +63,7 @@ Chore Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
         if (!arena_.is_marked(id)) return 0;
         Node& node = arena_.node(id);
         const Slot slot = node.slot.load(kRelaxed);
-        if (slot.has_result() && !(arena_.is_marked(slot.result) && arena_.is_marked(slot.tag))) {
+        if (has_result(slot) && !(arena_.is_marked(result_of(slot)) && arena_.is_marked(tag_of(slot)))) {
             node.slot.store({}, kRelaxed);
         }
         return 0;
@@ -91,13 +86,11 @@ Chore Collector::mark_roots(std::vector<Id>& roots) {
         }
     }
     const std::span<const Id> rest = std::span(roots).subspan(first);
-    Phase marking{pieces_of(rest.size(), kRootsPerPiece), [&](size_t piece) {
-                      const auto part = rest.subspan(piece * kRootsPerPiece);
-                      size_t bytes = 0;
-                      for (Id id : part.first(std::min(part.size(), kRootsPerPiece)))
-                          bytes += mark_tree(id);
-                      marked_bytes_ += bytes;
-                  }};
+    Phase marking = in_pieces(rest.size(), kRootsPerPiece, [&](size_t from, size_t to) {
+        size_t bytes = 0;
+        for (Id id : rest.subspan(from, to - from)) bytes += mark_tree(id);
+        marked_bytes_ += bytes;
+    });
     co_yield marking;
 }
 
@@ -105,11 +98,11 @@ Chore Collector::mark_roots(std::vector<Id>& roots) {
 // takes the ranks that should fill most of the room left, going by what the last round cost.
 Chore Collector::mark_results(size_t keep_bytes) {
     std::vector<double> results_of_rank(kRanks);
-    const size_t stride = pieces_of(arena_.blocks_touched(), kSampledBlocks);
+    const size_t stride = arena_.blocks_touched() / kSampledBlocks + 1;
     for (size_t block = 0; block < arena_.blocks_touched(); block += stride) {
-        arena_.for_each_node(block, [&](Id id) {
+        arena_.for_each(kNodes, block, [&](Id id) {
             const Node& node = arena_.node(id);
-            if (node.slot.load(kRelaxed).has_result())
+            if (has_result(node.slot.load(kRelaxed)))
                 results_of_rank[rank_of(node)] += double(stride);
         });
     }
@@ -124,9 +117,9 @@ Chore Collector::mark_results(size_t keep_bytes) {
             const Node& node = arena_.node(id);
             const Slot slot = node.slot.load(kRelaxed);
             const int rank = rank_of(node);
-            if (rank < low || rank >= high || !slot.has_result()) return 0;
+            if (rank < low || rank >= high || !has_result(slot)) return 0;
             if (marked_bytes_.load(kRelaxed) + marked_here >= keep_bytes) return 0;
-            return mark_tree(id) + mark_tree(slot.result) + mark_tree(slot.tag);
+            return mark_tree(id) + mark_tree(result_of(slot)) + mark_tree(tag_of(slot));
         });
         co_yield marking;
         bytes_per_result =

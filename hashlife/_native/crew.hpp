@@ -26,7 +26,7 @@ struct Batch {
 // Some members of a batch, whose slots the jump has claimed.
 struct Task {
     Batch batch;
-    std::span<const uint8_t> members;
+    std::span<const uint16_t> members;
     double share;  // of the whole jump, for progress
     std::atomic<int>* unfinished;
 };

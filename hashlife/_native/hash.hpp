@@ -15,15 +15,16 @@ inline uint64_t fold_product(uint64_t a, uint64_t b) {
     return uint64_t(product) ^ uint64_t(product >> 64);
 }
 
-inline uint32_t finish_hash(uint64_t mixed) { return uint32_t(mixed * kSalt >> 32); }
+// The top half of a hash chooses a place, and the bottom bits tell apart what shares it.
+inline uint64_t finish_hash(uint64_t mixed) { return fold_product(mixed, kSalt); }
 
 // The lowest bit tells nodes from leaves, so that they can share one index.
-inline uint32_t hash_of(const Quad& quad) {
+inline uint64_t hash_of(const Quad& quad) {
     const auto halves = std::bit_cast<std::array<uint64_t, 2>>(quad);
-    return finish_hash(fold_product(halves[0] ^ kSalt, halves[1] ^ kPepper)) & ~1u;
+    return finish_hash(fold_product(halves[0] ^ kSalt, halves[1] ^ kPepper)) & ~uint64_t(1);
 }
 
-inline uint32_t hash_of(const Leaf& leaf) {
+inline uint64_t hash_of(const Leaf& leaf) {
     uint64_t sum = 0;
     for (int part = 0; part < 8; ++part) {
         uint64_t pair[2];

@@ -1,47 +1,104 @@
-// Finds a square's id from its hash: an open-addressing table with linear probing. Threads add
-// entries by compare-and-swap; only chores remove them.
+// Finds a square's id from its hash. Threads add entries by compare-and-swap; none is ever removed,
+// since growth and collection both rebuild the index from the arena.
 //
-// An entry holds the hash beside the id, so a probe seldom reads a square that it doesn't want, and
-// resizing reads none. An entry's home rises with its hash, so resizing is one pass from end to
-// end.
+// A bucket is one cache line: twelve ids, and ten more bits of the hash of each, its print. So a
+// search reads one line, has no branch for each entry, and seldom reads a square that it doesn't
+// want. A bucket fills from the front, and a full one overflows into the next.
 #pragma once
+
+#include <bit>
 
 #include "arena.hpp"
 #include "world.hpp"
 
 namespace hashlife {
 
-struct alignas(8) Entry {
-    Id id = kEmpty;
-    uint32_t hash = 0;
+class alignas(64) Bucket {
+public:
+    static constexpr int kSize = 12;
+
+    // The prints as they were at one moment: six fields of ten bits in each word, 0 where vacant.
+    struct Prints {
+        uint64_t front, back;
+
+        bool full() const { return back >> 50 != 0; }
+
+        // A set of places, to be read by `first_place`.
+        uint64_t matching(uint64_t print) const {
+            return zero_fields(front ^ print * kOnes) >> 1 | zero_fields(back ^ print * kOnes);
+        }
+    };
+
+    // Never 0, and odd only for a leaf.
+    static uint64_t print_of(uint64_t hash) { return (hash & 1023) + (hash & 1022 ? 0 : 2); }
+
+    static int first_place(uint64_t places) {
+        const int bit = std::countr_zero(places);
+        return (bit * 26 >> 8) + (bit & 1) * 6;  // bit / 10, in the front or the back
+    }
+
+    // The back is read first: if it holds anything, the front is complete.
+    Prints prints() const {
+        const uint64_t back = words_[1].load(std::memory_order_acquire);
+        return {words_[0].load(std::memory_order_acquire), back};
+    }
+
+    Id id_at(int place) const {
+        Id id;  // follows its print at once
+        while ((id = ids_[place].load(std::memory_order_acquire)) == kEmpty) std::this_thread::yield();
+        return id;
+    }
+
+    // Adds an entry, unless the bucket has changed since `seen`, which is not full.
+    bool try_add(Prints seen, uint64_t print, Id id) {
+        const bool at_back = seen.front >> 50 != 0;
+        uint64_t word = at_back ? seen.back : seen.front;
+        const int field = (std::bit_width(word) + 9) * 26 >> 8;
+        if (!words_[at_back].compare_exchange_strong(word, word | print << 10 * field)) return false;
+        ids_[6 * at_back + field].store(id, std::memory_order_release);
+        return true;
+    }
+
+private:
+    static constexpr uint64_t kOnes = 0x0004'0100'4010'0401;  // the lowest bit of each field
+
+    // The top bit of each field that is 0: adding 511 to its low nine bits carries unless they are.
+    static uint64_t zero_fields(uint64_t word) {
+        return ~(((word & 511 * kOnes) + 511 * kOnes) | word) & 512 * kOnes;
+    }
+
+    std::atomic<uint64_t> words_[2];
+    std::atomic<Id> ids_[kSize];
 };
 
 class Index {
 public:
+    static constexpr double kMaxLoad = 0.85;
+    static constexpr double kBytesPerSquare = sizeof(Bucket) / (Bucket::kSize * kMaxLoad);
+
     // The table by value, for loops that should hold it in registers.
     struct Table {
-        std::atomic<Entry>* entries;
+        Bucket* buckets;
         size_t size;
 
-        size_t home(uint32_t hash) const { return uint64_t(hash) * size >> 32; }
-        size_t after(size_t place) const { return place + 1 == size ? 0 : place + 1; }
+        Bucket* home(uint64_t hash) const { return buckets + ((hash >> 32) * size >> 32); }
+        Bucket* after(Bucket* bucket) const { return bucket + 1 == buckets + size ? buckets : bucket + 1; }
     };
 
-    static constexpr size_t kMaxSize = size_t(1) << 32;
+    Index(size_t bytes, size_t max_bytes) : pages_(max_bytes) { pages_.resize(bytes); }
 
-    explicit Index(size_t size) : pages_(allocate(size)), size_(size) {}
+    Table table() const { return {reinterpret_cast<Bucket*>(pages_.data()), bytes() / sizeof(Bucket)}; }
+    size_t bytes() const { return pages_.size(); }
+    size_t max_bytes() const { return pages_.reserved(); }
+    size_t room() const { return size_t(double(bytes()) / kBytesPerSquare); }
 
-    Table table() const { return {reinterpret_cast<std::atomic<Entry>*>(pages_.data()), size_}; }
-    size_t size() const { return size_; }
-
-    Chore resize(size_t size);
-    Chore drop_unmarked(Arena& arena);
+    // Makes it hold just the arena's squares. If the memory is refused, nothing changes.
+    Chore rebuild(Arena& arena, size_t bytes);
 
 private:
-    static Pages allocate(size_t size);
+    void add_block(Arena& arena, size_t block);
 
     Pages pages_;
-    size_t size_;
 };
 
 }  // namespace hashlife

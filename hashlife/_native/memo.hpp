@@ -8,7 +8,7 @@
 
 namespace hashlife {
 
-inline uint32_t hash_of(uint64_t key) { return finish_hash(fold_product(key ^ kSalt, kPepper)); }
+inline uint64_t hash_of(uint64_t key) { return finish_hash(fold_product(key ^ kSalt, kPepper)); }
 
 // The key of all zeros is the empty square, which callers deal with first.
 template <class Key, class Value = Id>
@@ -26,7 +26,7 @@ public:
 
 private:
     std::pair<Key, Value>& find(const Key& key) {
-        size_t place = uint64_t(hash_of(key)) * entries_.size() >> 32;
+        size_t place = (hash_of(key) >> 32) * entries_.size() >> 32;
         while (entries_[place].first != key && entries_[place].first != Key{}) {
             place = (place + 1) & (entries_.size() - 1);
         }

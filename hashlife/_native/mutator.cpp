@@ -96,47 +96,41 @@ void Mutator::find_or_add_all(int level, std::span<const Key> keys, Id* ids) {
     std::vector<Id>& free = pocket_->free[kind];
     const Id* next_free = free.data() + free.size();
 
-    // From `place` on, finds an entry with this hash, or else adds the key.
-    const auto probe = [&](const Key& key, uint32_t hash, size_t& place, bool& added) -> Id {
-        for (;; place = table.after(place)) {
-            Entry entry = table.entries[place].load(std::memory_order_acquire);
-            if (entry.id == kEmpty) {
-                construct(units + next_free[-1], level, key);
-                added = table.entries[place].compare_exchange_strong(entry, {next_free[-1], hash});
-                if (added) return *--next_free;
+    // The first square with the key's print that `accept` takes, or else the key, newly added.
+    const auto probe = [&](const Key& key, uint64_t hash, auto accept) -> Id {
+        const uint64_t print = Bucket::print_of(hash);
+        for (Bucket* bucket = table.home(hash);;) {
+            const Bucket::Prints seen = bucket->prints();
+            for (uint64_t places = seen.matching(print); places; places &= places - 1) {
+                const Id id = bucket->id_at(Bucket::first_place(places));
+                if (accept(id)) return id;
             }
-            if (entry.hash == hash) return entry.id;
+            if (seen.full()) {
+                bucket = table.after(bucket);
+            } else {
+                construct(units + next_free[-1], level, key);
+                if (bucket->try_add(seen, print, next_free[-1])) return *--next_free;
+            }
         }
     };
 
-    uint8_t open[kMaxBatch];
-    size_t wanted = 0;
-    for (size_t i = 0; i < keys.size(); ++i) {
-        open[wanted] = uint8_t(i);
-        wanted += (ids[i] == kEmpty) & !is_empty(keys[i]);
-    }
-    uint32_t hashes[kMaxBatch], places[kMaxBatch];
-    for (const uint8_t i : std::span(open, wanted)) {
+    Members wanted;
+    uint64_t hashes[kMaxBatch];
+    wanted.choose(keys.size(), [&](size_t i) { return (ids[i] == kEmpty) & !is_empty(keys[i]); });
+    wanted.for_each([&](size_t i) {
         hashes[i] = hash_of(keys[i]);
-        __builtin_prefetch(table.entries + table.home(hashes[i]));
-    }
-    size_t unconfirmed = 0;
-    for (const uint8_t i : std::span(open, wanted)) {
-        size_t place = table.home(hashes[i]);
-        bool added = false;
-        ids[i] = probe(keys[i], hashes[i], place, added);
-        prefetch<Key>(units + ids[i]);
-        places[i] = uint32_t(place);
-        open[unconfirmed] = i;
-        unconfirmed += !added;
-    }
-    for (const uint8_t i : std::span(open, unconfirmed)) {
-        size_t place = places[i];
-        for (bool added = false; !holds(units + ids[i], keys[i]);) {
-            place = table.after(place);
-            ids[i] = probe(keys[i], hashes[i], place, added);
-        }
-    }
+        __builtin_prefetch(table.home(hashes[i]));
+    });
+    wanted.for_each([&](size_t i) {
+        ids[i] = probe(keys[i], hashes[i], [&](Id id) {
+            prefetch<Key>(units + id);
+            return true;
+        });
+    });
+    wanted.for_each([&](size_t i) {
+        const auto holds_key = [&](Id id) { return holds(units + id, keys[i]); };
+        if (!holds_key(ids[i])) [[unlikely]] ids[i] = probe(keys[i], hashes[i], holds_key);
+    });
     free.resize(next_free - free.data());
 }
 

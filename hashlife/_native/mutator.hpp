@@ -6,14 +6,13 @@
 // forms, and roots what it needs in Scratch.
 #pragma once
 
+#include "members.hpp"
 #include "store.hpp"
 
 namespace hashlife {
 
 class Mutator {
 public:
-    static constexpr size_t kMaxBatch = 72;
-
     explicit Mutator(Call& call);
     Mutator(const Mutator&) = delete;
     ~Mutator();

@@ -65,16 +65,13 @@ struct alignas(64) Leaf {
 
 // A node's cache slot: nothing, a result under a tag, or a claim by the jump that is computing it.
 // A claim that its jump abandoned is harmless, since every other jump takes it for nothing.
-struct alignas(8) Slot {
-    Id tag = 0;
-    Id result = kEmpty;
+enum class Slot : uint64_t {};
 
-    bool operator==(const Slot&) const = default;
-    bool has_result() const { return tag >= kReservedIds; }
-    static Slot claim(uint64_t jump) {
-        return {Id(1 + (jump >> 32) % (kReservedIds - 1)), Id(jump)};
-    }
-};
+inline Slot make_slot(Id tag, Id result) { return Slot(uint64_t(tag) << 32 | result); }
+inline Id tag_of(Slot slot) { return Id(uint64_t(slot) >> 32); }
+inline Id result_of(Slot slot) { return Id(slot); }
+inline bool has_result(Slot slot) { return tag_of(slot) >= kReservedIds; }
+inline Slot claim_by(uint64_t jump) { return make_slot(1 + (jump >> 32) % (kReservedIds - 1), Id(jump)); }
 
 struct alignas(32) Node {
     Quad quad;

@@ -35,7 +35,7 @@ enum Marker : Id { kZeroBit = 1, kOneBit, kPartialResult };
 class Plan {
 public:
     Plan(Mutator& mutator, const Rule& rule, BigNumber generations, int top_level)
-        : generations_(generations), claim_(Slot::claim(++jumps_)) {
+        : generations_(generations), claim_(claim_by(++jumps_)) {
         while (!generations.bit(lowest_bit_)) ++lowest_bit_;
         Leaf name{};
         std::memcpy(name.words, rule.table.data(), rule.table.size());

@@ -25,7 +25,6 @@
 namespace hashlife {
 namespace {
 
-constexpr size_t kMaxBatch = Mutator::kMaxBatch;
 constexpr size_t kMaxGroup = kMaxBatch / 9;
 constexpr size_t kScratchPerLevel = kMaxBatch + (9 + 9 + 4 + 4 + 1) * kMaxGroup;
 constexpr size_t kMinSharedBaseCases = 8;  // fewer are done sooner than handed over
@@ -35,7 +34,8 @@ constexpr double kProgressStep = 1e-5;
 // What a thread needs at one level. Other threads use it too, through the tasks that they steal.
 struct alignas(64) Frame {
     std::atomic<int> unfinished;
-    uint8_t waiting[kMaxBatch], claimed[kMaxBatch];
+    Members waiting;
+    uint16_t claimed[kMaxBatch];
 };
 
 struct Jump;
@@ -58,7 +58,7 @@ private:
     void run_kernel(const Task& task, Id* results);
 
     void find_holders(const Batch& batch, size_t count, Id* holders);
-    size_t look_up(const Batch& batch, size_t& waiting);
+    size_t look_up(const Batch& batch);
     void publish(const Task& task, const Id* results);
 
     void share_out(const Batch& batch, size_t claimed, double share);
@@ -99,17 +99,14 @@ void Worker::advance(int level, Pace pace, std::span<const Id> nodes, Id* result
                       results};
     if (pace != Pace::full) find_holders(batch, nodes.size(), holders.data());
 
-    size_t waiting = 0;
-    for (size_t i = 0; i < nodes.size(); ++i) {
-        frames_[level].waiting[waiting] = uint8_t(i);
-        waiting += nodes[i] != kEmpty;
-    }
+    Members& waiting = frames_[level].waiting;
+    waiting.choose(nodes.size(), [&](size_t i) { return nodes[i] != kEmpty; });
     // A node that is claimed already, by this batch or by another thread, waits for a later round.
-    for (Crew::Idleness idleness(jump_.crew, mutator_); waiting > 0;) {
-        if (const size_t claimed = look_up(batch, waiting)) {
+    for (Crew::Idleness idleness(jump_.crew, mutator_); waiting.any();) {
+        if (const size_t claimed = look_up(batch)) {
             idleness.end();
             share_out(batch, claimed, std::exchange(share, 0));
-        } else if (waiting > 0) {
+        } else if (waiting.any()) {
             help_or_wait(level, idleness);
         }
     }
@@ -152,13 +149,13 @@ void Worker::half_step(int level, Pace pace, size_t count, Id* squares, Id* resu
 
 // Fills `quads_`, and the four corners of `squares`, which are the node's own quarters.
 void Worker::nine_squares(const Task& task, Id* squares) {
-    for (const uint8_t member : task.members) {
+    for (const uint16_t member : task.members) {
         for (Id quarter : mutator_.quad(task.batch.nodes[member]).ids()) {
             __builtin_prefetch(&mutator_.node(quarter));
         }
     }
     Quad* quads = quads_;
-    for (const uint8_t member : task.members) {
+    for (const uint16_t member : task.members) {
         const Quad node = mutator_.quad(task.batch.nodes[member]);
         const Quad nw = mutator_.quad(node.nw), ne = mutator_.quad(node.ne);
         const Quad sw = mutator_.quad(node.sw), se = mutator_.quad(node.se);
@@ -241,40 +238,41 @@ void Worker::find_holders(const Batch& batch, size_t count, Id* holders) {
 }
 
 // Takes the cached results of the waiting members, and claims those that nobody is computing.
-size_t Worker::look_up(const Batch& batch, size_t& waiting) {
+size_t Worker::look_up(const Batch& batch) {
     Frame& frame = frames_[batch.level];
     const Id tag = plan_.tag(batch.level, batch.pace);
     const Slot claim = plan_.claim();
     const uint16_t now = mutator_.store.clock();
-    size_t claimed = 0, still_waiting = 0;
-    for (const uint8_t member : std::span(frame.waiting, waiting)) {
-        Node& holder = mutator_.node(batch.holders[member]);
+    Node* const nodes = &mutator_.node(kEmpty);
+    size_t claimed = 0, hits = 0;
+    frame.waiting.keep_if([&, holders = batch.holders, results = batch.results](size_t member) {
+        Node& holder = nodes[holders[member]];
         Slot slot = holder.slot.load(std::memory_order_acquire);
-        if (slot.tag == tag) {
-            batch.results[member] = slot.result;
+        if (tag_of(slot) == tag) {
+            results[member] = result_of(slot);
             if (holder.last_used.load(std::memory_order_relaxed) != now) {
                 holder.last_used.store(now, std::memory_order_relaxed);
             }
-        } else if (slot != claim && holder.slot.compare_exchange_strong(slot, claim)) {
-            frame.claimed[claimed++] = member;
-        } else {
-            frame.waiting[still_waiting++] = member;
+            ++hits;
+            return false;
         }
-    }
-    hits_ += waiting - claimed - still_waiting;
+        if (slot == claim || !holder.slot.compare_exchange_strong(slot, claim)) return true;
+        frame.claimed[claimed++] = uint16_t(member);
+        return false;
+    });
+    hits_ += hits;
     misses_ += claimed;
-    waiting = still_waiting;
     return claimed;
 }
 
 void Worker::publish(const Task& task, const Id* results) {
     const Id tag = plan_.tag(task.batch.level, task.batch.pace);
     const uint16_t now = mutator_.store.clock();
-    for (const uint8_t member : task.members) {
+    for (const uint16_t member : task.members) {
         Node& holder = mutator_.node(task.batch.holders[member]);
         task.batch.results[member] = *results;
         holder.last_used.store(now, std::memory_order_relaxed);
-        holder.slot.store({tag, *results++}, std::memory_order_release);
+        holder.slot.store(make_slot(tag, *results++), std::memory_order_release);
     }
 }
 

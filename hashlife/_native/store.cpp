@@ -8,9 +8,7 @@ namespace hashlife {
 namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
-constexpr size_t kFirstIndexSize = 1 << 14;
-constexpr double kMaxLoad = 0.625;  // of the index
-constexpr double kIndexBytesPerSquare = sizeof(Entry) / kMaxLoad;
+constexpr size_t kFirstIndexBytes = 128 << 10;
 
 // Far below the budget, a long series of small calls still has its garbage collected. The allowance
 // is this minimum, or a multiple of what is live or of what one call needs, whichever is most.
@@ -41,7 +39,7 @@ Store& Store::instance() {
     return *store;
 }
 
-Store::Store() : index(kFirstIndexSize), budget_(SIZE_MAX), allowance_(kMinAllowance) {
+Store::Store() : index(kFirstIndexBytes, arena.max_blocks() * Arena::kBlockBytes / 4), budget_(SIZE_MAX), allowance_(kMinAllowance) {
     around_fork(
         [] {
             instance().world.freeze();
@@ -59,7 +57,7 @@ Store::Store() : index(kFirstIndexSize), budget_(SIZE_MAX), allowance_(kMinAllow
 
 Stats Store::stats() {
     const auto lock = world.lock();
-    const size_t bytes = arena.blocks_resident() * Arena::kBlockCost + index.size() * sizeof(Entry);
+    const size_t bytes = arena.blocks_resident() * Arena::kBlockCost + index.bytes();
     return {squares_, bytes, cache_hits, cache_misses, collections_};
 }
 
@@ -81,7 +79,7 @@ bool Store::refill(Pocket& pocket, Kind kind) {
     // Room in the index is booked first, so that it can't fill however many threads race here.
     const size_t before = pocket.free[kind].size();
     const bool taken =
-        squares_.fetch_add(Arena::kBlockUnits) + Arena::kBlockUnits <= index_room() &&
+        squares_.fetch_add(Arena::kBlockUnits) + Arena::kBlockUnits <= index.room() &&
         arena.take_block(kind, pocket.free[kind]);
     const size_t count = pocket.free[kind].size() - before;
     squares_ -= Arena::kBlockUnits - count;
@@ -99,15 +97,13 @@ size_t Store::usable_budget() const {
     return budget - std::min(budget / 16, 8 * kMegabyte);
 }
 
-size_t Store::index_room() const { return size_t(double(index.size()) * kMaxLoad); }
-
 size_t Store::blocks_allowed() const {
-    const size_t index_bytes = std::min(index.size() * sizeof(Entry), allowance_ / 2);
+    const size_t index_bytes = std::min(index.bytes(), allowance_ / 2);
     return std::min((allowance_ - index_bytes) / Arena::kBlockCost, arena.max_blocks());
 }
 
 bool Store::has_room(Kind kind) const {
-    return squares_ + Arena::kBlockUnits <= index_room() && arena.has_block_for(kind);
+    return squares_ + Arena::kBlockUnits <= index.room() && arena.has_block_for(kind);
 }
 
 std::vector<Id> Store::gather_roots() {
@@ -148,18 +144,31 @@ Chore Store::make_room(Kind kind, size_t call_bytes) {
     throw OverBudget("the squares in use don't fit the budget");
 }
 
+// The ids in pockets count as taken, but hold no squares.
+void Store::empty_pockets() {
+    for (std::list<Pocket>* pockets : {&lent_, &spare_}) {
+        for (Pocket& pocket : *pockets) {
+            for (std::vector<Id>& ids : pocket.free) {
+                for (Id id : ids) arena.give_back(id);
+                squares_ -= ids.size();
+                ids.clear();
+            }
+        }
+    }
+}
+
 Chore Store::grow(Kind kind) {
-    if (squares_ + Arena::kBlockUnits > index_room()) {
+    if (squares_ + Arena::kBlockUnits > index.room()) {
         // Up to the size at which index and arena would fill the allowance together.
         const double arena_bytes = double(arena.blocks_resident() * Arena::kBlockCost);
-        const double bytes_per_square = arena_bytes / double(squares_) + kIndexBytesPerSquare;
-        const double balanced = double(allowance_) / bytes_per_square / kMaxLoad;
-        const double spare = (double(allowance_) - arena_bytes) / sizeof(Entry);
-        const size_t grown = index.size() * (index.size() < 1 << 20 ? 4 : 2);
-        const size_t size =
-            std::min({grown, size_t(std::clamp(spare, 0.0, balanced)), Index::kMaxSize});
-        if (size > index.size() + index.size() / 16) {
-            co_await index.resize(size);
+        const double bytes_per_square = arena_bytes / double(squares_) + Index::kBytesPerSquare;
+        const double balanced = double(allowance_) / bytes_per_square * Index::kBytesPerSquare;
+        const double spare = double(allowance_) - arena_bytes;
+        const size_t grown = index.bytes() * (index.bytes() < 4 * kMegabyte ? 4 : 2);
+        const size_t bytes = std::min({grown, size_t(std::clamp(spare, 0.0, balanced)), index.max_bytes()});
+        if (bytes > index.bytes() + index.bytes() / 16) {
+            empty_pockets();
+            co_await index.rebuild(arena, bytes);
             arena.resize(std::min(arena.blocks(), blocks_allowed()));
         }
     }
@@ -173,32 +182,19 @@ Chore Store::grow(Kind kind) {
 Chore Store::collect(double keep_share) {
     Collector collector(arena, clock());
     std::vector<Id> roots = gather_roots();
-    for (std::list<Pocket>* pockets : {&lent_, &spare_}) {
-        for (Pocket& pocket : *pockets) {
-            for (std::vector<Id>& ids : pocket.free) {
-                for (Id id : ids) arena.give_back(id);
-                squares_ -= ids.size();
-                ids.clear();
-            }
-        }
-    }
+    empty_pockets();
     const double arena_bytes =
         double(std::min(arena.blocks_resident(), blocks_allowed())) * Arena::kBlockBytes;
     co_await collector.mark(roots, size_t(keep_share * arena_bytes));
     live_bytes_ = collector.live_bytes();
     allowance_ = std::min(std::max(allowance_, kAllowancePerLive * live_bytes_), usable_budget());
-    co_await index.drop_unmarked(arena);
     squares_ = arena.sweep(blocks_allowed());
     ++collections_;
 
     // An index that was sized for a larger allowance shrinks to its share of this one.
-    const double share = kIndexBytesPerSquare / (kIndexBytesPerSquare + sizeof(Node));
-    const size_t size =
-        std::max({kFirstIndexSize, size_t(share * double(allowance_)) / sizeof(Entry),
-                  size_t(double(squares_) / kMaxLoad)});
-    if (size < index.size()) {
-        co_await index.resize(size);
-    }
+    const double share = Index::kBytesPerSquare / (Index::kBytesPerSquare + sizeof(Node));
+    const double most = std::max(share * double(allowance_), double(squares_) * Index::kBytesPerSquare);
+    co_await index.rebuild(arena, std::min(index.bytes(), size_t(most)));
 }
 
 Chore Store::collect_all() {

@@ -77,7 +77,7 @@ private:
     Store();
 
     size_t usable_budget() const;
-    size_t index_room() const;
+    void empty_pockets();
     size_t blocks_allowed() const;
     bool has_room(Kind kind) const;
     std::vector<Id> gather_roots();

@@ -23,6 +23,14 @@ struct Phase {
     std::function<void(size_t)> work;
 };
 
+// Calls work(first, last) for ranges that cover 0 to `count`.
+template <class Work>
+Phase in_pieces(size_t count, size_t per_piece, Work work) {
+    return {(count + per_piece - 1) / per_piece, [=](size_t piece) {
+                work(piece * per_piece, std::min(count, (piece + 1) * per_piece));
+            }};
+}
+
 // A coroutine that yields phases, and may await other chores. Its own code runs between the phases,
 // in one thread.
 class Chore {
