@@ -33,7 +33,7 @@ size_t Collector::mark_tree(Id root) {
             if (arena_.kind_of(child) == kLeaves) {
                 bytes += sizeof(Leaf);
             } else {
-                __builtin_prefetch(&arena_.node(child));
+                prefetch(&arena_.node(child));
                 stack[depth++] = child;
             }
         }

@@ -33,9 +33,9 @@ void Index::add_block(Arena& arena, size_t block) {
         ids[count++] = id;
     });
     constexpr size_t kAhead = 24;
-    for (size_t i = 0; i < std::min(kAhead, count); ++i) __builtin_prefetch(table.home(hashes[i]), 1);
+    for (size_t i = 0; i < std::min(kAhead, count); ++i) prefetch(table.home(hashes[i]));
     for (size_t i = 0; i < count; ++i) {
-        if (i + kAhead < count) __builtin_prefetch(table.home(hashes[i + kAhead]), 1);
+        if (i + kAhead < count) prefetch(table.home(hashes[i + kAhead]));
         for (Bucket* bucket = table.home(hashes[i]);;) {
             const Bucket::Prints seen = bucket->prints();
             if (seen.full()) {

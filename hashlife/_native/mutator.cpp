@@ -28,9 +28,9 @@ void construct(Node* unit, int level, const Quad& quad) {
 void construct(Node* unit, int, const Leaf& leaf) { new (unit) Leaf(leaf); }
 
 template <class Key>
-void prefetch(const Node* unit) {
-    __builtin_prefetch(unit);
-    if (sizeof(Key) > 64) __builtin_prefetch(unit + 2);
+void prefetch_square(const Node* unit) {
+    prefetch(unit);
+    if (sizeof(Key) > 64) prefetch(unit + 2);
 }
 
 }  // namespace
@@ -119,11 +119,11 @@ void Mutator::find_or_add_all(int level, std::span<const Key> keys, Id* ids) {
     wanted.choose(keys.size(), [&](size_t i) { return (ids[i] == kEmpty) & !is_empty(keys[i]); });
     wanted.for_each([&](size_t i) {
         hashes[i] = hash_of(keys[i]);
-        __builtin_prefetch(table.home(hashes[i]));
+        prefetch(table.home(hashes[i]));
     });
     wanted.for_each([&](size_t i) {
         ids[i] = probe(keys[i], hashes[i], [&](Id id) {
-            prefetch<Key>(units + id);
+            prefetch_square<Key>(units + id);
             return true;
         });
     });

@@ -45,6 +45,9 @@ private:
 
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 
+// Into the second-level cache, which can wait on twice as many lines at once as the first.
+inline void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 inline void relax_processor() {
 #if defined(__x86_64__)
     __builtin_ia32_pause();

@@ -30,7 +30,7 @@ uint32_t small_population(Mutator& mutator, Id id, int level) {
     Node& node = mutator.node(id);
     if (const uint32_t known = node.population.load(std::memory_order_relaxed)) return known;
     mutator.safepoint();
-    for (Id child : node.quad.ids()) __builtin_prefetch(&mutator.node(child));
+    for (Id child : node.quad.ids()) prefetch(&mutator.node(child));
     uint64_t sum = 0;
     for (Id child : node.quad.ids()) sum += small_population(mutator, child, level - 1);
     const auto population = uint32_t(std::min<uint64_t>(sum, kLarge));

@@ -151,7 +151,7 @@ void Worker::half_step(int level, Pace pace, size_t count, Id* squares, Id* resu
 void Worker::nine_squares(const Task& task, Id* squares) {
     for (const uint16_t member : task.members) {
         for (Id quarter : mutator_.quad(task.batch.nodes[member]).ids()) {
-            __builtin_prefetch(&mutator_.node(quarter));
+            prefetch(&mutator_.node(quarter));
         }
     }
     Quad* quads = quads_;
@@ -208,16 +208,16 @@ void Worker::take_centres(int level, size_t count, Id* centres) {
 void Worker::run_kernel(const Task& task, Id* results) {
     const size_t count = task.members.size();
     const auto quad_of = [&](size_t i) { return mutator_.quad(task.batch.nodes[task.members[i]]); };
-    const auto prefetch = [&](size_t i) {
+    const auto prefetch_leaves = [&](size_t i) {
         for (Id leaf : quad_of(i).ids()) {
-            __builtin_prefetch(mutator_.leaf(leaf).words);
-            __builtin_prefetch(mutator_.leaf(leaf).words + kLeafSide / 2);
+            prefetch(mutator_.leaf(leaf).words);
+            prefetch(mutator_.leaf(leaf).words + kLeafSide / 2);
         }
     };
     const int generations = plan_.base_generations(task.batch.pace);
-    prefetch(0);
+    prefetch_leaves(0);
     for (size_t i = 0; i < count; ++i) {
-        if (i + 1 < count) prefetch(i + 1);
+        if (i + 1 < count) prefetch_leaves(i + 1);
         jump_.kernel.run(window_of(mutator_, quad_of(i)), generations, jump_.circuit, wires_.get(),
                          leaves_[i]);
     }
