@@ -12,18 +12,12 @@ from hypothesis import strategies as st
 import hashlife
 import naive
 import strategies
-from hashlife import Fate, LimitError, Pattern, _core, fate, load, loads
+from hashlife import Fate, LimitError, Pattern, fate, load, loads
 from hashlife.analysis.growth import fit
 
 GLIDER = loads("bo$2bo$3o!")  # heading SE
 BLOCK = loads("2o$2o!")
 GUN = load("gosper-gun")
-
-
-@pytest.fixture(autouse=True)
-def empty_store():
-    """After long runs of single steps, a full store can collect at nearly every new node."""
-    _core.collect()
 
 
 def ships(result):

@@ -49,7 +49,7 @@ struct Slider {
                     block_at(mutator, quad, column + x.bit(level - 1), row + y.bit(level - 1)),
                     level - 1);
             };
-            return mutator.join(level, {part(0, 0), part(1, 0), part(0, 1), part(1, 1)});
+            return mutator.join({part(0, 0), part(1, 0), part(0, 1), part(1, 1)});
         });
     }
 };
@@ -76,8 +76,8 @@ struct Combiner {
             }
             const Quad &p = mutator.quad(a), &q = mutator.quad(b);
             auto& self = *this;
-            return mutator.join(level, {self(p.nw, q.nw, level - 1), self(p.ne, q.ne, level - 1),
-                                        self(p.sw, q.sw, level - 1), self(p.se, q.se, level - 1)});
+            return mutator.join({self(p.nw, q.nw, level - 1), self(p.ne, q.ne, level - 1),
+                                 self(p.sw, q.sw, level - 1), self(p.se, q.se, level - 1)});
         });
     }
 };
@@ -99,8 +99,8 @@ struct Cutter {
                 return after == keep_after ? child : kEmpty;
             };
             const Quad& quad = mutator.quad(id);
-            return mutator.join(level, {part(quad.nw, false, false), part(quad.ne, true, false),
-                                        part(quad.sw, false, true), part(quad.se, true, true)});
+            return mutator.join({part(quad.nw, false, false), part(quad.ne, true, false),
+                                 part(quad.sw, false, true), part(quad.se, true, true)});
         });
     }
 
@@ -133,7 +133,7 @@ struct Reorienter {
                 const auto [x, y] = moved(quarter % 2, quarter / 2, 1);
                 parts[2 * y + x] = (*this)(mutator.quad(id).ids()[quarter], level - 1);
             }
-            return mutator.join(level, {parts[0], parts[1], parts[2], parts[3]});
+            return mutator.join({parts[0], parts[1], parts[2], parts[3]});
         });
     }
 
@@ -157,9 +157,9 @@ Id combine(Mutator& mutator, Operation operation, Square first, Square second) {
 
 Id window(Mutator& mutator, Square square, int reach, BigNumber x, BigNumber y, int level) {
     for (; square.level < reach; ++square.level) {
-        square.id = mutator.join(square.level + 1, {square.id, kEmpty, kEmpty, kEmpty});
+        square.id = mutator.join({square.id, kEmpty, kEmpty, kEmpty});
     }
-    Quad quad{mutator.join(reach + 1, {kEmpty, kEmpty, kEmpty, square.id}), kEmpty, kEmpty, kEmpty};
+    Quad quad{mutator.join({kEmpty, kEmpty, kEmpty, square.id}), kEmpty, kEmpty, kEmpty};
     for (int place = reach; place >= level; --place) {
         quad = block_at(mutator, quad, x.bit(place), y.bit(place));
     }

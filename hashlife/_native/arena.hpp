@@ -1,7 +1,8 @@
-// The memory of nodes and leaves. An id is an offset in units of one node; a leaf takes four.
+// The memory of nodes and leaves.
 //
-// The arena is cut into blocks, each of nodes or of leaves. A thread takes all the free ids of a
-// block at once, with no lock. Everything but `take_block` and reading belongs to chores.
+// The arena is cut into blocks, each of 256 nodes or of 48 leaves. An id is the number of its block
+// times 256, plus its place there. A thread takes all the free ids of a block at once, with no
+// lock. Everything but `take_block` and reading belongs to chores.
 #pragma once
 
 #include <bit>
@@ -14,17 +15,32 @@ namespace hashlife {
 
 enum Kind : uint8_t { kNodes, kLeaves, kUnused };
 
+inline size_t bytes_of(Kind kind) { return kind == kLeaves ? sizeof(Leaf) : sizeof(Node); }
+
 class Arena {
 public:
     static constexpr size_t kBlockUnits = 256, kBlockWords = kBlockUnits / 64;
     static constexpr size_t kBlockBytes = kBlockUnits * sizeof(Node);
-    static constexpr size_t kBlockCost = kBlockBytes + kBlockUnits / 4 + 8;  // with its bookkeeping
+    static constexpr size_t kBlockLeaves = kBlockBytes / sizeof(Leaf);
+    // With its populations, its two bitmaps and its places in the queues.
+    static constexpr size_t kBlockCost = kBlockBytes + kBlockUnits * 4 + kBlockUnits / 4 + 8;
 
     Arena();
 
-    Node* units() const { return reinterpret_cast<Node*>(pages_.data()); }
-    Node& node(Id id) const { return units()[id]; }
-    const Leaf& leaf(Id id) const { return *reinterpret_cast<const Leaf*>(units() + id); }
+    static Leaf* leaf_among(Node* nodes, Id id) {
+        return reinterpret_cast<Leaf*>(nodes + id / kBlockUnits * kBlockUnits) + id % kBlockUnits;
+    }
+
+    Node* nodes() const { return reinterpret_cast<Node*>(pages_.data()); }
+    Node& node(Id id) const { return nodes()[id]; }
+    const Leaf& leaf(Id id) const { return *leaf_among(nodes(), id); }
+
+    // Room to cache a node's population, 0 after each sweep. Few nodes are ever counted, so it lies
+    // apart from them, in memory that is otherwise never touched.
+    std::atomic<uint32_t>& population(Id id) const {
+        return reinterpret_cast<std::atomic<uint32_t>*>(populations_.data())[id];
+    }
+
     Kind kind_of(Id id) const { return kinds_[id / kBlockUnits]; }
 
     // Appends the free ids of one block, highest first. False when no block is left.
@@ -35,7 +51,9 @@ public:
     size_t max_blocks() const { return pages_.reserved() / kBlockBytes; }
     size_t blocks_touched() const { return std::min(next_fresh_.load(), blocks()); }
     size_t blocks_resident() const { return blocks_touched() - blocks_discarded_; }
-    bool has_block_for(Kind kind) const;
+    size_t bytes_in_use() const;
+    // What `take_block` can still hand out.
+    size_t bytes_free_for(Kind kind) const;
     // Never drops a block that has been touched: only `sweep` does.
     void resize(size_t blocks);
 
@@ -71,13 +89,16 @@ private:
         size_t take();  // 0 when empty
     };
 
+    size_t squares_in(size_t block) const;
+    size_t bytes_in(size_t block) const { return squares_in(block) * bytes_of(kinds_[block]); }
+
     std::atomic<uint64_t>& mark_word(Id id) {
         return reinterpret_cast<std::atomic<uint64_t>&>(marked_[id / 64]);
     }
 
-    Pages pages_;
+    Pages pages_, populations_;
     std::vector<Kind> kinds_;
-    std::vector<uint64_t> allocated_, marked_;  // a bit for each unit; a leaf uses its first
+    std::vector<uint64_t> allocated_, marked_;  // a bit for each id
     BlockQueue with_room_[3];                   // by kind
     size_t blocks_discarded_ = 0;
     std::atomic<size_t> next_fresh_{1};  // block 0 holds the reserved ids, all zeros

@@ -37,8 +37,8 @@ void Builder::add_long_run(uint64_t x, uint64_t y, uint64_t length) {
     for (int level = kLeafLevel; first < last; ++level, first /= 2, last /= 2) {
         if (first % 2) tiles_[level].push_back({y >> level, first++, line});
         if (last % 2) tiles_[level].push_back({y >> level, --last, line});
-        line = mutator_.join(level + 1, y >> level & 1 ? Quad{kEmpty, kEmpty, line, line}
-                                                       : Quad{line, line, kEmpty, kEmpty});
+        line = mutator_.join(y >> level & 1 ? Quad{kEmpty, kEmpty, line, line}
+                                            : Quad{line, line, kEmpty, kEmpty});
     }
 }
 
@@ -55,8 +55,7 @@ void Builder::join_tiles(int level) {
                                         : combine(mutator_, Operation::either, {quarter, level},
                                                   {tile->id, level});
         }
-        const Id id =
-            mutator_.join(level + 1, {quarters[0], quarters[1], quarters[2], quarters[3]});
+        const Id id = mutator_.join({quarters[0], quarters[1], quarters[2], quarters[3]});
         tiles_[level + 1].push_back({place.first, place.second, id});
     }
 }

@@ -1,6 +1,7 @@
 #include "collector.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 namespace hashlife {
@@ -11,12 +12,25 @@ constexpr size_t kEnoughRoots = 1 << 16;  // for threads to share, in pieces tha
 constexpr size_t kSampledBlocks = 256;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
+constexpr int kRanksPerDoubling = 16, kRanksPerLevel = 2, kRanks = 320;
+
+const auto kLogarithms = [] {
+    std::array<uint8_t, Usage::kMaxAge + 3> logarithms{};
+    for (size_t i = 1; i < logarithms.size(); ++i) {
+        logarithms[i] = uint8_t(kRanksPerDoubling * std::log2(i));
+    }
+    return logarithms;
+}();
+
 }  // namespace
 
-// Lower ranks are kept first.
-int Collector::rank_of(const Node& node) const {
-    const int age = uint16_t(now_ - node.last_used.load(kRelaxed));
-    return std::min(age / std::min(node.level - kLeafLevel, 8), kRanks - 1);
+// Lower ranks are kept first. A rank is the logarithm of (age + 2) / (uses + 1)^2, a little less
+// for higher results. Over the suite in a quarter of its memory, going by age alone recomputed
+// three times as much; weighing uses more or less, or preferring low results, was worse too.
+int Collector::rank_of(Slot slot) const {
+    const Usage usage(usage_of(slot));
+    return kRanks / 2 + kLogarithms[usage.age(now_) + 2] - 2 * kLogarithms[usage.uses() + 1] -
+           kRanksPerLevel * int(usage.height());
 }
 
 // Returns the bytes newly marked. It loops over a stack, as any thread may be asked to run it.
@@ -33,7 +47,7 @@ size_t Collector::mark_tree(Id root) {
             if (arena_.kind_of(child) == kLeaves) {
                 bytes += sizeof(Leaf);
             } else {
-                prefetch(&arena_.node(child));
+                prefetch_whole(arena_.node(child));
                 stack[depth++] = child;
             }
         }
@@ -44,13 +58,14 @@ size_t Collector::mark_tree(Id root) {
 // A phase that visits every node. `visit` returns the bytes that it marked.
 template <class Visit>
 Phase Collector::over_nodes(Visit visit) {
-    return in_pieces(arena_.blocks_touched(), kBlocksPerPiece, [=, this](size_t first, size_t last) {
-        size_t bytes = 0;
-        for (size_t block = first; block < last; ++block) {
-            arena_.for_each(kNodes, block, [&](Id id) { bytes += visit(id, bytes); });
-        }
-        marked_bytes_ += bytes;
-    });
+    return in_pieces(
+        arena_.blocks_touched(), kBlocksPerPiece, [=, this](size_t first, size_t last) {
+            size_t bytes = 0;
+            for (size_t block = first; block < last; ++block) {
+                arena_.for_each(kNodes, block, [&](Id id) { bytes += visit(id, bytes); });
+            }
+            marked_bytes_ += bytes;
+        });
 }
 
 Chore Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
@@ -63,8 +78,12 @@ Chore Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
         if (!arena_.is_marked(id)) return 0;
         Node& node = arena_.node(id);
         const Slot slot = node.slot.load(kRelaxed);
-        if (has_result(slot) && !(arena_.is_marked(result_of(slot)) && arena_.is_marked(tag_of(slot)))) {
+        if (has_result(slot) && !arena_.is_marked(result_of(slot))) {
             node.slot.store({}, kRelaxed);
+        } else if (has_result(slot)) {
+            node.slot.store(
+                make_slot(tag_of(slot), Usage(usage_of(slot)).kept_at(now_), result_of(slot)),
+                kRelaxed);
         }
         return 0;
     });
@@ -101,9 +120,8 @@ Chore Collector::mark_results(size_t keep_bytes) {
     const size_t stride = arena_.blocks_touched() / kSampledBlocks + 1;
     for (size_t block = 0; block < arena_.blocks_touched(); block += stride) {
         arena_.for_each(kNodes, block, [&](Id id) {
-            const Node& node = arena_.node(id);
-            if (has_result(node.slot.load(kRelaxed)))
-                results_of_rank[rank_of(node)] += double(stride);
+            const Slot slot = arena_.node(id).slot.load(kRelaxed);
+            if (has_result(slot)) results_of_rank[rank_of(slot)] += double(stride);
         });
     }
     double bytes_per_result = 4 * sizeof(Leaf);
@@ -114,12 +132,10 @@ Chore Collector::mark_results(size_t keep_bytes) {
         while (high < kRanks && results < affordable) results += results_of_rank[high++];
 
         Phase marking = over_nodes([=, this](Id id, size_t marked_here) -> size_t {
-            const Node& node = arena_.node(id);
-            const Slot slot = node.slot.load(kRelaxed);
-            const int rank = rank_of(node);
-            if (rank < low || rank >= high || !has_result(slot)) return 0;
+            const Slot slot = arena_.node(id).slot.load(kRelaxed);
+            if (!has_result(slot) || rank_of(slot) >= high) return 0;
             if (marked_bytes_.load(kRelaxed) + marked_here >= keep_bytes) return 0;
-            return mark_tree(id) + mark_tree(result_of(slot)) + mark_tree(tag_of(slot));
+            return mark_tree(id) + mark_tree(result_of(slot));
         });
         co_yield marking;
         bytes_per_result =

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "arena.hpp"
+#include "usage.hpp"
 #include "world.hpp"
 
 namespace hashlife {
 
 class Collector {
 public:
-    Collector(Arena& arena, uint16_t now) : arena_(arena), now_(now) {}
+    Collector(Arena& arena, unsigned now) : arena_(arena), now_(now) {}
 
     // Marks the survivors, about `keep_bytes` of them unless the roots alone need more, and empties
     // the slots whose results will not survive.
@@ -18,17 +19,15 @@ public:
     size_t live_bytes() const { return live_bytes_; }
 
 private:
-    static constexpr int kRanks = 1024;
-
     Chore mark_roots(std::vector<Id>& roots);
     Chore mark_results(size_t keep_bytes);
     size_t mark_tree(Id root);
-    int rank_of(const Node& node) const;
+    int rank_of(Slot slot) const;
     template <class Visit>
     Phase over_nodes(Visit visit);
 
     Arena& arena_;
-    const uint16_t now_;
+    const unsigned now_;
     size_t live_bytes_ = 0;
     std::atomic<size_t> marked_bytes_{0};
 };

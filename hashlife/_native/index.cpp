@@ -13,9 +13,10 @@ Chore Index::rebuild(Arena& arena, size_t new_bytes) {
         std::fill(pages_.data() + first, pages_.data() + last, std::byte{});
     });
     co_yield clearing;
-    Phase filling = in_pieces(arena.blocks_touched(), kBlocksPerPiece, [&](size_t first, size_t last) {
-        for (size_t block = first; block < last; ++block) add_block(arena, block);
-    });
+    Phase filling =
+        in_pieces(arena.blocks_touched(), kBlocksPerPiece, [&](size_t first, size_t last) {
+            for (size_t block = first; block < last; ++block) add_block(arena, block);
+        });
     co_yield filling;
 }
 

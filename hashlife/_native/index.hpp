@@ -45,7 +45,8 @@ public:
 
     Id id_at(int place) const {
         Id id;  // follows its print at once
-        while ((id = ids_[place].load(std::memory_order_acquire)) == kEmpty) std::this_thread::yield();
+        while ((id = ids_[place].load(std::memory_order_acquire)) == kEmpty)
+            std::this_thread::yield();
         return id;
     }
 
@@ -54,7 +55,8 @@ public:
         const bool at_back = seen.front >> 50 != 0;
         uint64_t word = at_back ? seen.back : seen.front;
         const int field = (std::bit_width(word) + 9) * 26 >> 8;
-        if (!words_[at_back].compare_exchange_strong(word, word | print << 10 * field)) return false;
+        if (!words_[at_back].compare_exchange_strong(word, word | print << 10 * field))
+            return false;
         ids_[6 * at_back + field].store(id, std::memory_order_release);
         return true;
     }
@@ -82,12 +84,18 @@ public:
         size_t size;
 
         Bucket* home(uint64_t hash) const { return buckets + ((hash >> 32) * size >> 32); }
-        Bucket* after(Bucket* bucket) const { return bucket + 1 == buckets + size ? buckets : bucket + 1; }
+        Bucket* after(Bucket* bucket) const {
+            return bucket + 1 == buckets + size ? buckets : bucket + 1;
+        }
     };
 
-    Index(size_t bytes, size_t max_bytes) : pages_(max_bytes) { pages_.resize(bytes); }
+    Index(size_t bytes, size_t max_bytes) : pages_(max_bytes, Pages::kDense) {
+        pages_.resize(bytes);
+    }
 
-    Table table() const { return {reinterpret_cast<Bucket*>(pages_.data()), bytes() / sizeof(Bucket)}; }
+    Table table() const {
+        return {reinterpret_cast<Bucket*>(pages_.data()), bytes() / sizeof(Bucket)};
+    }
     size_t bytes() const { return pages_.size(); }
     size_t max_bytes() const { return pages_.reserved(); }
     size_t room() const { return size_t(double(bytes()) / kBytesPerSquare); }

@@ -55,9 +55,7 @@ public:
         Leaf leaf{};
         if (root.level < kLeafLevel) paint(root, 0, 0, leaf);
         const Id corner = root.level < kLeafLevel ? mutator_.intern(leaf) : Id(root.value);
-        return {{mutator_.join(kBaseLevel, {corner, kEmpty, kEmpty, kEmpty}), kBaseLevel},
-                root.level,
-                states_};
+        return {{mutator_.join({corner, kEmpty, kEmpty, kEmpty}), kBaseLevel}, root.level, states_};
     }
 
 private:
@@ -129,7 +127,7 @@ private:
     uint64_t join(int level, const std::array<Line, 4>& parts) {
         const auto [nw, ne, sw, se] =
             std::array{parts[0].value, parts[1].value, parts[2].value, parts[3].value};
-        if (level > kLeafLevel) return mutator_.join(level, {Id(nw), Id(ne), Id(sw), Id(se)});
+        if (level > kLeafLevel) return mutator_.join({Id(nw), Id(ne), Id(sw), Id(se)});
         const int half = 1 << (level - 1);
         if (level <= kByteLevel) return nw | ne << half | sw << 8 * half | se << 9 * half;
         if (level < kLeafLevel) {

@@ -10,27 +10,25 @@ namespace {
 bool is_empty(const Quad& quad) { return quad.empty(); }
 bool is_empty(const Leaf& leaf) { return leaf.occupied_columns() == 0; }
 
-bool holds(const Node* unit, const Quad& quad) {
-    return std::memcmp(&unit->quad, &quad, sizeof quad) == 0;
+bool holds(Node* nodes, Id id, const Quad& quad) {
+    return std::memcmp(&nodes[id].quad, &quad, sizeof quad) == 0;
 }
 
-bool holds(const Node* unit, const Leaf& leaf) {
-    const Leaf& stored = *reinterpret_cast<const Leaf*>(unit);
+bool holds(Node* nodes, Id id, const Leaf& leaf) {
+    const Leaf& stored = *Arena::leaf_among(nodes, id);
     uint32_t difference = 0;
     for (int i = 0; i < kLeafSide; ++i) difference |= stored.words[i] ^ leaf.words[i];
     return difference == 0;
 }
 
-void construct(Node* unit, int level, const Quad& quad) {
-    new (unit) Node{quad, {}, {}, {}, uint16_t(level)};
+void construct(Node* nodes, Id id, const Quad& quad) { new (nodes + id) Node{quad, {}}; }
+void construct(Node* nodes, Id id, const Leaf& leaf) {
+    new (Arena::leaf_among(nodes, id)) Leaf(leaf);
 }
 
-void construct(Node* unit, int, const Leaf& leaf) { new (unit) Leaf(leaf); }
-
-template <class Key>
-void prefetch_square(const Node* unit) {
-    prefetch(unit);
-    if (sizeof(Key) > 64) prefetch(unit + 2);
+void prefetch_stored(Node* nodes, Id id, const Quad&) { prefetch_whole(nodes[id]); }
+void prefetch_stored(Node* nodes, Id id, const Leaf&) {
+    prefetch_whole(*Arena::leaf_among(nodes, id));
 }
 
 }  // namespace
@@ -38,7 +36,7 @@ void prefetch_square(const Node* unit) {
 Mutator::Mutator(Call& call)
     : call(call),
       store(Store::instance()),
-      units_(store.arena.units()),
+      nodes_(store.arena.nodes()),
       pocket_(store.lend_pocket()),
       allocated_at_start_(store.bytes_allocated()) {
     try {
@@ -88,11 +86,11 @@ void Mutator::reserve_ids(Kind kind, size_t count) {
 
 // Three passes, each of which prefetches what the next will read: hash, probe, compare.
 template <class Key>
-void Mutator::find_or_add_all(int level, std::span<const Key> keys, Id* ids) {
+void Mutator::find_or_add_all(std::span<const Key> keys, Id* ids) {
     constexpr Kind kind = std::is_same_v<Key, Leaf> ? kLeaves : kNodes;
     reserve_ids(kind, keys.size());
     const Index::Table table = store.index.table();
-    Node* const units = units_;
+    Node* const nodes = nodes_;
     std::vector<Id>& free = pocket_->free[kind];
     const Id* next_free = free.data() + free.size();
 
@@ -108,7 +106,7 @@ void Mutator::find_or_add_all(int level, std::span<const Key> keys, Id* ids) {
             if (seen.full()) {
                 bucket = table.after(bucket);
             } else {
-                construct(units + next_free[-1], level, key);
+                construct(nodes, next_free[-1], key);
                 if (bucket->try_add(seen, print, next_free[-1])) return *--next_free;
             }
         }
@@ -123,29 +121,26 @@ void Mutator::find_or_add_all(int level, std::span<const Key> keys, Id* ids) {
     });
     wanted.for_each([&](size_t i) {
         ids[i] = probe(keys[i], hashes[i], [&](Id id) {
-            prefetch_square<Key>(units + id);
+            prefetch_stored(nodes, id, keys[i]);
             return true;
         });
     });
     wanted.for_each([&](size_t i) {
-        const auto holds_key = [&](Id id) { return holds(units + id, keys[i]); };
-        if (!holds_key(ids[i])) [[unlikely]] ids[i] = probe(keys[i], hashes[i], holds_key);
+        const auto holds_key = [&](Id id) { return holds(nodes, id, keys[i]); };
+        if (!holds_key(ids[i])) [[unlikely]]
+            ids[i] = probe(keys[i], hashes[i], holds_key);
     });
     free.resize(next_free - free.data());
 }
 
-void Mutator::join_all(int level, std::span<const Quad> quads, Id* ids) {
-    find_or_add_all(level, quads, ids);
-}
+void Mutator::join_all(std::span<const Quad> quads, Id* ids) { find_or_add_all(quads, ids); }
 
-void Mutator::intern_all(std::span<const Leaf> leaves, Id* ids) {
-    find_or_add_all(kLeafLevel, leaves, ids);
-}
+void Mutator::intern_all(std::span<const Leaf> leaves, Id* ids) { find_or_add_all(leaves, ids); }
 
-Id Mutator::join(int level, const Quad& quad) {
+Id Mutator::join(const Quad& quad) {
     if (quad.empty()) return kEmpty;
     Id id = kEmpty;
-    join_all(level, {&quad, 1}, &id);
+    join_all({&quad, 1}, &id);
     return pocket_->roots.emplace_back(id);
 }
 

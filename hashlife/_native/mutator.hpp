@@ -20,16 +20,16 @@ public:
     Call& call;
     Store& store;
 
-    Node& node(Id id) const { return units_[id]; }
-    const Quad& quad(Id id) const { return units_[id].quad; }
-    const Leaf& leaf(Id id) const { return *reinterpret_cast<const Leaf*>(units_ + id); }
+    Node& node(Id id) const { return nodes_[id]; }
+    const Quad& quad(Id id) const { return nodes_[id].quad; }
+    const Leaf& leaf(Id id) const { return *Arena::leaf_among(nodes_, id); }
 
-    Id join(int level, const Quad& quad);
+    Id join(const Quad& quad);
     Id intern(const Leaf& leaf);
 
     // The same for up to kMaxBatch squares at once, so that their cache misses overlap. `ids`
     // starts as zeros; one that is filled in already is left as it is.
-    void join_all(int level, std::span<const Quad> quads, Id* ids);
+    void join_all(std::span<const Quad> quads, Id* ids);
     void intern_all(std::span<const Leaf> leaves, Id* ids);
 
     // Lets a chore or the hook run, and throws if the call has been cancelled.
@@ -80,9 +80,9 @@ private:
     void poll();
     void reserve_ids(Kind kind, size_t count);
     template <class Key>
-    void find_or_add_all(int level, std::span<const Key> keys, Id* ids);
+    void find_or_add_all(std::span<const Key> keys, Id* ids);
 
-    Node* const units_;
+    Node* const nodes_;
     const Store::PocketRef pocket_;
     const size_t allocated_at_start_;
     bool inside_ = false;

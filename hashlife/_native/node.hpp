@@ -65,23 +65,32 @@ struct alignas(64) Leaf {
 
 // A node's cache slot: nothing, a result under a tag, or a claim by the jump that is computing it.
 // A claim that its jump abandoned is harmless, since every other jump takes it for nothing.
+//
+//     | tag: 16 bits | usage: 16 bits | result: 32 bits |
+//     | kClaimTag    | the jump's number                |
+//
+// The usage is what the collector goes by; see usage.hpp.
 enum class Slot : uint64_t {};
 
-inline Slot make_slot(Id tag, Id result) { return Slot(uint64_t(tag) << 32 | result); }
-inline Id tag_of(Slot slot) { return Id(uint64_t(slot) >> 32); }
-inline Id result_of(Slot slot) { return Id(slot); }
-inline bool has_result(Slot slot) { return tag_of(slot) >= kReservedIds; }
-inline Slot claim_by(uint64_t jump) { return make_slot(1 + (jump >> 32) % (kReservedIds - 1), Id(jump)); }
+using Tag = uint32_t;
+constexpr Tag kClaimTag = 1, kHolderTag = 2, kFirstRuleTag = 3, kTagCount = 1 << 16;
 
-struct alignas(32) Node {
+inline Slot make_slot(Tag tag, uint16_t usage, Id result) {
+    return Slot(uint64_t(tag << 16 | usage) << 32 | result);
+}
+
+inline Slot claim_by(uint64_t jump) { return Slot(uint64_t(kClaimTag) << 48 | jump << 16 >> 16); }
+inline Tag tag_of(Slot slot) { return Tag(uint64_t(slot) >> 48); }
+inline uint16_t usage_of(Slot slot) { return uint16_t(uint64_t(slot) >> 32); }
+inline Id result_of(Slot slot) { return Id(slot); }
+inline bool has_result(Slot slot) { return tag_of(slot) > kClaimTag; }
+
+struct Node {
     Quad quad;
     std::atomic<Slot> slot;
-    std::atomic<uint32_t> population;  // 0 until counted; see population.cpp
-    std::atomic<uint16_t> last_used;   // the store's clock when the slot was last filled or hit
-    uint16_t level;
 };
 
-static_assert(sizeof(Node) == 32 && sizeof(Leaf) == 4 * sizeof(Node));
+static_assert(sizeof(Node) == 24);
 
 // A non-negative integer of any size, as little-endian bytes.
 struct BigNumber {

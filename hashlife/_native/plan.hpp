@@ -5,10 +5,11 @@
 // says whether the first half is full or does nothing, and the second half is partial. So any N
 // takes one pass, and each level sees only two paces.
 //
-// A result's tag says which rule and pace it is for. Tags are squares themselves, so that equal
-// tags have equal ids and unused ones are collected. The full pace's tag is a leaf that holds the
-// rule's table, with half of its bits to spare for whatever else a result may come to depend on. A
-// partial pace's tag is a chain of nodes, one for each bit of N.
+// A node's own slot caches its full step, under the rule's tag. Any other result is cached in a
+// holder: a node whose "quarters" are that node and a key for the rule and the pace. Keys are
+// squares too, so that equal keys have equal ids and unused ones are collected. The full pace's key
+// is a leaf with the rule's table, and half of its bits to spare for whatever else a result may
+// come to depend on. A partial pace's key is a chain of nodes from there, one for each bit of N.
 #pragma once
 
 #include <cstring>
@@ -23,6 +24,7 @@ struct Rule {
     std::array<uint8_t, 64> table;  // the next state of each of the 512 neighbourhoods
     bool counted;
     std::vector<Gate> gates;  // none for B3/S23
+    Tag tag;                  // kHolderTag once the tags have run out
 
     Circuit circuit() const { return {counted, gates.data(), int(gates.size())}; }
 };
@@ -30,26 +32,26 @@ struct Rule {
 enum class Pace : uint8_t { still, partial, full };
 
 // Reserved ids that mark the nodes which are keys, and not squares of cells.
-enum Marker : Id { kZeroBit = 1, kOneBit, kPartialResult };
+enum Marker : Id { kZeroBit = 1, kOneBit, kHolder };
 
 class Plan {
 public:
     Plan(Mutator& mutator, const Rule& rule, BigNumber generations, int top_level)
-        : generations_(generations), claim_(claim_by(++jumps_)) {
+        : generations_(generations), rule_tag_(rule.tag), claim_(claim_by(++jumps_)) {
         while (!generations.bit(lowest_bit_)) ++lowest_bit_;
         Leaf name{};
         std::memcpy(name.words, rule.table.data(), rule.table.size());
-        name.words[kLeafSide - 1] = 1;  // a rule's tag is never the empty leaf
-        full_tag_ = mutator.intern(name);
+        name.words[kLeafSide - 1] = 1;  // a key is never the empty leaf
+        full_key_ = mutator.intern(name);
 
         // N mod 2^(k-2) is a share of the full pace that halves, and gains a half, with each bit.
         levels_.resize(top_level + 1);
-        Id tag = full_tag_;
+        Id key = full_key_;
         double share_of_full = 0;
         for (int level = 3; level <= top_level; ++level) {
             const bool bit = generations.bit(level - 3);
-            tag = mutator.join(kBaseLevel, {tag, bit ? kOneBit : kZeroBit, kEmpty, kEmpty});
-            levels_[level] = {tag, bit ? 1 / (1 + share_of_full) : 0};
+            key = mutator.join({key, bit ? kOneBit : kZeroBit, kEmpty, kEmpty});
+            levels_[level] = {key, bit ? 1 / (1 + share_of_full) : 0};
             share_of_full = (share_of_full + bit) / 2;
         }
     }
@@ -71,23 +73,25 @@ public:
         return pace == Pace::full ? kBaseGenerations : generations_.low_bits(kBaseLevel - 2);
     }
 
-    Id tag(int level, Pace pace) const {
-        return pace == Pace::full ? full_tag_ : levels_[level].partial_tag;
+    Tag tag(Pace pace) const { return pace == Pace::full ? rule_tag_ : kHolderTag; }
+    Id key(int level, Pace pace) const {
+        return pace == Pace::full ? full_key_ : levels_[level].partial_key;
     }
     Slot claim() const { return claim_; }
 
 private:
     struct Level {
-        Id partial_tag;
+        Id partial_key;
         double first_share;
     };
 
     static inline std::atomic<uint64_t> jumps_{0};
 
     BigNumber generations_;
+    Tag rule_tag_;
     Slot claim_;
     int lowest_bit_ = 0;
-    Id full_tag_;
+    Id full_key_;
     std::vector<Level> levels_;
 };
 

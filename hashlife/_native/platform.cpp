@@ -1,7 +1,9 @@
 #include "platform.hpp"
 
 #include <cstdint>
+#include <cstring>
 #include <new>
+#include <utility>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -23,11 +25,12 @@ size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * 
 
 void* reserve(size_t bytes) { return VirtualAlloc(nullptr, bytes, MEM_RESERVE, PAGE_NOACCESS); }
 void unreserve(void* start, size_t) { VirtualFree(start, 0, MEM_RELEASE); }
-bool commit(void* start, size_t bytes) {
+bool commit(void* start, size_t bytes, Pages::Use) {
     return VirtualAlloc(start, bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
 }
 void decommit(void* start, size_t bytes) { VirtualFree(start, bytes, MEM_DECOMMIT); }
 void forget(void* start, size_t bytes) { DiscardVirtualMemory(start, bytes); }
+void zero(void* start, size_t bytes) { ZeroMemory(start, bytes); }
 
 void* start_thread(size_t stack_bytes, std::function<void()>* body) {
     const auto run = [](void* body) -> DWORD {
@@ -52,9 +55,9 @@ void* reserve(size_t bytes) {
 
 void unreserve(void* start, size_t bytes) { munmap(start, bytes); }
 
-bool commit(void* start, size_t bytes) {
+bool commit(void* start, size_t bytes, [[maybe_unused]] Pages::Use use) {
 #ifdef MADV_HUGEPAGE
-    madvise(start, bytes, MADV_HUGEPAGE);
+    madvise(start, bytes, use == Pages::kDense ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #endif
     return mprotect(start, bytes, PROT_READ | PROT_WRITE) == 0;
 }
@@ -64,6 +67,14 @@ void decommit(void* start, size_t bytes) {
 }
 
 void forget(void* start, size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }
+
+void zero(void* start, size_t bytes) {
+#ifdef __linux__
+    forget(start, bytes);
+#else
+    std::memset(start, 0, bytes);
+#endif
+}
 
 void* start_thread(size_t stack_bytes, std::function<void()>* body) {
     const auto run = [](void* body) -> void* {
@@ -85,33 +96,26 @@ void join_thread(void* handle) { pthread_join(reinterpret_cast<pthread_t>(handle
 
 }  // namespace
 
-Pages::Pages(size_t reserved_bytes) : reserved_(round_up(reserved_bytes, kPage)) {
+Pages::Pages(size_t reserved_bytes, Use use)
+    : use_(use), reserved_(round_up(reserved_bytes, kPage)) {
     mapping_ = reserve(reserved_ + kHugePage);
     if (!mapping_) throw std::bad_alloc();
     data_ =
         reinterpret_cast<std::byte*>(round_up(reinterpret_cast<uintptr_t>(mapping_), kHugePage));
 }
 
-Pages& Pages::operator=(Pages&& other) noexcept {
-    std::swap(mapping_, other.mapping_);
-    std::swap(data_, other.data_);
-    std::swap(reserved_, other.reserved_);
-    std::swap(size_, other.size_);
-    return *this;
-}
-
-Pages::~Pages() {
-    if (mapping_) unreserve(mapping_, reserved_ + kHugePage);
-}
+Pages::~Pages() { unreserve(mapping_, reserved_ + kHugePage); }
 
 void Pages::resize(size_t bytes) {
     bytes = round_up(bytes, kPage);
-    if (bytes > reserved_ || (bytes > size_ && !commit(data_ + size_, bytes - size_))) {
+    if (bytes > reserved_ || (bytes > size_ && !commit(data_ + size_, bytes - size_, use_))) {
         throw std::bad_alloc();
     }
     if (bytes < size_) decommit(data_ + bytes, size_ - bytes);
     size_ = bytes;
 }
+
+void Pages::clear() { zero(data_, size_); }
 
 void Pages::discard(size_t offset, size_t bytes) {
     const size_t first = round_up(offset, kPage), last = (offset + bytes) / kPage * kPage;

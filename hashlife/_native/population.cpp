@@ -1,4 +1,4 @@
-// A node caches its population if that fits 32 bits. The few nodes above those are summed afresh,
+// A node's population is cached if it fits 32 bits. The few nodes above those are summed afresh,
 // level by level, so that only two levels of long numbers are held at a time.
 #include "population.hpp"
 
@@ -27,14 +27,14 @@ uint32_t leaf_population(const Leaf& leaf) {
 uint32_t small_population(Mutator& mutator, Id id, int level) {
     if (id == kEmpty) return 0;
     if (level == kLeafLevel) return leaf_population(mutator.leaf(id));
-    Node& node = mutator.node(id);
-    if (const uint32_t known = node.population.load(std::memory_order_relaxed)) return known;
+    std::atomic<uint32_t>& cached = mutator.store.arena.population(id);
+    if (const uint32_t known = cached.load(std::memory_order_relaxed)) return known;
     mutator.safepoint();
-    for (Id child : node.quad.ids()) prefetch(&mutator.node(child));
+    for (Id child : mutator.quad(id).ids()) prefetch_whole(mutator.node(child));
     uint64_t sum = 0;
-    for (Id child : node.quad.ids()) sum += small_population(mutator, child, level - 1);
+    for (Id child : mutator.quad(id).ids()) sum += small_population(mutator, child, level - 1);
     const auto population = uint32_t(std::min<uint64_t>(sum, kLarge));
-    node.population.store(population, std::memory_order_relaxed);
+    cached.store(population, std::memory_order_relaxed);
     return population;
 }
 

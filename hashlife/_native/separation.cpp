@@ -364,13 +364,11 @@ std::array<Id, 4> split_window(Mutator& mutator, Square window) {
     const auto eighths = [&](int x, int y) {
         return Quad{eighth(x, y), eighth(x + 1, y), eighth(x, y + 1), eighth(x + 1, y + 1)};
     };
-    const auto quarter = [&](int x, int y) {
-        return mutator.join(window.level - 2, eighths(x, y));
-    };
+    const auto quarter = [&](int x, int y) { return mutator.join(eighths(x, y)); };
     const auto part = [&](int x, int y) {
         if (eighths(x + 1, y + 1).empty()) return kEmpty;
-        return mutator.join(window.level - 1, {quarter(x, y), quarter(x + 2, y), quarter(x, y + 2),
-                                               quarter(x + 2, y + 2)});
+        return mutator.join(
+            {quarter(x, y), quarter(x + 2, y), quarter(x, y + 2), quarter(x + 2, y + 2)});
     };
     return {part(1, 1), part(3, 1), part(1, 3), part(3, 3)};
 }

@@ -21,6 +21,7 @@
 #include <memory>
 
 #include "crew.hpp"
+#include "usage.hpp"
 
 namespace hashlife {
 namespace {
@@ -94,10 +95,10 @@ using Scratch = Mutator::Scratch;
 // ---- The recursion
 
 void Worker::advance(int level, Pace pace, std::span<const Id> nodes, Id* results, double share) {
-    const Scratch holders(mutator_, pace == Pace::full ? 0 : nodes.size());
-    const Batch batch{level, pace, nodes.data(), pace == Pace::full ? nodes.data() : holders.data(),
-                      results};
-    if (pace != Pace::full) find_holders(batch, nodes.size(), holders.data());
+    const bool held = plan_.tag(pace) == kHolderTag;
+    const Scratch holders(mutator_, held ? nodes.size() : 0);
+    const Batch batch{level, pace, nodes.data(), held ? holders.data() : nodes.data(), results};
+    if (held) find_holders(batch, nodes.size(), holders.data());
 
     Members& waiting = frames_[level].waiting;
     waiting.choose(nodes.size(), [&](size_t i) { return nodes[i] != kEmpty; });
@@ -133,7 +134,7 @@ void Worker::compute(const Task& task) {
         half_step(level - 1, plan_.second_half(level, pace), 4 * count, four, four_later,
                   task.share - first_share);
         std::memcpy(quads_, four_later, count * sizeof(Quad));
-        mutator_.join_all(level - 1, {quads_, count}, results);
+        mutator_.join_all({quads_, count}, results);
     }
     publish(task, results);
 }
@@ -141,7 +142,7 @@ void Worker::compute(const Task& task) {
 // Advances the squares whose quarters are in `quads_`.
 void Worker::half_step(int level, Pace pace, size_t count, Id* squares, Id* results, double share) {
     if (pace == Pace::still) return take_centres(level, count, results);
-    mutator_.join_all(level, {quads_, count}, squares);
+    mutator_.join_all({quads_, count}, squares);
     advance(level, pace, {squares, count}, results, share);
 }
 
@@ -151,7 +152,7 @@ void Worker::half_step(int level, Pace pace, size_t count, Id* squares, Id* resu
 void Worker::nine_squares(const Task& task, Id* squares) {
     for (const uint16_t member : task.members) {
         for (Id quarter : mutator_.quad(task.batch.nodes[member]).ids()) {
-            prefetch(&mutator_.node(quarter));
+            prefetch_whole(mutator_.node(quarter));
         }
     }
     Quad* quads = quads_;
@@ -201,7 +202,7 @@ void Worker::take_centres(int level, size_t count, Id* centres) {
         mutator_.intern_all({leaves_, count}, centres);
     } else {
         for (Quad& quad : std::span(quads_, count)) quad = inner_quarters(mutator_, quad);
-        mutator_.join_all(level - 1, {quads_, count}, centres);
+        mutator_.join_all({quads_, count}, centres);
     }
 }
 
@@ -210,8 +211,7 @@ void Worker::run_kernel(const Task& task, Id* results) {
     const auto quad_of = [&](size_t i) { return mutator_.quad(task.batch.nodes[task.members[i]]); };
     const auto prefetch_leaves = [&](size_t i) {
         for (Id leaf : quad_of(i).ids()) {
-            prefetch(mutator_.leaf(leaf).words);
-            prefetch(mutator_.leaf(leaf).words + kLeafSide / 2);
+            prefetch_whole(mutator_.leaf(leaf));
         }
     };
     const int generations = plan_.base_generations(task.batch.pace);
@@ -227,22 +227,20 @@ void Worker::run_kernel(const Task& task, Id* results) {
 
 // ---- The cache
 
-// A node's own slot is for its full step. Any other is cached in a node keyed by it and the tag.
 void Worker::find_holders(const Batch& batch, size_t count, Id* holders) {
-    const Id tag = plan_.tag(batch.level, batch.pace);
+    const Id key = plan_.key(batch.level, batch.pace);
     for (size_t i = 0; i < count; ++i) {
-        quads_[i] =
-            batch.nodes[i] == kEmpty ? Quad{} : Quad{batch.nodes[i], tag, kPartialResult, kEmpty};
+        quads_[i] = batch.nodes[i] == kEmpty ? Quad{} : Quad{batch.nodes[i], key, kHolder, kEmpty};
     }
-    mutator_.join_all(batch.level, {quads_, count}, holders);
+    mutator_.join_all({quads_, count}, holders);
 }
 
 // Takes the cached results of the waiting members, and claims those that nobody is computing.
 size_t Worker::look_up(const Batch& batch) {
     Frame& frame = frames_[batch.level];
-    const Id tag = plan_.tag(batch.level, batch.pace);
+    const Tag tag = plan_.tag(batch.pace);
     const Slot claim = plan_.claim();
-    const uint16_t now = mutator_.store.clock();
+    const unsigned now = mutator_.store.clock();
     Node* const nodes = &mutator_.node(kEmpty);
     size_t claimed = 0, hits = 0;
     frame.waiting.keep_if([&, holders = batch.holders, results = batch.results](size_t member) {
@@ -250,8 +248,9 @@ size_t Worker::look_up(const Batch& batch) {
         Slot slot = holder.slot.load(std::memory_order_acquire);
         if (tag_of(slot) == tag) {
             results[member] = result_of(slot);
-            if (holder.last_used.load(std::memory_order_relaxed) != now) {
-                holder.last_used.store(now, std::memory_order_relaxed);
+            if (const Usage usage(usage_of(slot)); usage.age(now) > 0) {
+                holder.slot.store(make_slot(tag, usage.used_at(now), result_of(slot)),
+                                  std::memory_order_release);
             }
             ++hits;
             return false;
@@ -266,13 +265,12 @@ size_t Worker::look_up(const Batch& batch) {
 }
 
 void Worker::publish(const Task& task, const Id* results) {
-    const Id tag = plan_.tag(task.batch.level, task.batch.pace);
-    const uint16_t now = mutator_.store.clock();
+    const Tag tag = plan_.tag(task.batch.pace);
+    const Usage usage = Usage::fresh(task.batch.level, mutator_.store.clock());
     for (const uint16_t member : task.members) {
         Node& holder = mutator_.node(task.batch.holders[member]);
         task.batch.results[member] = *results;
-        holder.last_used.store(now, std::memory_order_relaxed);
-        holder.slot.store(make_slot(tag, *results++), std::memory_order_release);
+        holder.slot.store(make_slot(tag, usage, *results++), std::memory_order_release);
     }
 }
 
@@ -368,12 +366,11 @@ void help(Jump& jump, int seat) {
 
 Square pad(Mutator& mutator, Square square) {
     const Quad quad = mutator.quad(square.id);
-    const int level = square.level;
-    return {mutator.join(level + 1, {mutator.join(level, {kEmpty, kEmpty, kEmpty, quad.nw}),
-                                     mutator.join(level, {kEmpty, kEmpty, quad.ne, kEmpty}),
-                                     mutator.join(level, {kEmpty, quad.sw, kEmpty, kEmpty}),
-                                     mutator.join(level, {quad.se, kEmpty, kEmpty, kEmpty})}),
-            level + 1};
+    return {mutator.join({mutator.join({kEmpty, kEmpty, kEmpty, quad.nw}),
+                          mutator.join({kEmpty, kEmpty, quad.ne, kEmpty}),
+                          mutator.join({kEmpty, quad.sw, kEmpty, kEmpty}),
+                          mutator.join({quad.se, kEmpty, kEmpty, kEmpty})}),
+            square.level + 1};
 }
 
 Square trim(Mutator& mutator, Quad quad, int level) {
@@ -387,7 +384,7 @@ Square trim(Mutator& mutator, Quad quad, int level) {
         }
         quad = inner;
     }
-    return {mutator.join(level, quad), level};
+    return {mutator.join(quad), level};
 }
 
 }  // namespace

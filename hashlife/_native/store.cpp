@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collector.hpp"
+#include "members.hpp"
 
 namespace hashlife {
 namespace {
@@ -14,9 +15,11 @@ constexpr size_t kFirstIndexBytes = 128 << 10;
 // is this minimum, or a multiple of what is live or of what one call needs, whichever is most.
 constexpr size_t kMinAllowance = 48 * kMegabyte, kAllowancePerLive = 4, kAllowancePerCall = 8;
 
-constexpr double kKeepShare = 0.5;     // of the arena, at a collection
-constexpr double kMaxLiveShare = 0.9;  // past this, collections would free too little to go on
-constexpr size_t kTicksPerAllowance = 128;
+// Of what is in use, at a collection. Keeping more recomputes less, but collects much more often.
+constexpr double kKeepShare = 0.66;
+constexpr double kMaxLiveShare = 0.9;    // past this, collections would free too little to go on
+constexpr double kMinFreedShare = 0.02;  // a collection that leaves less room than this has failed
+constexpr size_t kTicksPerAllowance = 32;
 
 }  // namespace
 
@@ -39,7 +42,10 @@ Store& Store::instance() {
     return *store;
 }
 
-Store::Store() : index(kFirstIndexBytes, arena.max_blocks() * Arena::kBlockBytes / 4), budget_(SIZE_MAX), allowance_(kMinAllowance) {
+Store::Store()
+    : index(kFirstIndexBytes, arena.max_blocks() * Arena::kBlockBytes / 3),
+      budget_(SIZE_MAX),
+      allowance_(kMinAllowance) {
     around_fork(
         [] {
             instance().world.freeze();
@@ -57,8 +63,7 @@ Store::Store() : index(kFirstIndexBytes, arena.max_blocks() * Arena::kBlockBytes
 
 Stats Store::stats() {
     const auto lock = world.lock();
-    const size_t bytes = arena.blocks_resident() * Arena::kBlockCost + index.bytes();
-    return {squares_, bytes, cache_hits, cache_misses, collections_};
+    return {squares_, bytes_resident(), cache_hits, cache_misses, collections_};
 }
 
 Store::PocketRef Store::lend_pocket() {
@@ -84,9 +89,9 @@ bool Store::refill(Pocket& pocket, Kind kind) {
     const size_t count = pocket.free[kind].size() - before;
     squares_ -= Arena::kBlockUnits - count;
 
-    const size_t bytes = count * (kind == kLeaves ? sizeof(Leaf) : sizeof(Node));
-    const size_t earlier = bytes_allocated_.fetch_add(bytes),
-                 tick = allowance_ / kTicksPerAllowance;
+    const size_t bytes = count * bytes_of(kind);
+    const size_t earlier = bytes_allocated_.fetch_add(bytes);
+    const size_t tick = allowance_ / kTicksPerAllowance;
     if (earlier / tick != (earlier + bytes) / tick) ++clock_;
     return taken;
 }
@@ -97,13 +102,34 @@ size_t Store::usable_budget() const {
     return budget - std::min(budget / 16, 8 * kMegabyte);
 }
 
-size_t Store::blocks_allowed() const {
-    const size_t index_bytes = std::min(index.bytes(), allowance_ / 2);
-    return std::min((allowance_ - index_bytes) / Arena::kBlockCost, arena.max_blocks());
+size_t Store::blocks_beside(size_t index_bytes) const {
+    const size_t bytes = allowance_ - std::min(index_bytes, allowance_ / 2);
+    return std::min(bytes / Arena::kBlockCost, arena.max_blocks());
 }
 
-bool Store::has_room(Kind kind) const {
-    return squares_ + Arena::kBlockUnits <= index.room() && arena.has_block_for(kind);
+size_t Store::bytes_beside_arena() const {
+    return allowance_ - std::min(allowance_, arena.blocks_resident() * Arena::kBlockCost);
+}
+
+// The size at which index and arena would fill together, with today's mix of nodes and leaves.
+size_t Store::balanced_index_bytes() const {
+    const double arena_bytes =
+        double(arena.bytes_in_use()) * Arena::kBlockCost / Arena::kBlockBytes;
+    const double index_bytes = double(squares_ + 1) * Index::kBytesPerSquare;
+    const double share = index_bytes / (index_bytes + arena_bytes);
+    return std::min(size_t(share * double(allowance_)), index.max_bytes());
+}
+
+bool Store::index_is_crowded() const {
+    return squares_ + Arena::kBlockUnits + kMaxBatch + index.room() / 64 > index.room();
+}
+
+// Whether a share of the arena is free, and in any case enough for a whole batch. With less, a
+// thread would collect again before it had made anything.
+bool Store::has_room(Kind kind, double share) const {
+    const size_t bytes = size_t(share * double(arena.blocks() * Arena::kBlockBytes));
+    return !index_is_crowded() &&
+           arena.bytes_free_for(kind) >= std::max(bytes, kMaxBatch * bytes_of(kind));
 }
 
 std::vector<Id> Store::gather_roots() {
@@ -124,21 +150,26 @@ Chore Store::make_room(Kind kind, size_t call_bytes) {
     allowance_ = std::min(std::max(allowance_, wanted), usable_budget());
     bool refused = false;
     // Each remedy is harsher than the one before: grow, drop some cached results, drop them all.
-    for (const double keep_share : {1.0, kKeepShare, 0.0}) {
+    for (const double keep_share : {1.0, kKeepShare, kKeepShare / 2, 0.0}) {
         if (keep_share < 1) {
             // An allowance that one large call raised comes down again by degrees.
             allowance_ = std::min(std::max(allowance_ / 4 * 3, wanted), usable_budget());
             co_await collect(keep_share);
+        }
+        // Live squares of one kind, scattered over the blocks, can leave none for the other.
+        if (keep_share == 0 && !has_room(kind, kMinFreedShare)) {
+            allowance_ = std::min(std::max(allowance_, 2 * bytes_resident()), usable_budget());
         }
         try {
             co_await grow(kind);
         } catch (const std::bad_alloc&) {
             refused = true;  // but collecting may let the call go on in the memory that it has
         }
-        const size_t room = std::min(refused ? arena.blocks() : SIZE_MAX, blocks_allowed());
+        if (keep_share == 1 && has_room(kind, 0)) co_return;
+        const size_t blocks = std::min(refused ? arena.blocks() : SIZE_MAX, blocks_allowed());
         const bool crowded =
-            keep_share < 1 && live_bytes_ > kMaxLiveShare * room * Arena::kBlockBytes;
-        if (has_room(kind) && !crowded) co_return;
+            double(live_bytes_) > kMaxLiveShare * double(blocks * Arena::kBlockBytes);
+        if (!crowded && has_room(kind, keep_share > 0 ? kMinFreedShare : 0)) co_return;
     }
     if (refused || blocks_allowed() == arena.max_blocks()) throw std::bad_alloc();
     throw OverBudget("the squares in use don't fit the budget");
@@ -158,43 +189,40 @@ void Store::empty_pockets() {
 }
 
 Chore Store::grow(Kind kind) {
-    if (squares_ + Arena::kBlockUnits > index.room()) {
-        // Up to the size at which index and arena would fill the allowance together.
-        const double arena_bytes = double(arena.blocks_resident() * Arena::kBlockCost);
-        const double bytes_per_square = arena_bytes / double(squares_) + Index::kBytesPerSquare;
-        const double balanced = double(allowance_) / bytes_per_square * Index::kBytesPerSquare;
-        const double spare = double(allowance_) - arena_bytes;
+    if (index_is_crowded()) {
         const size_t grown = index.bytes() * (index.bytes() < 4 * kMegabyte ? 4 : 2);
-        const size_t bytes = std::min({grown, size_t(std::clamp(spare, 0.0, balanced)), index.max_bytes()});
+        const size_t bytes = std::min({grown, balanced_index_bytes(), bytes_beside_arena()});
         if (bytes > index.bytes() + index.bytes() / 16) {
             empty_pockets();
             co_await index.rebuild(arena, bytes);
             arena.resize(std::min(arena.blocks(), blocks_allowed()));
         }
     }
-    if (!arena.has_block_for(kind) && arena.blocks() < blocks_allowed()) {
-        const size_t huge_page = 2 * kMegabyte / Arena::kBlockBytes;
-        const size_t blocks = (arena.blocks() * 3 / 2 / huge_page + 1) * huge_page;
+    if (!has_room(kind, kMinFreedShare) && arena.blocks() < blocks_allowed()) {
+        const size_t step = 6 * kMegabyte / Arena::kBlockBytes;  // whole huge pages
+        const size_t blocks = (arena.blocks() * 3 / 2 / step + 1) * step;
         arena.resize(std::min(blocks, blocks_allowed()));
     }
 }
 
 Chore Store::collect(double keep_share) {
+    const bool index_was_full = index_is_crowded();
     Collector collector(arena, clock());
     std::vector<Id> roots = gather_roots();
     empty_pockets();
-    const double arena_bytes =
-        double(std::min(arena.blocks_resident(), blocks_allowed())) * Arena::kBlockBytes;
-    co_await collector.mark(roots, size_t(keep_share * arena_bytes));
+    const size_t in_use = std::min(arena.bytes_in_use(), blocks_allowed() * Arena::kBlockBytes);
+    co_await collector.mark(roots, size_t(keep_share * double(in_use)));
     live_bytes_ = collector.live_bytes();
     allowance_ = std::min(std::max(allowance_, kAllowancePerLive * live_bytes_), usable_budget());
-    squares_ = arena.sweep(blocks_allowed());
-    ++collections_;
 
-    // An index that was sized for a larger allowance shrinks to its share of this one.
-    const double share = Index::kBytesPerSquare / (Index::kBytesPerSquare + sizeof(Node));
-    const double most = std::max(share * double(allowance_), double(squares_) * Index::kBytesPerSquare);
-    co_await index.rebuild(arena, std::min(index.bytes(), size_t(most)));
+    // The index is built anew in any case, so this is when it trades memory with the arena.
+    const size_t share =
+        std::min(balanced_index_bytes(), index_was_full ? SIZE_MAX : index.bytes());
+    squares_ = arena.sweep(blocks_beside(share));
+    ++collections_;
+    const size_t needed = size_t(double(squares_) * Index::kBytesPerSquare) + sizeof(Bucket);
+    const size_t bytes = std::min(share, std::max(index.bytes(), bytes_beside_arena()));
+    co_await index.rebuild(arena, std::max(bytes, std::min(needed, index.bytes())));
 }
 
 Chore Store::collect_all() {

@@ -63,8 +63,8 @@ public:
     // Adds free ids to a pocket. False when `make_room` has to run first.
     bool refill(Pocket& pocket, Kind kind);
 
-    // Counts allocation, in ticks of a fixed share of the memory allowed. It wraps.
-    uint16_t clock() const { return clock_.load(std::memory_order_relaxed); }
+    // Counts allocation, in ticks of a fixed share of the memory allowed.
+    unsigned clock() const { return clock_.load(std::memory_order_relaxed); }
     size_t bytes_allocated() const { return bytes_allocated_.load(std::memory_order_relaxed); }
 
     // Grows or collects, for a call that has allocated `call_bytes` so far.
@@ -76,10 +76,17 @@ private:
     friend class Handle;
     Store();
 
+    size_t bytes_resident() const {
+        return arena.blocks_resident() * Arena::kBlockCost + index.bytes();
+    }
     size_t usable_budget() const;
     void empty_pockets();
-    size_t blocks_allowed() const;
-    bool has_room(Kind kind) const;
+    size_t blocks_beside(size_t index_bytes) const;
+    size_t blocks_allowed() const { return blocks_beside(index.bytes()); }
+    size_t balanced_index_bytes() const;
+    size_t bytes_beside_arena() const;
+    bool index_is_crowded() const;
+    bool has_room(Kind kind, double share) const;
     std::vector<Id> gather_roots();
     Chore grow(Kind kind);
     Chore collect(double keep_share);
@@ -95,7 +102,7 @@ private:
 
     alignas(64) std::atomic<size_t> squares_{0};  // with the free ids in pockets
     std::atomic<size_t> bytes_allocated_{0};
-    alignas(64) std::atomic<uint16_t> clock_{0};
+    alignas(64) std::atomic<unsigned> clock_{0};
 };
 
 }  // namespace hashlife

@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include "../step.hpp"
 #include "bridge.hpp"
 
@@ -7,6 +9,14 @@ namespace {
 nb::handle python_hook;   // owned by the module
 nb::handle budget_error;  // likewise
 std::atomic<std::thread::id> exiting_thread;
+
+// Guarded by the GIL.
+Tag tag_for(const std::string& table) {
+    static std::unordered_map<std::string, Tag> tags;
+    if (const auto known = tags.find(table); known != tags.end()) return known->second;
+    const Tag tag = Tag(kFirstRuleTag + tags.size());
+    return tag < kTagCount ? tags[table] = tag : kHolderTag;
+}
 
 void translate(const std::exception_ptr& thrown, void*) {
     const auto raise = [](bool refused) {
@@ -62,6 +72,7 @@ void bind_engine(nb::module_& module) {
                    budget_error = make_budget_error;
                });
     module.def("prepare_to_exit", [] { exiting_thread = std::this_thread::get_id(); });
+    nb::set_leak_warnings(false);  // a daemon thread, or a traceback, may hold nodes to the end
     nb::register_exception_translator(translate);
 
     nb::class_<Rule>(module, "Rule")
@@ -71,7 +82,10 @@ void bind_engine(nb::module_& module) {
                 throw nb::value_error("not a rule's table and circuit");
             }
             const auto* first = reinterpret_cast<const Gate*>(gates.c_str());
-            new (rule) Rule{{}, counted, {first, first + gates.size() / sizeof(Gate)}};
+            new (rule) Rule{{},
+                            counted,
+                            {first, first + gates.size() / sizeof(Gate)},
+                            tag_for({table.c_str(), table.size()})};
             std::memcpy(rule->table.data(), table.c_str(), table.size());
         });
 

@@ -42,8 +42,7 @@ void bind_node(nb::module_& module) {
     module.def("join", [](const Handle& nw, const Handle& ne, const Handle& sw, const Handle& se) {
         const int level = nw.square().level + 1;
         const Quad quad{nw.square().id, ne.square().id, sw.square().id, se.square().id};
-        return native(0,
-                      [&](Mutator& mutator) { return Handle({mutator.join(level, quad), level}); });
+        return native(0, [&](Mutator& mutator) { return Handle({mutator.join(quad), level}); });
     });
 }
 
