@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 FilePath = str | os.PathLike[str]
@@ -39,3 +39,13 @@ def replacing(path: FilePath) -> Iterator[Path]:
         if error.errno and (error.filename is None or Path(error.filename) in (temporary, target)):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
+
+
+def check_writable(path: FilePath) -> None:
+    """Raises now what saving to the path would raise after some long work."""
+    with suppress(_Rehearsal), replacing(path):
+        raise _Rehearsal
+
+
+class _Rehearsal(Exception):
+    pass

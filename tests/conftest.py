@@ -1,5 +1,6 @@
 """Fixtures for what lies outside the repository, and the hypothesis profile."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import hashlife
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -52,3 +55,12 @@ def command():
         return subprocess.run([sys.executable, "-m", "hashlife", *map(str, arguments)], **options)
 
     return run
+
+
+@pytest.fixture
+def settings_restored():
+    """For a test that calls `configure`."""
+    gc.collect()  # patterns that an earlier test left in a cycle would count against a small budget
+    before = hashlife.stats()
+    yield
+    hashlife.configure(memory=before.budget, threads=before.threads)

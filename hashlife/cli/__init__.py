@@ -1,6 +1,7 @@
 """The `hashlife` command. Each subcommand parses, calls the library and prints."""
 
 import os
+import signal
 import sys
 import warnings
 from importlib import import_module
@@ -47,7 +48,12 @@ def commands() -> None:
     """
 
 
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which stops a command as tidily as Ctrl-C does."""
+
+
 def main() -> None:
+    signal.signal(signal.SIGTERM, _terminate)
     sys.set_int_max_str_digits(0)  # JSON integers are exact at any size
     warnings.formatwarning = lambda message, *_, **__: f"hashlife: warning: {message}\n"
     try:
@@ -61,7 +67,9 @@ def main() -> None:
         _fail(f"{error.format_message()}\nSee '{command} --help'.", 2)
     except click.ClickException as error:
         _fail(error.format_message())
-    except (click.Abort, KeyboardInterrupt):
+    except (click.Abort, KeyboardInterrupt) as error:
+        if isinstance(error.__cause__ or error, _Terminated):
+            _fail("terminated", 128 + signal.SIGTERM)
         _fail("interrupted", 130)
     except BrokenPipeError:
         os._exit(1)  # the reader has gone, and a normal exit would try to write to it again
@@ -72,6 +80,10 @@ def main() -> None:
         _fail(str(error))
     except MemoryError:
         _fail("the system refused more memory")
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise _Terminated
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:

@@ -1,13 +1,17 @@
 """`hashlife run`."""
 
 import time
+from pathlib import Path
 
 import click
 
 import hashlife
 from hashlife import Pattern
+from hashlife.checkpoint import advance_with_checkpoint
 from hashlife.cli import options
 from hashlife.cli.output import print_json, printable, show_progress
+from hashlife.files import check_writable
+from hashlife.formats import check_savable
 from hashlife.integers import abbreviated
 
 
@@ -21,18 +25,38 @@ from hashlife.integers import abbreviated
     metavar="FILE",
     help="Save the result: .rle, .mc, .cells or .lif, with .gz or not.",
 )
+@click.option(
+    "--checkpoint",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the state here now and then, and when stopped. The same command resumes from it.",
+)
 @options.json_option
 @options.engine_options
 def run(
-    source: str, jump: options.Jump, rule: str | None, output: str | None, as_json: bool
+    source: str,
+    jump: options.Jump,
+    rule: str | None,
+    output: str | None,
+    checkpoint: Path | None,
+    as_json: bool,
 ) -> None:
     """Jump ahead, report, and save the result.
 
     Example: hashlife run gosper-gun -g 1e9 -o later.mc
     """
+    if output and checkpoint and Path(output).resolve() == checkpoint.resolve():
+        raise click.UsageError("-o and --checkpoint must name different files")
     pattern = options.open_pattern(source, rule)
+    if output:
+        check_savable(output, pattern.rule)
+        check_writable(output)
     started = time.perf_counter()
-    later = jump.apply(pattern)
+    if checkpoint:
+        later = advance_with_checkpoint(
+            pattern, jump.generations(pattern), checkpoint.expanduser(), progress=show_progress()
+        )
+    else:
+        later = jump.apply(pattern)
     population = later.population
     seconds = time.perf_counter() - started
     if as_json:

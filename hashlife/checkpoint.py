@@ -1,0 +1,116 @@
+"""A long jump in slices, with its state saved now and then so that it can be resumed.
+
+A checkpoint is an ordinary macrocell file. One more comment, the seal, holds a digest of the
+pattern that the run began with and a digest of the file's own, so neither another run nor an edited
+copy can pass for it.
+"""
+
+import hashlib
+import time
+from pathlib import Path
+
+from hashlife.errors import FormatError
+from hashlife.formats import load, save
+from hashlife.integers import abbreviated
+from hashlife.pattern import Pattern
+from hashlife.progress import Progress, Tracker, tracking
+from hashlife.tree import Tree
+
+_SEAL = "hashlife checkpoint"
+
+# The time between saves is a tenth of the time so far, within these bounds, and saving takes at
+# most a tenth of the time. A slice is shorter still, since an interruption loses the one under way.
+_SHARE = 0.1
+_MIN_SECONDS, _MAX_SECONDS = 0.25, 60.0
+_MAX_SLICE_SECONDS = 5.0
+
+
+class _SliceTooLong(Exception):
+    pass
+
+
+def advance_with_checkpoint(
+    start: Pattern, generations: int, path: Path, *, progress: Progress = None
+) -> Pattern:
+    """`start.advance(generations)`, resumed from the file if it exists, and saved there."""
+    end = start.replace(generation=start.generation + generations).generation
+    origin = _digest(start)
+    resumed = _resume(start, origin, end, path)
+    pattern = saved = start if resumed is None else resumed
+    if resumed is None:
+        _save(start, origin, path)
+    began = last_save = time.monotonic()
+    save_seconds, step_log2 = 0.0, 0
+    try:
+        with tracking(progress, "Advancing") as tracker:
+            while pattern.generation < end:
+                interval = min(max((time.monotonic() - began) * _SHARE, _MIN_SECONDS), _MAX_SECONDS)
+                if time.monotonic() - last_save >= max(interval, save_seconds / _SHARE):
+                    before = time.monotonic()
+                    saved = _save(pattern, origin, path)
+                    last_save = time.monotonic()
+                    save_seconds = last_save - before
+                done = pattern.generation - start.generation
+                step = min(1 << step_log2, end - pattern.generation)
+                tracker.begin(done / generations, (done + step) / generations)
+                pattern, step_log2 = _slice(
+                    pattern, step, min(interval, _MAX_SLICE_SECONDS), tracker
+                )
+    finally:
+        if pattern.generation > saved.generation:
+            _save(pattern, origin, path)
+    return pattern
+
+
+def _slice(pattern: Pattern, step: int, seconds: float, tracker: Tracker) -> tuple[Pattern, int]:
+    """Tries a step that should take about so long. Returns the pattern and the next step."""
+    step_log2 = step.bit_length() - 1
+    began = time.monotonic()
+
+    def watch(done: float) -> None:
+        tracker.update_part(done)
+        if step > 1 and done < 0.5 and time.monotonic() - began > 4 * seconds:
+            raise _SliceTooLong  # little is lost, since what it has computed stays cached
+
+    try:
+        later = pattern.advance(step, progress=watch)
+    except _SliceTooLong:
+        return pattern, max(0, step_log2 - 2 - step_log2 // 16)
+    share = (time.monotonic() - began) / seconds
+    if share < 1 / 8:
+        return later, step_log2 + 1 + step_log2 // 16
+    return later, max(0, step_log2 + (share < 1) - (share > 4))
+
+
+def _digest(pattern: Pattern) -> str:
+    """Of the cells, position, rule and generation. Saved checkpoints rely on its never changing."""
+    x, y, _, _ = pattern.box or (0, 0, 0, 0)
+    lines = Tree(pattern._tree.shape).macrocell_lines()
+    text = f"{pattern.rule} {pattern.generation:x} {x:x} {y:x}\n{lines}"
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def _save(pattern: Pattern, origin: str, path: Path) -> Pattern:
+    seal = f"{_SEAL} {origin} {_digest(pattern)}"
+    save(pattern.replace(comments=[seal, *pattern.comments]), path, "macrocell")
+    return pattern
+
+
+def _resume(start: Pattern, origin: str, end: int, path: Path) -> Pattern | None:
+    if not path.exists() or path.stat().st_size == 0:
+        return None
+    found = load(path)
+    seal = found.comments[0] if found.comments else ""
+    if not seal.startswith(_SEAL):
+        cause = "it is not a checkpoint"
+    elif found.rule != start.rule:
+        cause = f"it is a checkpoint under the rule {found.rule}, not {start.rule}"
+    elif not seal.startswith(f"{_SEAL} {origin} "):
+        cause = "it is a checkpoint of another pattern"
+    elif seal != f"{_SEAL} {origin} {_digest(found)}":
+        cause = "it has changed since it was saved"
+    elif found.generation > end:
+        cause = f"it is at generation {abbreviated(found.generation)}, past {abbreviated(end)}"
+    else:
+        return found.replace(name=start.name, comments=start.comments)
+    raise FormatError(f"{path}: can't resume, as {cause}; name another file, or remove this one")

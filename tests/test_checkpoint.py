@@ -1,0 +1,126 @@
+"""`hashlife run --checkpoint`, stopped in every way and resumed."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import hashlife
+from hashlife import FormatError
+from hashlife.checkpoint import advance_with_checkpoint
+
+GUN = hashlife.load("gosper-gun")
+
+
+@pytest.fixture
+def chaos(tmp_path):
+    """A pattern that never settles, so that a run lasts until it is stopped."""
+    path = tmp_path / "chaos.rle"
+    hashlife.save(hashlife.soup(64, 64, seed=1, rule="B34/S34"), path)
+    return path
+
+
+def stop_a_run(source, checkpoint, past, signal_number, delay=0.0):
+    """Starts an endless run, and stops it once its checkpoint is past a generation."""
+    arguments = ["run", source, "-g", "1e9", "--checkpoint", checkpoint]
+    with subprocess.Popen(
+        [sys.executable, "-m", "hashlife", *arguments], stderr=subprocess.PIPE
+    ) as run:
+        while not checkpoint.exists() or hashlife.load(checkpoint).generation <= past:
+            assert run.poll() is None, run.stderr.read()
+            time.sleep(0.02)
+        time.sleep(delay)
+        run.send_signal(signal_number)
+        run.communicate()
+    return run.returncode
+
+
+def test_a_run_killed_at_any_moment_resumes_to_the_same_answer(command, chaos, tmp_path):
+    checkpoint, reached = tmp_path / "state.mc", -1
+    for delay in 0, 0.03, 0.11, 0.24, 0.26:
+        assert stop_a_run(chaos, checkpoint, reached, signal.SIGKILL, delay) == -signal.SIGKILL
+        reached = hashlife.load(checkpoint).generation
+    end = tmp_path / "end.mc"
+    command("run", chaos, "-g", reached + 77, "--checkpoint", checkpoint, "-o", end, check=True)
+    start, resumed = hashlife.load(chaos), hashlife.load(end)
+    assert resumed == start.advance(reached + 77)
+    assert (resumed.generation, resumed.comments) == (reached + 77, start.comments)
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_run_with_a_sound_checkpoint(chaos, tmp_path, signal_number):
+    checkpoint = tmp_path / "state.mc"
+    assert stop_a_run(chaos, checkpoint, 0, signal_number) == 128 + signal_number
+    saved = hashlife.load(checkpoint)
+    assert saved == hashlife.load(chaos).advance(saved.generation)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["chaos.rle", "state.mc"]
+
+
+def test_an_interruption_saves_the_last_slice(tmp_path, monkeypatch):
+    def interrupt(done):
+        if done > 0.1:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("hashlife.progress._REPORT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        advance_with_checkpoint(GUN, 1000, tmp_path / "state.mc", progress=interrupt)
+    assert 0 < hashlife.load(tmp_path / "state.mc").generation < 1000
+
+
+def test_an_easy_jump_stays_easy(command, tmp_path):
+    for _ in "fresh", "resumed":
+        output = command(
+            "run", "gosper-gun", "-g", "10^100", "--checkpoint", tmp_path / "s", "--json"
+        )
+        assert json.loads(output.stdout)["population"] == (10**100 - 10) // 6 + 48
+
+
+@pytest.mark.parametrize(
+    ("start", "generations", "words"),
+    [
+        (hashlife.load("glider"), 200, "another pattern"),
+        (GUN.shift(1, 0), 200, "another pattern"),
+        (GUN.replace(generation=1), 200, "another pattern"),
+        (GUN.replace(rule="B36/S23"), 200, "rule B3/S23"),
+        (GUN, 99, "past 99"),
+    ],
+)
+def test_the_checkpoint_of_another_run_is_refused_and_kept(tmp_path, start, generations, words):
+    checkpoint = tmp_path / "state.mc"
+    advance_with_checkpoint(GUN, 100, checkpoint)
+    before = checkpoint.read_bytes()
+    with pytest.raises(FormatError, match=words):
+        advance_with_checkpoint(start, generations, checkpoint)
+    assert checkpoint.read_bytes() == before
+
+
+def test_an_edited_checkpoint_and_a_plain_file_are_refused(tmp_path):
+    checkpoint = tmp_path / "state.mc"
+    advance_with_checkpoint(GUN, 100, checkpoint)
+    for other, words in (
+        (hashlife.load(checkpoint).shift(0, 1), "changed"),
+        (GUN, "not a checkpoint"),
+    ):
+        hashlife.save(other, checkpoint)
+        with pytest.raises(FormatError, match=words):
+            advance_with_checkpoint(GUN, 200, checkpoint)
+
+
+def test_a_checkpoint_from_the_first_release_resumes(tmp_path):
+    checkpoint = tmp_path / "state.mc"
+    checkpoint.write_text(
+        "[M2] (hashlife)\n"
+        "#R B3/S23\n"
+        "#G 4\n"
+        "#N glider\n"
+        "#C hashlife checkpoint a98f2e2e72431789f0e7ba27 a693c15e23e35c6b899c61d7\n"
+        "..*$...*$.***$\n"
+        "4 1 0 0 0\n"
+        "5 2 0 0 0\n"
+        "6 0 0 0 3\n"
+    )
+    glider = hashlife.load("glider")
+    assert advance_with_checkpoint(glider, 8, checkpoint) == glider.shift(2, 2)
