@@ -1,0 +1,17 @@
+"""Patterns from outside the suite, on which nothing was tuned."""
+
+from benchmarks.jumps import Case
+from benchmarks.suite import compare
+
+CASES = [
+    Case("HashLife/catacryst.mc", 10**7),
+    Case("HashLife/mosquito5.mc", 10**8),
+    Case("HashLife/nick-gotts-1.mc", 10**9),
+    Case("HashLife/totalperiodic.mc", 10**6),
+    Case("HashLife/metapixel-galaxy.mc.gz", 500_000),
+    Case("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 10**6),
+]
+
+
+def main() -> None:
+    compare("Outside the suite (seconds)", CASES)
