@@ -12,11 +12,10 @@ from hashlife.errors import FormatError, HashLifeError, LimitError, MemoryBudget
 from hashlife.geometry import Box
 from hashlife.pattern import Pattern
 from hashlife.rule import Rule
-from hashlife.soups import soup
 
 __version__ = "1.0.0"
 
-# These are imported on first use, so that a jump pays for neither the studies nor matplotlib.
+# These are imported on first use, so that a jump pays for neither NumPy nor matplotlib.
 _LAZY = {
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
     "analysis": [
@@ -31,6 +30,7 @@ _LAZY = {
         "survey",
     ],
     "render": ["Raster", "raster"],
+    "soups": ["soup"],
     "viewer": ["animate", "plot", "view"],
 }
 
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     )
     from hashlife.formats import catalogue, dumps, load, loads, save
     from hashlife.render import Raster, raster
+    from hashlife.soups import soup
     from hashlife.viewer import animate, plot, view
 else:
 

@@ -1,11 +1,10 @@
 """The value that users hold."""
 
+from __future__ import annotations
+
 import enum
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any
 
 from hashlife import search
 from hashlife.errors import LimitError, RuleError
@@ -15,6 +14,10 @@ from hashlife.limits import MAGNITUDE, MAX_ARRAY_CELLS
 from hashlife.progress import Progress, tracking
 from hashlife.rule import LIFE, Rule, as_rule
 from hashlife.tree import Cell, Tree
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 
 class _Unchanged(enum.Enum):
@@ -50,18 +53,20 @@ class Pattern:
         *,
         rule: Rule | str = "B3/S23",
         generation: Whole = 0,
-    ) -> "Pattern":
+    ) -> Pattern:
         if isinstance(cells, str | bytes):
             raise TypeError("cells are (x, y) pairs; for text use loads(), and for a name load()")
         rule, generation = as_rule(rule), as_count(generation, "the generation")
-        pairs = cells.tolist() if isinstance(cells, np.ndarray) else cells
+        pairs = cells.tolist() if hasattr(cells, "tolist") else cells  # far quicker for an array
         return from_tree(Tree.from_cells([_as_cell(pair) for pair in pairs]), rule, generation)
 
     @staticmethod
     def from_array(
         array: ArrayLike, *, origin: Sequence[Whole] = (0, 0), rule: Rule | str = "B3/S23"
-    ) -> "Pattern":
+    ) -> Pattern:
         """The cells that are not zero in a `[row, column]` array, whose `[0, 0]` is at `origin`."""
+        import numpy as np
+
         values = np.asarray(array)
         if values.ndim != 2:
             raise ValueError(f"the array must have 2 dimensions, not {values.ndim}")
@@ -98,7 +103,7 @@ class Pattern:
         """The smallest box that holds every live cell, or `None` if there are none."""
         return self._tree.box
 
-    def advance(self, generations: Whole = 1, *, progress: Progress = None) -> "Pattern":
+    def advance(self, generations: Whole = 1, *, progress: Progress = None) -> Pattern:
         """The pattern that many generations later.
 
         `progress` is `True` for a bar, or a function of the fraction done. If that function raises
@@ -114,15 +119,15 @@ class Pattern:
             tree = self._tree.advance(self._rule, count)
         return from_tree(tree, self._rule, generation, self._name, self._comments)
 
-    def shift(self, dx: Whole, dy: Whole) -> "Pattern":
+    def shift(self, dx: Whole, dy: Whole) -> Pattern:
         """The pattern moved `dx` to the right and `dy` down."""
         return self._with(self._tree.shift(as_integer(dx, "dx"), as_integer(dy, "dy")))
 
-    def crop(self, region: Region) -> "Pattern":
+    def crop(self, region: Region) -> Pattern:
         """Only the cells in the region `(x, y, width, height)`, where they were."""
         return self._with(self._tree.crop(as_box(region)))
 
-    def transform(self, name: Transform) -> "Pattern":
+    def transform(self, name: Transform) -> Pattern:
         """The pattern turned or mirrored about the cell (0, 0). The rule stays as it is."""
         if name not in ORIENTATIONS:
             raise ValueError(f"no transform is named {name!r}; try {', '.join(ORIENTATIONS)}")
@@ -142,7 +147,7 @@ class Pattern:
             )
         return self._tree.to_array(box)
 
-    def find(self, other: "Pattern", *, progress: Progress = None) -> "Pattern":
+    def find(self, other: Pattern, *, progress: Progress = None) -> Pattern:
         """A cell at the top-left corner of each place where `other` stands with a dead border.
 
         Only that phase and orientation match, and the border is the ring of cells round its box.
@@ -161,7 +166,7 @@ class Pattern:
         generation: Whole | _Unchanged = _Unchanged.UNCHANGED,
         name: str | _Unchanged | None = _Unchanged.UNCHANGED,
         comments: Iterable[str] | _Unchanged = _Unchanged.UNCHANGED,
-    ) -> "Pattern":
+    ) -> Pattern:
         """The same cells with another rule, generation, name or comments."""
         copy = self._with(self._tree)
         if rule is not _Unchanged.UNCHANGED:
@@ -176,10 +181,10 @@ class Pattern:
             raise TypeError("a name and comments are strings")
         return copy
 
-    def _with(self, tree: Tree) -> "Pattern":
+    def _with(self, tree: Tree) -> Pattern:
         return from_tree(tree, self._rule, self._generation, self._name, self._comments)
 
-    def _tree_of(self, other: "Pattern") -> Tree:
+    def _tree_of(self, other: Pattern) -> Tree:
         if other._rule != self._rule:
             raise RuleError(
                 f"can't combine patterns under {self._rule} and {other._rule}; "
@@ -187,22 +192,22 @@ class Pattern:
             )
         return other._tree
 
-    def __or__(self, other: "Pattern") -> "Pattern":
+    def __or__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         return self._with(self._tree | self._tree_of(other))
 
-    def __and__(self, other: "Pattern") -> "Pattern":
+    def __and__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         return self._with(self._tree & self._tree_of(other))
 
-    def __sub__(self, other: "Pattern") -> "Pattern":
+    def __sub__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         return self._with(self._tree - self._tree_of(other))
 
-    def __xor__(self, other: "Pattern") -> "Pattern":
+    def __xor__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         return self._with(self._tree ^ self._tree_of(other))

@@ -2,12 +2,18 @@
 
 Positions stay out of the nodes, so a shift is free, and a pattern far from home is as small as one
 near it. The price is that equal cells can lie differently on their nodes; `shape` lines them up.
+
+NumPy is imported only where an array is asked for: it is half of the start-up time of a command.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+import struct
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from hashlife import _core, engine
 from hashlife._core import (
@@ -20,6 +26,10 @@ from hashlife._core import (
 )
 from hashlife.geometry import Box, Orientation, enclosing
 from hashlife.rule import Rule
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 __all__ = [
     "EMPTY",
@@ -64,31 +74,31 @@ class Tree:
         self._shape: Node | None = None
 
     @staticmethod
-    def from_cells(cells: Sequence[Cell]) -> "Tree":
+    def from_cells(cells: Sequence[Cell]) -> Tree:
         if not cells:
             return EMPTY
-        xs, ys = zip(*cells, strict=True)
-        left, top = min(xs), min(ys)
-        tiles: dict[Cell, list[Cell]] = {}
+        left, top = min(x for x, _ in cells), min(y for _, y in cells)
+        tiles: defaultdict[Cell, array[int]] = defaultdict(lambda: array("Q"))
         mask = (1 << MAX_WORD_LEVEL) - 1
-        for x, y in cells:
+        for x, y in sorted(cells, key=itemgetter(1)):
             x, y = x - left, y - top
-            tile = x >> MAX_WORD_LEVEL, y >> MAX_WORD_LEVEL
-            tiles.setdefault(tile, []).append((x & mask, y & mask))
+            tiles[x >> MAX_WORD_LEVEL, y >> MAX_WORD_LEVEL].extend((x & mask, y & mask))
         return union(
-            Tree.from_offsets(np.array(offsets, np.uint64)).shift(
+            Tree(_core.from_cells(offsets)).shift(
                 left + (column << MAX_WORD_LEVEL), top + (row << MAX_WORD_LEVEL)
             )
             for (column, row), offsets in sorted(tiles.items())
         )
 
     @staticmethod
-    def from_offsets(cells: NDArray[np.uint64]) -> "Tree":
+    def from_offsets(cells: NDArray[np.uint64]) -> Tree:
         """From rows of (x, y), each below 2^MAX_WORD_LEVEL."""
-        return Tree(_core.from_cells(np.ascontiguousarray(cells[np.argsort(cells[:, 1])])))
+        return Tree(_core.from_cells(cells[cells[:, 1].argsort()].ravel()))
 
     @staticmethod
-    def from_array(alive: NDArray[np.bool_]) -> "Tree":
+    def from_array(alive: NDArray[np.bool_]) -> Tree:
+        import numpy as np
+
         height, width = alive.shape
         words = np.zeros((height, -(-width // 32)), "<u4")
         words.view(np.uint8)[:, : -(-width // 8)] = np.packbits(alive, axis=1, bitorder="little")
@@ -140,27 +150,27 @@ class Tree:
             return _core.empty(level)
         return _core.window(self.node, reach, _bytes(x), _bytes(y), level)
 
-    def around(self, box: Box) -> "Tree":
+    def around(self, box: Box) -> Tree:
         """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""
         half = level_for(2 * max(box.width, box.height)) - 1
         x, y = box.x - (box.x - self.x) % (1 << half), box.y - (box.y - self.y) % (1 << half)
         return Tree(self.window(x, y, half + 1), x, y)
 
-    def advance(self, rule: Rule, generations: int) -> "Tree":
+    def advance(self, rule: Rule, generations: int) -> Tree:
         node = engine.advance(self.node, rule, generations)
         growth = ((1 << node.level) - (1 << self.node.level)) >> 1
         return Tree(node, self.x - growth, self.y - growth)
 
-    def shift(self, dx: int, dy: int) -> "Tree":
+    def shift(self, dx: int, dy: int) -> Tree:
         return Tree(self.node, self.x + dx, self.y + dy)
 
-    def reorient(self, orientation: Orientation) -> "Tree":
+    def reorient(self, orientation: Orientation) -> Tree:
         last = (1 << self.node.level) - 1
         x0, y0 = orientation.apply(self.x, self.y)
         x1, y1 = orientation.apply(self.x + last, self.y + last)
         return Tree(_core.reorient(self.node, *orientation), min(x0, x1), min(y0, y1))
 
-    def crop(self, box: Box) -> "Tree":
+    def crop(self, box: Box) -> Tree:
         frame = self.frame
         left, top = max(box.x, frame.x), max(box.y, frame.y)
         width, height = min(box.right, frame.right) - left, min(box.bottom, frame.bottom) - top
@@ -177,29 +187,31 @@ class Tree:
                 node = _core.cut(node, vertical, _bytes(start + length), False)
         return Tree(node, near.x, near.y)
 
-    def _combine(self, operation: Operation, other: "Tree") -> "Tree":
+    def _combine(self, operation: Operation, other: Tree) -> Tree:
         """Cell by cell, within our frame."""
         theirs = other.window(self.x, self.y, self.node.level)
         return Tree(_core.combine(operation, self.node, theirs), self.x, self.y)
 
-    def _merge(self, operation: Operation, other: "Tree") -> "Tree":
+    def _merge(self, operation: Operation, other: Tree) -> Tree:
         if self.box is None or other.box is None:
             return self or other
         return self.around(enclosing(self.box, other.box))._combine(operation, other)
 
-    def __and__(self, other: "Tree") -> "Tree":
+    def __and__(self, other: Tree) -> Tree:
         return self._combine(Operation.BOTH, other)
 
-    def __sub__(self, other: "Tree") -> "Tree":
+    def __sub__(self, other: Tree) -> Tree:
         return self._combine(Operation.FIRST_ONLY, other)
 
-    def __or__(self, other: "Tree") -> "Tree":
+    def __or__(self, other: Tree) -> Tree:
         return self._merge(Operation.EITHER, other)
 
-    def __xor__(self, other: "Tree") -> "Tree":
+    def __xor__(self, other: Tree) -> Tree:
         return self._merge(Operation.JUST_ONE, other)
 
     def to_array(self, box: Box) -> NDArray[np.bool_]:
+        import numpy as np
+
         cells = np.zeros((box.height, box.width), np.bool_)
         if cells.size:
             level = level_for(max(box.width, box.height))
@@ -214,6 +226,8 @@ class Tree:
         They are Python integers if any is too large for 64 bits. It is quickest where the blocks
         lie on the node's own grid, and after a crop to them where they don't.
         """
+        import numpy as np
+
         places = np.zeros((rows, columns), np.uint32)
         node = self.window(x, y, level_for(max(columns, rows, 1) << block_level))
         limbs, digits = _core.count_blocks(node, block_level, places)
@@ -225,8 +239,8 @@ class Tree:
     def cells(self) -> Iterator[Cell]:
         """The cells in reading order, worked out a few thousand at a time."""
         if self._is_quick_to_list():
-            offsets = np.frombuffer(_core.list_cells(self.node), np.uint64).reshape(-1, 2)
-            yield from ((self.x + x, self.y + y) for x, y in offsets.tolist())
+            offsets = struct.iter_unpack("QQ", _core.list_cells(self.node))
+            yield from ((self.x + x, self.y + y) for x, y in offsets)
         elif self.box:
             yield from self._cells_by_slices(vertical=self.box.height > 1)
 
@@ -251,7 +265,7 @@ class Tree:
             if small and 4 * piece.population <= _CELLS_AT_ONCE:
                 thickness *= 2
 
-    def match_leaf(self, wanted: Node, width: int, height: int) -> "Tree":
+    def match_leaf(self, wanted: Node, width: int, height: int) -> Tree:
         """The corners at which the top-left `width` by `height` cells of a leaf stand.
 
         For an empty leaf, it is the corners at which they don't.
@@ -271,7 +285,7 @@ class Tree:
         return _core.write_rle(self.node, left - self.x, top - self.y)
 
     @staticmethod
-    def from_rle_items(text: bytes, start: int, end: int) -> tuple["Tree", int, int, int]:
+    def from_rle_items(text: bytes, start: int, end: int) -> tuple[Tree, int, int, int]:
         """The cells of the plain items in `text[start:end]`, the x and y reached, and the offset.
 
         It stops before any item but `b`, `o` or `$` with a count from 1 to MAX_RLE_COUNT.
@@ -284,7 +298,7 @@ class Tree:
         return _core.write_macrocell(self.node)
 
     @staticmethod
-    def from_macrocell_lines(lines: bytes) -> tuple["Tree", int, list[int]]:
+    def from_macrocell_lines(lines: bytes) -> tuple[Tree, int, list[int]]:
         """The root with its corner at (0, 0), its level, and the states in level-1 nodes."""
         node, level, states = _core.read_macrocell(lines)
         return Tree(node), level, states

@@ -121,7 +121,7 @@ def test_importing_loads_no_heavy_library():
         [sys.executable, "-c", script], capture_output=True, text=True
     ).stdout.split()
     assert "hashlife._core" in loaded
-    assert not {"matplotlib", "click", "rich"} & set(loaded)
+    assert not {"matplotlib", "numpy", "click", "rich"} & set(loaded)
 
 
 def test_every_public_name_is_there_and_is_no_module():

@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-import numpy as np
-
 from hashlife.errors import FormatError, LimitError
 from hashlife.formats.labels import Labels
 from hashlife.formats.text import Text, shortened
@@ -18,7 +16,7 @@ from hashlife.pattern import Pattern
 from hashlife.progress import native_progress
 from hashlife.recurrence import find_recurrence
 from hashlife.rule import Rule, symmetries
-from hashlife.tree import EMPTY, Cell, Tree
+from hashlife.tree import Cell, Tree
 
 MAX_LENGTH = 1 << 18  # of a code that we read
 MAX_PERIOD = 10_000  # these three bound an object that we write
@@ -67,7 +65,7 @@ def decode(code: str) -> Tree:
             f"the apgcode {shortened(code)} is cut short or mistyped: it draws {len(cells)} cells, "
             "which is not the number after xs"
         )
-    return Tree.from_offsets(np.array(cells, np.uint64)) if cells else EMPTY
+    return Tree.from_cells(cells)
 
 
 def encode(tree: Tree, rule: Rule) -> str:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-
 from hashlife.formats.labels import Labels, check_size, label_lines, read_coordinate
 from hashlife.formats.text import Text, shortened, without_comments
 from hashlife.geometry import Box
@@ -30,6 +28,8 @@ def read(text: Text, labels: Labels) -> Pattern:
 
 
 def _parts(text: Text) -> Iterator[Tree]:
+    import numpy as np  # slow to import, and no other format needs it
+
     for number, piece in text.pieces(share=1):
         piece = without_comments(piece, b"#")
         if not _SMALL_PAIRS.fullmatch(piece):

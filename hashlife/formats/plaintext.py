@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from hashlife.formats.labels import Labels, check_size, label_lines
 from hashlife.formats.runs import picture_runs, picture_tree
 from hashlife.formats.text import BLANKS, PIECE_BYTES, Text, joined, without_comments
@@ -14,7 +12,7 @@ from hashlife.progress import native_progress
 
 _CELLS = b".Oo*"
 _COMMENT_LINE = re.compile(rb"(?m)^[^\S\n]*+!.*\n?")
-_SYMBOLS = np.frombuffer(b".O", np.uint8)
+_SYMBOLS = bytes.maketrans(b"\0\1", b".O")
 
 
 def is_picture(text: Text) -> bool:
@@ -53,8 +51,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     for y in range(box.y, box.bottom, rows_at_once):
         for x in range(box.x, box.right, step):
             part = Box(x, y, min(step, box.right - x), min(rows_at_once, box.bottom - y))
-            symbols = _SYMBOLS[pattern._tree.to_array(part).view(np.uint8)]
-            if part.right == box.right:
-                symbols = np.pad(symbols, ((0, 0), (0, 1)), constant_values=ord("\n"))
-            yield symbols.tobytes().decode()
+            line_end = b"\n" if part.right == box.right else b""
+            rows = line_end.join(map(bytes, pattern._tree.to_array(part))) + line_end
+            yield rows.translate(_SYMBOLS).decode()
         native_progress((y - box.y) / box.height)

@@ -47,11 +47,12 @@ void bind_node(nb::module_& module) {
 }
 
 void bind_building(nb::module_& module) {
-    module.def("from_cells", [](Array<const uint64_t, 2> cells) {
+    module.def("from_cells", [](Array<const uint64_t, 1> cells) {
         return native(0, [&](Mutator& mutator) {
             Builder builder(mutator);
-            for (size_t i = 0; i < cells.shape(0); ++i)
-                builder.add_run(cells(i, 0), cells(i, 1), 1);
+            for (size_t i = 0; i + 1 < cells.size(); i += 2) {
+                builder.add_run(cells(i), cells(i + 1), 1);
+            }
             return Handle(builder.finish());
         });
     });
