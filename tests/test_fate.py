@@ -174,6 +174,35 @@ def test_a_gun_is_known_among_other_things():
     assert (result.period, ships(result)) == (120, {("glider", "SE"): 4})
 
 
+def test_a_gun_that_emits_many_ships_each_period_is_a_gun():
+    """Its new gliders stand where others of them stood, as a puffer's ash does."""
+    result = fate(GUN | load("twin-bees-shuttle").shift(-100, 0))
+    assert (result.kind, result.period, result.proved) == ("gun", 690, True)
+    assert ships(result) == {("glider", "SE"): 23}
+
+
+def test_a_gun_can_have_a_far_longer_period_than_its_population():
+    pattern = GUN
+    for place in range(23):
+        pattern |= load("twin-bees-shuttle").advance(2 * place).shift(-100, 64 * place)
+    result = fate(pattern)
+    assert (result.kind, result.period, result.growth.period) == ("gun", 690, 30)
+    assert result.proved
+
+
+@pytest.mark.parametrize("obstacle", [Pattern(), in_the_lane(10**6)])
+@pytest.mark.parametrize("distance", [1300, 11000])
+def test_a_guns_law_starts_after_a_crash_that_leaves_the_population_as_it_was(distance, obstacle):
+    crash = GLIDER | load("loaf").transform("flip_x").shift(distance, distance)
+    pattern = GUN | obstacle | crash.shift(0, 2000)
+    result = fate(pattern)
+    assert (result.kind, result.proved) == ("gun", not obstacle)
+    times = range(4 * distance - 100, 4 * distance + 100)
+    counts = zip(times, hashlife.populations(pattern, times), strict=True)
+    breaks = [time for time, count in counts if count != result.growth._law.population(time)]
+    assert result.since == breaks[-1] + 1 < times[-1]
+
+
 def test_a_stray_glider_just_ahead_of_a_stream_is_not_part_of_it():
     later = GUN.advance(300)
     ahead = (GUN.advance(330) - later).advance(1)

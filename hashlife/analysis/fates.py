@@ -33,7 +33,7 @@ _WATCH = 4  # generations: enough for the usual ash and ships
 _MAX_HORIZON, _ASH_WORK = 4096, 4_000_000  # generations, and cells times generations
 _FEW_CELLS = 2000
 _FIRST_SAMPLES = 1 << 11
-_SPOT_CHECK = 32  # consecutive generations
+_SPOT_CHECK, _LOOK_BACK = 32, 512  # consecutive generations
 _DOUBLINGS_PER_GUN_SEARCH = 8
 
 
@@ -137,7 +137,7 @@ class Inquiry:
     def _period_of(self, ash: Ash, generation: int) -> tuple[int, Vector]:
         """For objects of one velocity. Two that trade places can repeat sooner than either does."""
         period = common_period(ash.bodies)
-        if _WATCH < period <= _MAX_HORIZON:
+        if 2 < period <= _MAX_HORIZON:
             sooner = find_recurrence(
                 self._timeline.at(generation), self._timeline.rule, period // 2
             )
@@ -226,17 +226,22 @@ class Inquiry:
             ):
                 fresh = guns.find_gun(timeline, now, law.period)
             front = fresh or front
-            if fresh and (stride := guns.lasting_stride(timeline, now, fresh, law.period)):
+            whole = fresh and guns.front_for_stride(timeline, now, fresh, law.period)
+            proved = False
+            if whole and guns.lasts(timeline, now, whole):
                 # Each stride gains the same, so two of them pin the law down for ever.
-                if not law.fits(now, timeline.populations(timeline.at(now), 2 * stride)):
+                if not law.fits(now, timeline.populations(timeline.at(now), 2 * whole.period)):
                     return None
-                return replace(self._growing(law, front), proved=True)
-            if now == self._limit:
+                proved = True
+            if proved or now == self._limit:
                 break
-        return replace(self._growing(law, front), checked_to=self._origin + self._limit)
-
-    def _growing(self, law: Law, front: guns.Front | None) -> Fate:
         since = self._start_of(law)
+        if whole:
+            since = self._after_last_break(law, since, guns.steady_since(timeline, now, whole))
+        checked_to = None if proved else self._origin + self._limit
+        return replace(self._growing(law, front, since), proved=proved, checked_to=checked_to)
+
+    def _growing(self, law: Law, front: guns.Front | None, since: int) -> Fate:
         absolute = replace(law, start=self._origin + law.start)
         return Fate(
             kind="gun" if front else "grows",
@@ -262,3 +267,14 @@ class Inquiry:
             if tree.population != law.population(generation):
                 since = generation + 1
         return since
+
+    def _after_last_break(self, law: Law, start: int, end: int) -> int:
+        """From when the law holds in every generation up to `end`, looking back to `start`."""
+        timeline = self._timeline
+        start = max(start, end - MAX_SAMPLES)  # further back is not vouched for
+        for stop in range(end, start, -_LOOK_BACK):
+            first = max(stop - _LOOK_BACK, start)
+            counts = enumerate(timeline.populations(timeline.at(first), stop - first), first)
+            if breaks := [time for time, count in counts if count != law.population(time)]:
+                return breaks[-1] + 1
+        return start

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations, islice
 
 from hashlife.analysis.motion import (
     Body,
@@ -19,20 +19,22 @@ from hashlife.analysis.motion import (
     overlap,
     padded,
     passing,
+    tree_of_bodies,
 )
-from hashlife.analysis.objects import Identity, identities
+from hashlife.analysis.objects import Identity, Vector, identities
 from hashlife.analysis.timeline import Timeline
 from hashlife.geometry import Box
 from hashlife.progress import native_progress
 from hashlife.tree import Tree, union
 
-_MAX_MULTIPLE = 12  # of the population's period, that the mechanism's may be
+_USUAL_MULTIPLES = 12  # of the population's period, that are all tried as the mechanism's
+_MAX_MULTIPLE = 1024
 _MAX_FRONT_CELLS = 50_000
 _MAX_SHIP_PERIOD, _SHIP_WORK = 1024, 1_000_000
 _MAX_WIDENING = 4
 _FIRST_LOOK = 8  # generations, after which most wrong periods have shown
 _PERIODS_FOLLOWED = 16
-_ASH_PERIOD = 120
+_ASH_PERIOD, _SLOW_SHIP_CELLS = 120, 8  # a Cordership moves 10 cells in that time
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,26 @@ class Front:
 
 def find_gun(timeline: Timeline, generation: int, law_period: int) -> Front | None:
     """The front for the least period at which ships are the only gain."""
-    for multiple in range(1, _MAX_MULTIPLE + 1):
+    rare = _rare_multiple(timeline, generation, law_period)
+    for multiple in chain(range(1, _USUAL_MULTIPLES + 1), rare):
         if front := find_front(timeline, generation, multiple * law_period):
             for factor in _prime_factors(front.period):
                 front = find_front(timeline, generation, front.period // factor) or front
             return front
     return None
+
+
+def _rare_multiple(timeline: Timeline, generation: int, law_period: int) -> Iterator[int]:
+    """The multiple at which the cells repeat where the pattern began, if it is not a usual one."""
+    home = hull(filter(None, (timeline.at(early).box for early in (0, generation // 32))))
+    start = timeline.at(generation)
+    at_home = start.crop(home)
+    most = min(8 * generation // law_period, _MAX_MULTIPLE)
+    for multiple, later in enumerate(islice(timeline.steps(start, law_period), 1, most + 1), 1):
+        if later.crop(home) == at_home:
+            if multiple > _USUAL_MULTIPLES:
+                yield multiple
+            return
 
 
 def _prime_factors(number: int) -> Iterator[int]:
@@ -103,17 +119,37 @@ def _ships_in(timeline: Timeline, tree: Tree) -> list[Body] | None:
     """The ships that the cells make up, or None if there is anything else."""
     if not tree:
         return []
-    if 2 * (tree & timeline.advance(tree, _ASH_PERIOD)).population > tree.population:
-        return None  # mostly a puffer's ash: seeing it now halves the time for the puffer train
+    if _is_mostly_ash(timeline, tree):
+        return None  # seeing it now halves the time for the puffer train
     horizon = min(_MAX_SHIP_PERIOD, _SHIP_WORK // tree.population)
     bodies = bodies_in(tree, timeline.rule, 2, horizon)
     return bodies if bodies and all(any(body.species.displacement) for body in bodies) else None
 
 
-def lasting_stride(
+def _is_mostly_ash(timeline: Timeline, tree: Tree) -> bool:
+    """A stream also covers its own cells, until its last ship has passed where the first was."""
+    assert tree.box
+    passed = _ASH_PERIOD << (max(tree.box.width, tree.box.height) // _SLOW_SHIP_CELLS).bit_length()
+    return all(
+        2 * (tree & timeline.advance(tree, time)).population > tree.population
+        for time in (_ASH_PERIOD, passed)
+    )
+
+
+def front_for_stride(
     timeline: Timeline, generation: int, front: Front, law_period: int
-) -> int | None:
-    """A number of generations in which the pattern is proved to make the same gain for ever.
+) -> Front | None:
+    """The front for a stride: a period after which the ships and the law are in phase as well."""
+    periods = (body.species.period for body in front.gone + front.new)
+    stride = math.lcm(front.period, law_period, *periods)
+    whole = find_front(timeline, generation, stride)
+    if not whole or any(stride % body.species.period for body in whole.gone + whole.new):
+        return None
+    return whole
+
+
+def lasts(timeline: Timeline, generation: int, whole: Front) -> bool:
+    """Whether the pattern is proved to make the gain of this stride for ever.
 
     In a stride, every ship comes back to its phase, and all change is in one box for each velocity.
     Pad each box by three strides at the speed of light, to make a zone. Suppose that one stride on
@@ -122,11 +158,7 @@ def lasting_stride(
     on those within a stride of it, which are either unchanged or in the zone. So the same three
     things are true one stride later, and by induction for ever.
     """
-    periods = (body.species.period for body in front.gone + front.new)
-    stride = math.lcm(front.period, law_period, *periods)
-    whole = find_front(timeline, generation, stride)
-    if not whole or any(stride % body.species.period for body in whole.gone + whole.new):
-        return None
+    stride = whole.period
     before = timeline.at(generation)
     after = timeline.advance(before, stride)
     zones = {
@@ -137,15 +169,45 @@ def lasting_stride(
     everything = hull([before.box, *zones.values()])
     ways = [_way(zone, velocity, everything) for velocity, zone in zones.items()]
     if any(overlap(*pair) for pair in combinations(ways, 2)):
-        return None
+        return False
     for (velocity, zone), way in zip(zones.items(), ways, strict=True):
-        dx, dy = (move * stride // velocity[2] for move in velocity[:2])
+        dx, dy = _move(velocity, stride)
         inside = before.crop(zone)
         if after.shift(-dx, -dy).crop(zone) != inside:
-            return None
+            return False
         if not _is_clear(before.crop(way) - inside, zone, velocity):
-            return None
-    return stride
+            return False
+    return True
+
+
+def steady_since(timeline: Timeline, generation: int, whole: Front) -> int:
+    """When the pattern began to change only as it does at the front, taken back along its way.
+
+    A ship that was turned or made anew on the way shows here, even if the population is as before.
+    """
+    stride = whole.period
+    gone, new = by_velocity(whole.gone), by_velocity(whole.new)
+    changes = {
+        _move(velocity, stride): tree_of_bodies(gone.get(velocity, []))
+        ^ tree_of_bodies(new.get(velocity, []))
+        for velocity in gone | new
+    }
+
+    def is_steady(time: int, tree: Tree) -> bool:
+        strides, rest = divmod(generation - time, stride)
+        before = timeline.advance(tree, rest)
+        expected = union(
+            change.shift(-strides * dx, -strides * dy) for (dx, dy), change in changes.items()
+        )
+        return before ^ timeline.advance(before, stride) == expected
+
+    first = timeline.first(is_steady, generation)
+    return first + (generation - first) % stride
+
+
+def _move(velocity: Velocity, generations: int) -> Vector:
+    dx, dy, time = velocity
+    return dx * generations // time, dy * generations // time
 
 
 def _way(zone: Box, velocity: Velocity, everything: Box) -> Box:
