@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -13,19 +12,6 @@ from hashlife.integers import abbreviated
 _PLAIN_BELOW = 10**7
 _MAX_MARKED_POINTS = 60
 _MAX_TITLE = 80
-
-
-def save_curve(
-    file: Path,
-    format: str,
-    generations: Sequence[int],
-    counts: Sequence[int],
-    *,
-    title: str,
-    label: str,
-    logarithmic: bool,
-) -> None:
-    curve(generations, counts, title, label, logarithmic).savefig(file, format=format)
 
 
 def curve(

@@ -62,6 +62,8 @@ def animate(
 
     if follow and region:
         raise click.UsageError("give --follow or --region, not both")
+    if frames == 0:
+        raise click.UsageError("--frames must be at least 1")
     follow = (log and not region) if follow is None else follow
     size, fps = size and plotting.as_picture_size(size), animation.as_fps(fps)
     pattern = options.open_pattern(source, rule)

@@ -36,6 +36,8 @@ def census(
 
     Example: hashlife census gosper-gun -g 1e18
     """
+    if max_period == 0:
+        raise click.UsageError("--max-period must be at least 1")
     pattern = jump.apply(options.open_pattern(source, rule))
     result = hashlife.census(pattern, region, max_period=max_period, progress=show_progress())
     if as_json:

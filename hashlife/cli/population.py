@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from decimal import Context, Decimal
 from pathlib import Path
 
 import click
@@ -13,6 +12,7 @@ from hashlife.cli import options
 from hashlife.cli.output import print_json, printable, show_progress
 from hashlife.files import replacing
 from hashlife.integers import abbreviated, digits
+from hashlife.spacing import equal_ratios, equal_steps
 
 MAX_POINTS = 10**7
 
@@ -31,7 +31,7 @@ _PLOTS = ("png", "svg", "pdf")
     metavar="K",
     help="Count at K generations, from first to last.  [default: 1001, or 200 with --log]",
 )
-@click.option("--log", "logarithmic", is_flag=True, help="Space the points by powers.")
+@click.option("--log", "logarithmic", is_flag=True, help="Space the points in logarithmic time.")
 @options.region_option
 @click.option(
     "--object", "wanted", metavar="NAME", help="Count this object, such as glider, and not cells."
@@ -52,7 +52,7 @@ def population(
     rule: str | None,
     as_json: bool,
 ) -> None:
-    """The population through time, as CSV, JSON or a plot.
+    """Give the population through time, as CSV, JSON or a plot.
 
     It covers 1000 generations unless -g or --to says otherwise.
 
@@ -62,7 +62,7 @@ def population(
         raise click.UsageError("--every goes with neither --points nor --log")
     if 0 in (every, points):
         raise click.UsageError("--every and --points must be at least 1")
-    format = Path(output).suffix.lower()[1:] if output else "csv"
+    format = Path(output).suffix.lower()[1:] if output is not None else "csv"
     if format not in ("csv", *_PLOTS):
         raise click.UsageError("the output must end in .csv, .png, .svg or .pdf")
     pattern = options.open_pattern(source, rule)
@@ -71,16 +71,14 @@ def population(
     with replacing(output) if output else nullcontext() as file:
         counts = _counts(pattern, offsets, region, wanted)
         if file and format in _PLOTS:
-            from hashlife.curves import save_curve
+            from hashlife.curves import curve
 
             title = printable(pattern.name or "")
             if region:
                 x, y, width, height = map(abbreviated, region)
                 title += f" in {width} by {height} at ({x}, {y})"
             label = f"{printable(wanted)} count" if wanted else "population"
-            save_curve(
-                file, format, generations, counts, title=title, label=label, logarithmic=logarithmic
-            )
+            curve(generations, counts, title, label, logarithmic).savefig(file, format=format)
         elif file:
             file.write_text(_csv(generations, counts), encoding="ascii")
     if as_json:
@@ -97,22 +95,9 @@ def _offsets(span: int, every: int | None, points: int | None, logarithmic: bool
         raise LimitError(f"the limit is {MAX_POINTS:,} points, not {abbreviated(count)}")
     if every:
         return range(0, span + 1, every)
-    if count == 1:
-        return [span]
-    if not logarithmic or count == 2:
-        return [span * place // (count - 1) for place in range(count)]
-    return _logarithmic(span, count)
-
-
-def _logarithmic(span: int, count: int) -> list[int]:
-    """0, and from 1 to `span` in equal ratios, but always at least 1 apart."""
-    context = Context(prec=15)  # floats stop short of the limit for generations
-    top, offsets = context.ln(Decimal(span)), [0]
-    for place in range(count - 2):
-        power = context.exp(context.divide(context.multiply(top, place), count - 2))
-        rounded = int(Context(prec=12).plus(power).to_integral_value())
-        offsets.append(min(max(rounded, offsets[-1] + 1), span - (count - 2 - place)))
-    return [*offsets, span]
+    if logarithmic and count > 1:
+        return [0, *equal_ratios(span, count - 1)]
+    return equal_steps(span, count)
 
 
 def _counts(

@@ -49,7 +49,11 @@ _for_the_workers_life = ExitStack()
     help="The chance that a cell is alive.",
 )
 @click.option(
-    "--seed", type=options.COUNT, default=0, show_default=True, help="The result depends on this."
+    "--seed",
+    type=options.COUNT,
+    default=0,
+    show_default=True,
+    help="Which soups to run; the same seed gives the same result.",
 )
 @click.option(
     "--limit",
@@ -81,6 +85,8 @@ def survey(
     """
     if scheduler is not None and workers:
         raise click.UsageError("give --workers or --scheduler, not both")
+    if recipe["size"] == 0:
+        raise click.UsageError("--size must be at least 1")
     try:
         with _executor(workers or hashlife.stats().threads, scheduler) as executor:
             result = hashlife.survey(

@@ -4,10 +4,8 @@ import base64
 import functools
 import io
 import itertools
-import math
 import numbers
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +24,7 @@ from hashlife.integers import Whole, as_count
 from hashlife.pattern import Pattern
 from hashlife.progress import Progress, Tracker, tracking
 from hashlife.render import as_pattern, as_size
+from hashlife.spacing import equal_ratios, equal_steps
 from hashlife.viewer import labels, movies
 from hashlife.viewer.artist import CellImage, Style, moving_origin, resolves
 from hashlife.viewer.camera import Extent, following, framing, showing
@@ -37,12 +36,8 @@ DEFAULT_FRAMES = 100
 DEFAULT_FPS = 12.5
 LARGEST_NATURAL_SIZE = (750, 635)
 
-_MARGINS = (
-    1.15,
-    0.7,
-    0.35,
-    0.55,
-)  # inches: left, below, right, above; a layout engine would jitter
+# Inches left, below, right and above. A layout engine would jitter.
+_MARGINS = 1.15, 0.7, 0.35, 0.55
 
 
 def animate(
@@ -111,21 +106,10 @@ def frame_generations(
         raise ValueError("an animation needs at least one frame")
     if count > MAX_FRAMES:
         raise too_many
-    return _spread(last, min(count, last + 1), log)
-
-
-def _spread(last: int, count: int, log: bool) -> list[int]:
-    """So many different numbers from 0 to `last`."""
-    if not log:
-        return [last * place // (count - 1) for place in range(count - 1)] + [last]
-    chosen = [0]
-    for remaining in range(count - 1, 1, -1):
-        # Where the steps would be under a generation, they are one, and the rest spread out anew.
-        now = math.log2(chosen[-1] + 1)
-        whole, part = divmod(now + (math.log2(last + 1) - now) / remaining, 1)
-        wanted = round(Fraction(2**part) * 2 ** int(whole)) - 1
-        chosen.append(min(max(wanted, chosen[-1] + 1), last - remaining + 1))
-    return [*chosen[: count - 1], last]
+    count = min(count, last + 1)
+    if log:
+        return [number - 1 for number in equal_ratios(last + 1, count)]
+    return equal_steps(last, count)
 
 
 def as_fps(fps: float) -> float:

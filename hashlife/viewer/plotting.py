@@ -172,9 +172,8 @@ def bare_picture(pattern: Pattern, region: Box | None, size: Size | None, style:
 
 
 def write_picture(figure: Figure, file: Path, format: str) -> None:
-    dpi = (
-        figure.dpi if format == "png" or not figure.axes[0].axison else max(figure.dpi, _VECTOR_DPI)
-    )
+    size_in_pixels_is_fixed = format == "png" or not figure.axes[0].axison
+    dpi = figure.dpi if size_in_pixels_is_fixed else max(figure.dpi, _VECTOR_DPI)
     with matplotlib.rc_context({"savefig.bbox": "standard", "svg.image_inline": True}):
         figure.savefig(data := io.BytesIO(), format=format, dpi=dpi)
     file.write_bytes(data.getbuffer())  # the PDF backend would hide the cause of a failed write
