@@ -3,9 +3,12 @@
 A `python` block is a doctest, and a `console` block holds `$ hashlife ...` commands with their
 output. In both, `...` stands for any text. The blocks of a page run in order, in one namespace and
 one empty folder. Other blocks, such as `sh`, are not run.
+
+The reference pages are also checked against the code: its names, options, JSON keys and limits.
 """
 
 import doctest
+import json
 import os
 import re
 import shlex
@@ -13,9 +16,19 @@ import subprocess
 import textwrap
 from pathlib import Path
 
+import click
 import matplotlib
 import pytest
 from matplotlib import pyplot
+
+import hashlife
+from hashlife import limits, notation, render
+from hashlife.analysis import ash, censuses, fates, findings, objects, surveys
+from hashlife.cli import commands, population
+from hashlife.formats import apgcode
+from hashlife.formats.text import MAX_FILE_BYTES
+from hashlife.integers import parse_integer
+from hashlife.viewer import animation, movies, plotting
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -105,3 +118,86 @@ def test_an_example_that_is_wrong_or_would_not_be_run_fails(block, complaint, ru
     page.write_text(f"```{block}\n```\n")
     with pytest.raises(AssertionError, match=complaint):
         run_page(page)
+
+
+def manual(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def table_rows(text):
+    """The cells of each row of the tables in a text."""
+    return [line[2:-2].split(" | ") for line in text.splitlines() if line.startswith("| ")]
+
+
+def test_the_table_of_limits_has_the_figures_in_the_code():
+    _, *rows = table_rows(manual("limits.md"))
+    stated = {
+        what: [parse_integer(figure) for figure in re.findall(r"\d+(?:[,^]\d+)*", limit)]
+        for what, limit, _ in rows
+    }
+    node_header = (ROOT / "hashlife/_native/node.hpp").read_text(encoding="utf-8")
+    id_bits = int(re.search(r"using Id = uint(\d+)_t;", node_header)[1])
+    assert stated == {
+        "Coordinates, either way from 0, and generations": [limits.MAGNITUDE],
+        "Nodes in the store": [2**id_bits],
+        "The memory budget": [limits.MIN_MEMORY],
+        "Threads": [limits.MAX_THREADS],
+        "A soup": [limits.MAX_SOUP_CELLS],
+        "An array from `to_array`": [limits.MAX_ARRAY_CELLS],
+        "A file, read or written, decompressed": [MAX_FILE_BYTES],
+        "A rule's text": [notation._MAX_LENGTH],
+        "An apgcode that is read": [apgcode.MAX_LENGTH],
+        "An object written as an apgcode": [apgcode.MAX_POPULATION, apgcode.MAX_SIDE],
+        "The period of that object": [apgcode.MAX_PERIOD],
+        "A raster or an image": [render.MAX_PIXELS],
+        "The longer side of `--size`": [plotting.MAX_SIDE],
+        "The shorter side of `--size`, with axes": [plotting.MIN_SIDE_WITH_AXES],
+        "An animation": [animation.MAX_FRAMES],
+        "A GIF": [movies.MAX_GIF_PIXELS, movies.MAX_GIF_FPS],
+        "Points in `hashlife population`": [population.MAX_POINTS],
+        "`max_period`": [objects.MAX_PERIOD],
+        "Cells within reach of one another in a census": [censuses.MAX_WINDOW_CELLS],
+        "The period of one mechanism, for `fate`": [fates.MAX_STRIDE**2],
+        "The common period of neighbours in ash, for `fate`": [ash.MAX_WATCH],
+        "Ash, for `fate`": [fates.MAX_ASH_CELLS],
+        "The period of a growth law": [fates.MAX_SAMPLES // (degree + 2) for degree in (1, 2)],
+        "A survey": [surveys.MAX_SOUPS, surveys.MAX_SIZE],
+        "A soup in a survey": [surveys.MAX_SOUP_POPULATION],
+        "Unsettled soups that a survey names": [findings.MAX_NAMED],
+    }
+
+
+def test_the_api_page_names_everything_public():
+    names = [*hashlife.__all__, *(name for name in dir(hashlife.Pattern) if name[0] != "_")]
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", manual("api.md"))] == []
+
+
+def test_the_commands_page_names_every_command_and_option_and_no_other():
+    page, context = manual("commands.md"), click.Context(commands)
+    options = {"--help", "--version"}
+    for name in commands.list_commands(context):
+        assert f"`{name}" in page
+        for parameter in commands.get_command(context, name).params:
+            options.update(parameter.opts, parameter.secondary_opts)
+    named = set(re.findall(r"(?<!python)[` ](--?[a-z][a-z-]*)", page))
+    assert named == {option for option in options if option.startswith("-")}
+
+
+def key_sets(value):
+    """The keys of each record in some JSON."""
+    if isinstance(value, dict):
+        yield frozenset(value)
+        value = [item for key, item in value.items() if key != "fates"]  # whose keys are data
+    if isinstance(value, list):
+        for item in value:
+            yield from key_sets(item)
+
+
+def test_the_commands_page_lists_the_json_keys(capsys, settings_restored):
+    calls = ["run block", "population block", "census block", "fate gosper-gun", "patterns"]
+    printed = set()
+    for call in [*calls, "survey --soups 2 --workers 1"]:
+        commands.main([*call.split(), "--json"], standalone_mode=False)
+        printed.update(key_sets(json.loads(capsys.readouterr().out)))
+    _, *rows = table_rows(manual("commands.md").split("## JSON")[1].split("## ")[0])
+    assert printed == {frozenset(keys.split("`")[1].split()) for _, keys in rows}
