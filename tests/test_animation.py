@@ -206,3 +206,9 @@ def test_it_is_a_matplotlib_animation_and_plays_in_a_notebook(tmp_path):
     assert len(frames_of(tmp_path / "a.gif")) == movie.to_jshtml().count("data:image/png") == 3
     gif = base64.b64decode(movie._repr_html_().split("base64,")[1].rstrip('">'))
     assert len(frames_of(io.BytesIO(gif))) == 3
+
+
+def test_a_count_of_zero_is_a_wrong_call(command, tmp_path):
+    done = command("animate", "glider", "--frames", 0, "-o", tmp_path / "a.gif")
+    assert done.returncode == 2
+    assert "--frames must be at least 1" in done.stderr

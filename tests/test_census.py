@@ -352,3 +352,9 @@ def test_the_command(command):
         {"apgcode": "xq4_153", "name": "glider", "kind": "spaceship", "period": 4}
         | {"displacement": [1, 1], "heading": "SE", "count": 33}
     ]
+
+
+def test_a_count_of_zero_is_a_wrong_call(command):
+    done = command("census", "glider", "--max-period", 0)
+    assert done.returncode == 2
+    assert "--max-period must be at least 1" in done.stderr

@@ -227,3 +227,9 @@ def test_an_unreachable_scheduler_is_a_clear_error(distributed, command):
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith(f"hashlife: can't reach a Dask scheduler at '{address}'")
     assert done.stderr.count("\n") == 1
+
+
+def test_a_count_of_zero_is_a_wrong_call(command):
+    done = command("survey", "--size", 0)
+    assert done.returncode == 2
+    assert "--size must be at least 1" in done.stderr

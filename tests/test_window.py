@@ -257,6 +257,12 @@ def test_saving_asks_before_it_replaces_and_reports_failures(tmp_path):
     assert "No such file" in user.message
 
 
+def test_a_name_that_starts_with_a_tilde_can_be_saved(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    User(GUN).type("w", "~old.rle")
+    assert load(tmp_path / "~old.rle") == GUN
+
+
 @pytest.mark.parametrize("backend", [{}, {"MPLBACKEND": "tkagg"}])
 def test_with_no_display_the_command_points_to_image(command, backend):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "MPLBACKEND")

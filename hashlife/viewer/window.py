@@ -1,5 +1,6 @@
 """The interactive window: what its buttons, keys and mouse do."""
 
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -321,7 +322,8 @@ class Window:
             return
         if not (name := self._save_as.text.strip()):
             raise ValueError("type a file's name in the box above the Save button")
-        path, pattern = Path(name).expanduser().absolute(), self.pattern
+        # Path.expanduser raises a RuntimeError at a name such as ~old.rle.
+        path, pattern = Path(os.path.expanduser(name)).absolute(), self.pattern  # noqa: PTH111
         if path.exists() and path != self._may_replace:
             self._may_replace = path
             raise ValueError(f"{name} exists; press Save again to replace it")
