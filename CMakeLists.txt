@@ -53,5 +53,10 @@ nanobind_add_module(_core NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
 target_compile_options(_core PRIVATE ${warnings})
 target_link_libraries(_core PRIVATE engine)
 
+# Most of the build is parsing standard headers, so each target is compiled as one file.
+set_target_properties(engine _core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(${native}/kernel.cpp ${native}/platform.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 install(TARGETS _core LIBRARY DESTINATION hashlife)
 install(DIRECTORY patterns DESTINATION hashlife)
