@@ -70,7 +70,7 @@ def configure(*, memory: Whole | str | None = None, threads: Whole | None = None
     if count < 1:
         raise ValueError(f"threads must be at least 1, not {abbreviated(count)}")
     if count > MAX_THREADS:
-        raise LimitError(f"the limit for threads is {MAX_THREADS}, not {abbreviated(count)}")
+        raise LimitError(f"the limit for threads is {MAX_THREADS:,}, not {abbreviated(count)}")
     lowered = budget < _settings.memory
     _settings.memory, _settings.threads = budget, count
     _core.set_budget(budget)
@@ -125,8 +125,12 @@ def use_kernel(name: str) -> None:
     _core.choose_kernel(available.index(name))
 
 
-def _budget_error(refused_by_system: bool) -> MemoryBudgetError:
-    if refused_by_system:
+def _budget_error(cause: str) -> MemoryBudgetError:
+    if cause == "ids":
+        return MemoryBudgetError(
+            "the patterns in use fill the node store, whose limit is 2^32 ids; let go of some"
+        )
+    if cause == "system":
         return MemoryBudgetError(
             f"the system refused more memory, with {describe_bytes(stats().memory)} in the node "
             "store; raise the process's memory limit, or let go of some patterns"

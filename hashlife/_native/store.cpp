@@ -171,8 +171,9 @@ Chore Store::make_room(Kind kind, size_t call_bytes) {
             double(live_bytes_) > kMaxLiveShare * double(blocks * Arena::kBlockBytes);
         if (!crowded && has_room(kind, keep_share > 0 ? kMinFreedShare : 0)) co_return;
     }
-    if (refused || blocks_allowed() == arena.max_blocks()) throw std::bad_alloc();
-    throw OverBudget("the squares in use don't fit the budget");
+    if (!refused && blocks_allowed() < arena.max_blocks()) throw OverBudget("budget");
+    if (!refused && arena.max_blocks() * Arena::kBlockUnits > UINT32_MAX) throw OverBudget("ids");
+    throw std::bad_alloc();
 }
 
 // The ids in pockets count as taken, but hold no squares.

@@ -12,7 +12,7 @@
 
 namespace hashlife {
 
-// The squares in use don't fit the budget.
+// The squares in use don't fit. The message is what stands in the way: "budget" or "ids".
 struct OverBudget : std::runtime_error {
     using std::runtime_error::runtime_error;
 };

@@ -62,7 +62,7 @@ def engine_options(command: Command) -> Command:
     @click.option(
         "--memory",
         type=Parsed("SIZE", as_bytes),
-        help="The memory budget, such as 2GB.  [default: half of the machine's]",
+        help="The memory budget, such as 2GB.  [default: half of what it may use]",
     )
     @click.option(
         "--threads",

@@ -19,18 +19,18 @@ Tag tag_for(const std::string& table) {
 }
 
 void translate(const std::exception_ptr& thrown, void*) {
-    const auto raise = [](bool refused) {
+    const auto raise = [](const char* cause) {
         if (const nb::object error =
-                nb::steal(PyObject_CallOneArg(budget_error.ptr(), nb::bool_(refused).ptr()))) {
+                nb::steal(PyObject_CallOneArg(budget_error.ptr(), nb::str(cause).ptr()))) {
             PyErr_SetObject(error.type().ptr(), error.ptr());
         }
     };
     try {
         std::rethrow_exception(thrown);
-    } catch (const OverBudget&) {
-        raise(false);
+    } catch (const OverBudget& error) {
+        raise(error.what());
     } catch (const std::bad_alloc&) {
-        raise(true);
+        raise("system");
     }
 }
 
