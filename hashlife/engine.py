@@ -101,10 +101,10 @@ def describe_bytes(count: int) -> str:
     return f"{count / _UNITS[unit]:.1f}".removesuffix(".0") + f" {unit}B"
 
 
-def advance(node: _core.Node, rule: Rule, generations: int) -> _core.Node:
+def advance(node: _core.Node, rule: Rule, generations: int, threads: int | None) -> _core.Node:
     """What the node's cells become on an empty plane, in a node with the same centre."""
     count = generations.to_bytes((generations.bit_length() + 7) // 8, "little")
-    return _core.advance(node, native_rule(rule), count, _settings.threads)
+    return _core.advance(node, native_rule(rule), count, threads or _settings.threads)
 
 
 @lru_cache(maxsize=1024)

@@ -273,6 +273,12 @@ def from_tree(
     return pattern
 
 
+def as_pattern(pattern: object) -> Pattern:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; load() makes one")
+    return pattern
+
+
 def _as_cell(pair: Sequence[Whole]) -> Cell:
     try:
         x, y = pair

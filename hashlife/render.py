@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from hashlife.errors import LimitError
 from hashlife.geometry import Box, Region, as_box
 from hashlife.integers import Whole, abbreviated, as_integer
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.progress import Progress, tracking
 from hashlife.tree import Tree, level_for
 
@@ -112,14 +112,6 @@ def shares(counts: Counts, whole: int) -> NDArray[np.float64]:
     # Python divides integers of any length without overflow.
     quotients = np.array([count / whole for count in counts.tolist()], np.float64)
     return np.maximum(quotients, np.finfo(np.float64).smallest_normal)
-
-
-def as_pattern(pattern: object) -> Pattern:
-    if not isinstance(pattern, Pattern):
-        raise TypeError(
-            f"a picture is of a Pattern, not {type(pattern).__name__}; get one from load()"
-        )
-    return pattern
 
 
 def as_size(size: Sequence[Whole]) -> tuple[int, int]:

@@ -7,12 +7,11 @@ import numpy as np
 from hashlife import _core, engine
 from hashlife.geometry import Box
 from hashlife.rule import Rule
-from hashlife.tree import Cell, Node, Tree
+from hashlife.tree import Cell, Node
 
 __all__ = [
     "MAX_SPAN",
     "Separation",
-    "advance_alone",
     "cells_of",
     "separate",
     "shape_of",
@@ -51,11 +50,3 @@ def cells_of(shape: bytes, x: int = 0, y: int = 0) -> list[Cell]:
 def shape_of(cells: list[Cell]) -> bytes:
     """The shape of cells that are in reading order, and near the origin."""
     return bytes((np.array(cells) - cells[0]).astype(np.int32).data)
-
-
-def advance_alone(tree: Tree, rule: Rule, generations: int) -> Tree:
-    """`tree.advance` on the calling thread only, whatever the engine's setting."""
-    count = generations.to_bytes((generations.bit_length() + 7) // 8, "little")
-    node = _core.advance(tree.node, engine.native_rule(rule), count, 1)
-    growth = ((1 << node.level) - (1 << tree.node.level)) >> 1
-    return Tree(node, tree.x - growth, tree.y - growth)

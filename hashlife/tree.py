@@ -156,8 +156,9 @@ class Tree:
         x, y = box.x - (box.x - self.x) % (1 << half), box.y - (box.y - self.y) % (1 << half)
         return Tree(self.window(x, y, half + 1), x, y)
 
-    def advance(self, rule: Rule, generations: int) -> Tree:
-        node = engine.advance(self.node, rule, generations)
+    def advance(self, rule: Rule, generations: int, threads: int | None = None) -> Tree:
+        """`threads` overrides the engine's setting."""
+        node = engine.advance(self.node, rule, generations, threads)
         growth = ((1 << node.level) - (1 << self.node.level)) >> 1
         return Tree(node, self.x - growth, self.y - growth)
 

@@ -23,7 +23,7 @@ from matplotlib import pyplot
 
 import hashlife
 from hashlife import limits, notation, render
-from hashlife.analysis import ash, censuses, fates, findings, objects, surveys
+from hashlife.analysis import ash, censuses, fates, findings, guns, objects, surveys
 from hashlife.cli import commands, population
 from hashlife.formats import apgcode
 from hashlife.formats.text import MAX_FILE_BYTES
@@ -160,6 +160,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "The period of one mechanism, for `fate`": [fates.MAX_STRIDE**2],
         "The common period of neighbours in ash, for `fate`": [ash.MAX_WATCH],
         "Ash, for `fate`": [fates.MAX_ASH_CELLS],
+        "A gun's period, over its population's": [guns.MAX_MULTIPLE],
         "The period of a growth law": [fates.MAX_SAMPLES // (degree + 2) for degree in (1, 2)],
         "A survey": [surveys.MAX_SOUPS, surveys.MAX_SIZE],
         "A soup in a survey": [surveys.MAX_SOUP_POPULATION],

@@ -139,7 +139,7 @@ def test_an_unknown_extension_or_a_lost_rule_is_refused(tmp_path, file, cause):
 def test_wrong_arguments_are_named():
     with pytest.raises(FormatError, match="no format is named 'png'"):
         dumps(Pattern(), "png")
-    with pytest.raises(TypeError, match="must be a Pattern, not str"):
+    with pytest.raises(TypeError, match="expected a Pattern, not str"):
         save("a.rle", Pattern())
 
 

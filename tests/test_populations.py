@@ -95,7 +95,7 @@ def test_a_curve_states_its_units_and_offset():
     [
         (["--every", 2, "--log"], 2, "--every"),
         (["--points", 0], 2, "at least 1"),
-        (["-o", "curve.doc"], 2, ".csv"),
+        (["-o", "curve.doc"], 1, ".csv"),
         (["-g", "1e18", "--every", 1], 1, "limit"),
         (["--object", "gilder"], 1, "did you mean 'glider'"),
         (["-o", "no/such/folder.png"], 1, "folder.png"),

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hashlife.analysis.counting import measure, tree_of
+from hashlife.analysis.counting import measure
 from hashlife.analysis.names import code_for
 from hashlife.analysis.objects import (
     MAX_PERIOD,
@@ -27,7 +27,7 @@ from hashlife.errors import LimitError
 from hashlife.formats.apgcode import decode
 from hashlife.geometry import Box, Region, as_box
 from hashlife.integers import Whole, abbreviated, as_count, parse_integer
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.progress import Progress, Tracker, tracking
 from hashlife.rule import Rule
 from hashlife.separation import separate, split_window
@@ -99,7 +99,7 @@ def census(
     >>> census(load("gosper-gun").advance(10**18)).count("glider", "SE")
     33333333333333333
     """
-    tree = tree_of(pattern)
+    tree = as_pattern(pattern)._tree
     box = None if region is None else as_box(region)
     period = None if max_period is None else as_count(max_period, "max_period")
     if period == 0:

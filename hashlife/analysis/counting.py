@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from hashlife.geometry import Region, as_box
 from hashlife.integers import Whole, as_count
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.progress import Progress, tracking
 from hashlife.tree import Tree
 
@@ -40,7 +40,7 @@ def measure(
     progress: Progress,
 ) -> list[int]:
     """What `count` says of the cells after each of these numbers of generations."""
-    tree = tree_of(pattern)
+    tree = as_pattern(pattern)._tree
     if not isinstance(generations, Iterable) or isinstance(generations, str | bytes):
         raise TypeError("generations are several whole numbers, such as range(100) or [10**9]")
     wanted = [as_count(offset, "a number of generations") for offset in generations]
@@ -54,9 +54,3 @@ def measure(
             tree, reached = tree.advance(pattern.rule, stop - reached), stop
             counts[stop] = count(tree)
     return [counts[offset] for offset in wanted]
-
-
-def tree_of(pattern: Pattern) -> Tree:
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; load() makes one")
-    return pattern._tree

@@ -12,13 +12,12 @@ from itertools import chain, count, islice
 
 from hashlife.analysis import guns
 from hashlife.analysis.ash import Ash, common_period
-from hashlife.analysis.counting import tree_of
 from hashlife.analysis.growth import Growth, Law, fit
 from hashlife.analysis.objects import Vector, identities, kind_of, tallies
 from hashlife.analysis.timeline import Timeline
 from hashlife.analysis.verdict import Fate
 from hashlife.integers import Whole, as_count
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.progress import Progress, Tracker, tracking
 from hashlife.recurrence import find_recurrence
 from hashlife.tree import Tree
@@ -46,7 +45,7 @@ def fate(pattern: Pattern, *, limit: Whole = DEFAULT_LIMIT, progress: Progress =
     >>> fate(load("acorn")).since
     5206
     """
-    timeline = Timeline(tree_of(pattern), pattern.rule)
+    timeline = Timeline(as_pattern(pattern)._tree, pattern.rule)
     generations = as_count(limit, "the limit")
     as_count(pattern.generation + generations, "the generation")
     with tracking(progress, "Seeking its fate") as tracker:

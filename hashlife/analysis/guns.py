@@ -28,7 +28,7 @@ from hashlife.progress import native_progress
 from hashlife.tree import Tree, union
 
 _USUAL_MULTIPLES = 12  # of the population's period, that are all tried as the mechanism's
-_MAX_MULTIPLE = 1024
+MAX_MULTIPLE = 1024
 _MAX_FRONT_CELLS = 50_000
 _MAX_SHIP_PERIOD, _SHIP_WORK = 1024, 1_000_000
 _MAX_WIDENING = 4
@@ -68,7 +68,7 @@ def _rare_multiple(timeline: Timeline, generation: int, law_period: int) -> Iter
     home = hull(filter(None, (timeline.at(early).box for early in (0, generation // 32))))
     start = timeline.at(generation)
     at_home = start.crop(home)
-    most = min(8 * generation // law_period, _MAX_MULTIPLE)
+    most = min(8 * generation // law_period, MAX_MULTIPLE)
     for multiple, later in enumerate(islice(timeline.steps(start, law_period), 1, most + 1), 1):
         if later.crop(home) == at_home:
             if multiple > _USUAL_MULTIPLES:

@@ -17,7 +17,6 @@ from hashlife.errors import HashLifeError, LimitError
 from hashlife.integers import Whole, abbreviated, as_count
 from hashlife.progress import Progress, Tracker, native_progress, tracking
 from hashlife.rule import Rule, as_rule
-from hashlife.separation import advance_alone
 from hashlife.soups import soup
 
 MAX_SOUPS = 10**12  # soup n of a survey has the seed `seed * MAX_SOUPS + n`
@@ -135,7 +134,7 @@ def _run_soup(recipe: _Recipe, seed: int) -> Findings:
     size, rule = recipe.size, as_rule(recipe.rule)
     tree = soup(size, size, density=recipe.density, seed=seed, rule=rule)._tree
     # The soups keep every core busy, so a jump that took more threads would only get in the way.
-    timeline, unheard = Timeline(tree, rule, advance_alone), Tracker(None)
+    timeline, unheard = Timeline(tree, rule, threads=1), Tracker(None)
     inquiry = Inquiry(timeline, 0, recipe.limit, unheard)
     fate = inquiry.verdict(max(MAX_SOUP_POPULATION, size * size))
     lifespan = None if fate.kind in ("gun", "grows") else fate.since

@@ -8,18 +8,16 @@ from hashlife.progress import native_progress
 from hashlife.rule import Rule
 from hashlife.tree import Tree
 
-Advance = Callable[[Tree, Rule, int], Tree]
-
 
 class Timeline:
     """Keeps the generations that `mark` was asked for, and works out the others from those."""
 
-    def __init__(self, tree: Tree, rule: Rule, advance: Advance = Tree.advance) -> None:
-        self.rule, self._advance = rule, advance
+    def __init__(self, tree: Tree, rule: Rule, threads: int | None = None) -> None:
+        self.rule, self._threads = rule, threads
         self._marks, self._trees = [0], [tree]
 
     def advance(self, tree: Tree, generations: int) -> Tree:
-        return self._advance(tree, self.rule, generations) if generations else tree
+        return tree.advance(self.rule, generations, self._threads) if generations else tree
 
     def at(self, generation: int) -> Tree:
         place = bisect_right(self._marks, generation) - 1
@@ -38,7 +36,7 @@ class Timeline:
         while True:
             native_progress(0)  # the steps are too short for the core to do this
             yield tree
-            tree = self._advance(tree, self.rule, stride)
+            tree = self.advance(tree, stride)
 
     def populations(self, tree: Tree, count: int) -> list[int]:
         return [later.population for later in islice(self.steps(tree), count)]

@@ -64,7 +64,7 @@ def population(
         raise click.UsageError("--every and --points must be at least 1")
     format = Path(output).suffix.lower()[1:] if output is not None else "csv"
     if format not in ("csv", *_PLOTS):
-        raise click.UsageError("the output must end in .csv, .png, .svg or .pdf")
+        raise ValueError(f"{output}: the output must end in .csv, .png, .svg or .pdf")
     pattern = options.open_pattern(source, rule)
     offsets = _offsets(jump.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
     generations = [pattern.generation + offset for offset in offsets]

@@ -10,7 +10,7 @@ from hashlife.errors import FormatError
 from hashlife.files import FilePath, replacing
 from hashlife.formats import apgcode, life106, macrocell, plaintext, rle
 from hashlife.formats.text import MAX_FILE_BYTES, PIECE_BYTES, past_size_limit
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.progress import Progress, Tracker, tracking
 from hashlife.rule import LIFE, Rule
 
@@ -39,7 +39,7 @@ def dumps(pattern: Pattern, format: str = "rle", *, progress: Progress = None) -
     >>> dumps(Pattern([(0, 0), (1, 0), (2, 0)]))
     'x = 3, y = 1, rule = B3/S23\\n3o!\\n'
     """
-    _check_pattern(pattern)
+    as_pattern(pattern)
     chosen = _named(format)
     if chosen.name != "apgcode":  # a code is a name within a rule, and is quoted beside it
         _check_rule(chosen, pattern.rule)
@@ -55,7 +55,7 @@ def save(
     The extension gives the format, unless `format` names one as for `dumps`: `.rle`, `.mc`,
     `.cells` or `.lif`. A further `.gz` compresses it. A format that would lose the rule is refused.
     """
-    _check_pattern(pattern)
+    as_pattern(pattern)
     chosen = _format_for(path, format)
     _check_rule(chosen, pattern.rule)
     with (
@@ -87,11 +87,6 @@ def _pieces(chosen: _Format, pattern: Pattern, tracker: Tracker) -> Iterator[str
         for start in range(0, len(part), PIECE_BYTES):
             yield part[start : start + PIECE_BYTES]
             tracker.update(0.5 + 0.5 * start / len(part) if chosen.made_whole and start else 0)
-
-
-def _check_pattern(pattern: Pattern) -> None:
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"the first argument must be a Pattern, not {type(pattern).__name__}")
 
 
 def _check_rule(chosen: _Format, rule: Rule) -> None:

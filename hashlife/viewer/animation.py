@@ -21,9 +21,9 @@ from hashlife.errors import LimitError
 from hashlife.files import FilePath, replacing
 from hashlife.geometry import Box, Region, as_box, enclosing
 from hashlife.integers import Whole, as_count
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.progress import Progress, Tracker, tracking
-from hashlife.render import as_pattern, as_size
+from hashlife.render import as_size
 from hashlife.spacing import equal_ratios, equal_steps
 from hashlife.viewer import labels, movies
 from hashlife.viewer.artist import CellImage, Style, moving_origin, resolves

@@ -19,8 +19,8 @@ from hashlife.errors import FormatError, LimitError
 from hashlife.files import FilePath
 from hashlife.geometry import Box, Region, as_box
 from hashlife.integers import Whole
-from hashlife.pattern import Pattern, _as_cell, from_tree
-from hashlife.render import Raster, as_pattern, as_size, cut_out
+from hashlife.pattern import Pattern, _as_cell, as_pattern, from_tree
+from hashlife.render import Raster, as_size, cut_out
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, Style, resolves
 from hashlife.viewer.camera import Extent, framing, showing

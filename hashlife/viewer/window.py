@@ -18,9 +18,8 @@ from hashlife.errors import HashLifeError
 from hashlife.files import replacing
 from hashlife.formats.names import catalogue_file
 from hashlife.integers import parse_integer
-from hashlife.pattern import Pattern
+from hashlife.pattern import Pattern, as_pattern
 from hashlife.progress import Listener
-from hashlife.render import as_pattern
 from hashlife.rule import LIFE, Rule
 from hashlife.soups import soup
 from hashlife.viewer import labels, plotting
