@@ -15,13 +15,12 @@ inline uint64_t fold_product(uint64_t a, uint64_t b) {
     return uint64_t(product) ^ uint64_t(product >> 64);
 }
 
-// The top half of a hash chooses a place, and the bottom bits tell apart what shares it.
-inline uint64_t finish_hash(uint64_t mixed) { return fold_product(mixed, kSalt); }
+// Only the top 41 bits of a hash are well mixed.
+inline uint64_t finish_hash(uint64_t mixed) { return mixed * kSalt; }
 
-// The lowest bit tells nodes from leaves, so that they can share one index.
 inline uint64_t hash_of(const Quad& quad) {
     const auto halves = std::bit_cast<std::array<uint64_t, 2>>(quad);
-    return finish_hash(fold_product(halves[0] ^ kSalt, halves[1] ^ kPepper)) & ~uint64_t(1);
+    return finish_hash(fold_product(halves[0] ^ kSalt, halves[1] ^ kPepper));
 }
 
 inline uint64_t hash_of(const Leaf& leaf) {
@@ -31,7 +30,7 @@ inline uint64_t hash_of(const Leaf& leaf) {
         std::memcpy(pair, leaf.words + 4 * part, sizeof pair);
         sum += fold_product(pair[0] ^ kSalt * (2 * part + 1), pair[1] ^ kPepper * (2 * part + 1));
     }
-    return finish_hash(sum) | 1u;
+    return finish_hash(sum);
 }
 
 }  // namespace hashlife

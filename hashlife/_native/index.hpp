@@ -6,6 +6,7 @@
 // want. A bucket fills from the front, and a full one overflows into the next.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "arena.hpp"
@@ -23,14 +24,16 @@ public:
 
         bool full() const { return back >> 50 != 0; }
 
-        // A set of places, to be read by `first_place`.
+        // A set of places, to be read by `first_place`. After a true one, it may hold false ones.
         uint64_t matching(uint64_t print) const {
             return zero_fields(front ^ print * kOnes) >> 1 | zero_fields(back ^ print * kOnes);
         }
     };
 
-    // Never 0, and odd only for a leaf.
-    static uint64_t print_of(uint64_t hash) { return (hash & 1023) + (hash & 1022 ? 0 : 2); }
+    // Never below 2, and 512 or more only for a leaf, so that nodes and leaves can share the index.
+    static uint32_t print_of(uint64_t hash, Kind kind) {
+        return std::max<uint32_t>(hash >> 23 & 511, 2) + 512 * kind;
+    }
 
     static int first_place(uint64_t places) {
         const int bit = std::countr_zero(places);
@@ -64,10 +67,9 @@ public:
 private:
     static constexpr uint64_t kOnes = 0x0004'0100'4010'0401;  // the lowest bit of each field
 
-    // The top bit of each field that is 0: adding 511 to its low nine bits carries unless they are.
-    static uint64_t zero_fields(uint64_t word) {
-        return ~(((word & 511 * kOnes) + 511 * kOnes) | word) & 512 * kOnes;
-    }
+    // The top bit of each field that is 0, since taking 1 from it borrows. A field of 1 after that
+    // borrows too; as a difference of prints, that is an entry of the right kind.
+    static uint64_t zero_fields(uint64_t word) { return (word - kOnes) & ~word & 512 * kOnes; }
 
     std::atomic<uint64_t> words_[2];
     std::atomic<Id> ids_[kSize];

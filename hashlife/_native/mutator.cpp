@@ -94,42 +94,48 @@ void Mutator::find_or_add_all(std::span<const Key> keys, Id* ids) {
     std::vector<Id>& free = pocket_->free[kind];
     const Id* next_free = free.data() + free.size();
 
+    struct Search {
+        Bucket* home;
+        uint32_t print, place;
+    };
+
     // The first square with the key's print that `accept` takes, or else the key, newly added.
-    const auto probe = [&](const Key& key, uint64_t hash, auto accept) -> Id {
-        const uint64_t print = Bucket::print_of(hash);
-        for (Bucket* bucket = table.home(hash);;) {
+    const auto probe = [&](const Search& search, auto accept) -> Id {
+        for (Bucket* bucket = search.home;;) {
             const Bucket::Prints seen = bucket->prints();
-            for (uint64_t places = seen.matching(print); places; places &= places - 1) {
+            for (uint64_t places = seen.matching(search.print); places; places &= places - 1) {
                 const Id id = bucket->id_at(Bucket::first_place(places));
                 if (accept(id)) return id;
             }
             if (seen.full()) {
                 bucket = table.after(bucket);
             } else {
-                construct(nodes, next_free[-1], key);
-                if (bucket->try_add(seen, print, next_free[-1])) return *--next_free;
+                construct(nodes, next_free[-1], keys[search.place]);
+                if (bucket->try_add(seen, search.print, next_free[-1])) return *--next_free;
             }
         }
     };
 
     Members wanted;
-    uint64_t hashes[kMaxBatch];
+    Search searches[kMaxBatch], *end = searches;
     wanted.choose(keys.size(), [&](size_t i) { return (ids[i] == kEmpty) & !is_empty(keys[i]); });
     wanted.for_each([&](size_t i) {
-        hashes[i] = hash_of(keys[i]);
-        prefetch(table.home(hashes[i]));
+        const uint64_t hash = hash_of(keys[i]);
+        prefetch(table.home(hash));
+        *end++ = {table.home(hash), Bucket::print_of(hash, kind), uint32_t(i)};
     });
-    wanted.for_each([&](size_t i) {
-        ids[i] = probe(keys[i], hashes[i], [&](Id id) {
-            prefetch_stored(nodes, id, keys[i]);
+    for (const Search& search : std::span(searches, end)) {
+        ids[search.place] = probe(search, [&](Id id) {
+            prefetch_stored(nodes, id, keys[search.place]);
             return true;
         });
-    });
-    wanted.for_each([&](size_t i) {
-        const auto holds_key = [&](Id id) { return holds(nodes, id, keys[i]); };
-        if (!holds_key(ids[i])) [[unlikely]]
-            ids[i] = probe(keys[i], hashes[i], holds_key);
-    });
+    }
+    for (const Search& search : std::span(searches, end)) {
+        const auto holds_key = [&](Id id) { return holds(nodes, id, keys[search.place]); };
+        if (!holds_key(ids[search.place])) [[unlikely]] {
+            ids[search.place] = probe(search, holds_key);
+        }
+    }
     free.resize(next_free - free.data());
 }
 

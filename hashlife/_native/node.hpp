@@ -16,6 +16,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -43,7 +44,10 @@ struct Quad {
     Id nw, ne, sw, se;
 
     bool operator==(const Quad&) const = default;
-    bool empty() const { return (nw | ne | sw | se) == kEmpty; }
+    bool empty() const {
+        const auto halves = std::bit_cast<std::array<uint64_t, 2>>(*this);
+        return (halves[0] | halves[1]) == 0;
+    }
     std::array<Id, 4> ids() const { return {nw, ne, sw, se}; }
 };
 
