@@ -4,10 +4,12 @@ from benchmarks.jumps import Case
 from benchmarks.suite import compare
 
 CASES = [
-    Case("HashLife/catacryst.mc", 10**7),
-    Case("HashLife/mosquito5.mc", 10**8),
-    Case("HashLife/nick-gotts-1.mc", 10**9),
+    Case("HashLife/catacryst.mc", 10**8),
+    Case("HashLife/nick-gotts-1.mc", 10**6),
     Case("HashLife/totalperiodic.mc", 10**6),
+    Case("HashLife/broken-lines.mc", 10**6),
+    Case("Life/Miscellaneous/twinprimes.rle", 300_000),
+    Case("HashLife/mosquito5.mc", 10**8),
     Case("HashLife/metapixel-galaxy.mc.gz", 500_000),
     Case("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 10**6),
 ]

@@ -26,6 +26,8 @@ class Box(NamedTuple):
         return self.y + self.height
 
 
+Box.__module__ = "hashlife"  # the name that a pickle stores
+
 Region = Box | Sequence[Whole]
 
 Transform = Literal[

@@ -22,6 +22,8 @@ class Rule:
     True
     """
 
+    __module__ = "hashlife"
+
     # Bit i is the next state of neighbourhood i, numbered as in `neighbourhood`.
     _table: int
 

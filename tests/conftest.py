@@ -47,6 +47,15 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def mount_namespace():
+    """The start of a command that may mount file systems, which no other process sees."""
+    start = ["unshare", "--map-root-user", "--mount"]
+    works = shutil.which("unshare") and subprocess.run([*start, "true"]).returncode == 0
+    require(works, "this system gives no mount namespaces")
+    return start
+
+
+@pytest.fixture(scope="session")
 def command():
     """Runs `hashlife` with some arguments, as a user would, and returns the finished process."""
 

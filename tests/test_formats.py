@@ -90,7 +90,7 @@ def test_runs_of_any_length_land_where_counting_puts_them(runs, line_length):
     assert set(loads(f"x = 0, y = 0\n{body}!").cells()) == cells
 
 
-@pytest.mark.parametrize("length", [999_999_999, 10**9, 10**30, 2**9999])
+@pytest.mark.parametrize("length", [999_999_999, 10**9, 10**30, 2**9999], ids=int.bit_length)
 def test_a_vast_live_run_is_not_spelt_out(length):
     pattern = loads(f"3b{length}obo$o!")
     assert (pattern.population, pattern.box) == (length + 2, Box(0, 0, length + 5, 2))

@@ -176,6 +176,31 @@ def test_running_out_of_room_midway_leaves_the_old_file(tmp_path, command, file)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "run breeder -g 2000 -o old.rle",
+        "image breeder -o old.png",
+        "run breeder -g 2000 -o old.lif.gz",
+    ],
+)
+def test_a_disk_that_is_really_full_leaves_the_old_file(tmp_path, mount_namespace, arguments):
+    file = arguments.split()[-1]
+    script = f"""
+        mount -t tmpfs -o size=8k disk "$1" && cd "$1" && echo old > {file}
+        "$0" -m hashlife {arguments} > /dev/null
+        echo $? $(ls -A) $(cat {file})
+    """
+    done = subprocess.run(
+        [*mount_namespace, "sh", "-c", script, sys.executable, tmp_path],
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == f"1 {file} old\n"
+    assert done.stderr == f"hashlife: {file}: No space left on device\n"
+
+
 def test_a_kill_midway_leaves_the_old_file(tmp_path):
     path = tmp_path / "old.lif"
     path.write_text("old")

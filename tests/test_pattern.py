@@ -103,6 +103,18 @@ def test_a_pickle_keeps_everything(cells, rule):
         assert (twin.generation, twin.name, twin.comments) == (10**40, "é", ("a", "b"))
 
 
+def test_a_pickle_from_the_first_release_opens():
+    pattern, box, rule = pickle.loads(
+        b"(chashlife\nPattern\n(tR(V.*$..*$***$\\u000a4 1 0 0 0\\u000a5 2 0 0 0\\u000a6 0 0 0 3\\u000a\n"
+        b"I-30\nI-32\nVB36/S23\nI8\nVglider\n(Vnote\nttb"
+        b"chashlife\nBox\n(I1\nI2\nI3\nI4\ntRchashlife\nRule\n(VB2/S\ntRt."
+    )
+    assert list(pattern.cells()) == [(3, 0), (4, 1), (2, 2), (3, 2), (4, 2)]
+    assert (pattern.generation, pattern.name, pattern.comments) == (8, "glider", ("note",))
+    assert (str(pattern.rule), box, str(rule)) == ("B36/S23", (1, 2, 3, 4), "B2/S")
+    assert b"hashlife." not in pickle.dumps((pattern, box, rule))  # modules are private
+
+
 @given(
     strategies.cells, strategies.near_cells.filter(bool) | strategies.clumps.filter(bool), st.data()
 )
