@@ -41,7 +41,8 @@ void Index::add_block(Arena& arena, size_t block) {
             const Bucket::Prints seen = bucket->prints();
             if (seen.full()) {
                 bucket = table.after(bucket);
-            } else if (bucket->try_add(seen, Bucket::print_of(hashes[i], arena.kind_of(ids[i])), ids[i])) {
+            } else if (bucket->try_add(seen, Bucket::print_of(hashes[i], arena.kind_of(ids[i])),
+                                       ids[i])) {
                 break;
             }
         }
