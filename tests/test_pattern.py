@@ -105,7 +105,8 @@ def test_a_pickle_keeps_everything(cells, rule):
 
 def test_a_pickle_from_the_first_release_opens():
     pattern, box, rule = pickle.loads(
-        b"(chashlife\nPattern\n(tR(V.*$..*$***$\\u000a4 1 0 0 0\\u000a5 2 0 0 0\\u000a6 0 0 0 3\\u000a\n"
+        b"(chashlife\nPattern\n(tR"
+        b"(V.*$..*$***$\\u000a4 1 0 0 0\\u000a5 2 0 0 0\\u000a6 0 0 0 3\\u000a\n"
         b"I-30\nI-32\nVB36/S23\nI8\nVglider\n(Vnote\nttb"
         b"chashlife\nBox\n(I1\nI2\nI3\nI4\ntRchashlife\nRule\n(VB2/S\ntRt."
     )
