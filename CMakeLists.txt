@@ -16,7 +16,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
 endif()
 
 if(HASHLIFE_SANITIZE)
-  add_compile_options(-fsanitize=${HASHLIFE_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${HASHLIFE_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${HASHLIFE_SANITIZE})
 endif()
 if(NOT MSVC)
