@@ -8,6 +8,8 @@ namespace {
 constexpr int kSpins = 64, kYields = 256;  // together about 0.1 ms
 constexpr std::chrono::microseconds kShortestSleep{50};
 constexpr int kSleepDoublings = 6;
+// With 8 threads on 2 cores, the suite took 1.4 times as long as with 2 when none was parked.
+const int kCores = std::max(int(std::thread::hardware_concurrency()), 2);
 
 }  // namespace
 
@@ -25,6 +27,8 @@ void Crew::Queue::unlock() {
 
 Crew::Crew(int seats, int levels, std::function<void(int)> help)
     : levels_(levels), help_(std::move(help)), queues_(seats) {}
+
+int Crew::spare_cores() const { return kCores - (hired_ - parked_); }
 
 void Crew::hire() {
     const int seat = hired_;
@@ -44,6 +48,7 @@ void Crew::dismiss() {
         dismissed_ = true;
     }
     woken_.notify_all();
+    unparked_.notify_all();
     helpers_.clear();
 }
 
@@ -52,7 +57,7 @@ void Crew::offer(int seat, const Task& task) {
         std::lock_guard lock(queues_[seat]);
         queues_[seat].tasks.push_back(task);
     }
-    if (sleeping_.load(std::memory_order_relaxed) > 0) woken_.notify_one();
+    if (spinning_ == 0 && can_wake_one()) (sleeping_ > 0 ? woken_ : unparked_).notify_one();
 }
 
 std::optional<Task> Crew::take(int seat, int max_level) {
@@ -73,19 +78,32 @@ std::optional<Task> Crew::take(int seat, int max_level) {
 }
 
 void Crew::Idleness::wait() {
-    if (rounds_++ == 0) ++crew_.idle_;
+    if (rounds_++ == 0) ++crew_.spinning_;
     mutator_.safepoint();
+    if (cause_ == kHasNoTask && crew_.spare_cores() < 0) rounds_ += kSpins + kYields;
     if (rounds_ <= kSpins) return relax_processor();
     if (rounds_ <= kSpins + kYields) return std::this_thread::yield();
-    // Only new tasks wake a sleeper. A result that it waits for is found when its time is up.
     rounds_ = std::min(rounds_, kSpins + kYields + kSleepDoublings);
-    mutator_.outside([this] {
-        std::unique_lock lock(crew_.mutex_);
-        if (crew_.dismissed()) return;
+    mutator_.outside([this] { sleep(); });
+}
+
+// Only new tasks wake a sleeper. A result that it waits for is found when its time is up.
+void Crew::Idleness::sleep() {
+    std::unique_lock lock(crew_.mutex_);
+    if (crew_.dismissed()) return;
+    const auto time = kShortestSleep * (1 << (rounds_ - kSpins - kYields));
+    --crew_.spinning_;
+    if (cause_ == kAwaitsResult) {
         ++crew_.sleeping_;
-        crew_.woken_.wait_for(lock, kShortestSleep * (1 << (rounds_ - kSpins - kYields)));
+        crew_.woken_.wait_for(lock, time);
         --crew_.sleeping_;
-    });
+    } else {
+        ++crew_.parked_;
+        crew_.unparked_.wait_for(lock, time);
+        while (crew_.spare_cores() <= 0 && !crew_.dismissed()) crew_.unparked_.wait(lock);
+        --crew_.parked_;
+    }
+    ++crew_.spinning_;
 }
 
 }  // namespace hashlife

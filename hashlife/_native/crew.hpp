@@ -4,7 +4,9 @@
 // that waits at some level runs only tasks at or below that level. Those wait only on lower levels
 // still, so no cycle of waiting can form, and a thread never needs two frames for one level.
 //
-// A jump starts alone. Helpers are hired one at a time as it proves long, and end with it.
+// A jump starts alone. Helpers are hired one at a time as it proves long, and end with it. Where
+// there are more threads than cores, one that has no task parks until a core is free: a thread that
+// is preempted holds up all those that wait for its nodes.
 #pragma once
 
 #include <list>
@@ -40,7 +42,8 @@ public:
     void hire();
     void dismiss();
     bool dismissed() const { return dismissed_.load(std::memory_order_relaxed); }
-    bool has_idle_threads() const { return idle_.load(std::memory_order_relaxed) > 0; }
+    // Whether a task that was offered now would be taken at once.
+    bool wants_tasks() const { return spinning_ > 0 || can_wake_one(); }
 
     void offer(int seat, const Task& task);
     std::optional<Task> take(int seat, int max_level);
@@ -48,16 +51,22 @@ public:
     // A thread's time without work: it spins briefly, then yields, then sleeps.
     class Idleness {
     public:
-        Idleness(Crew& crew, Mutator& mutator) : crew_(crew), mutator_(mutator) {}
+        enum Cause { kAwaitsResult, kHasNoTask };
+
+        Idleness(Crew& crew, Mutator& mutator, Cause cause = kAwaitsResult)
+            : crew_(crew), mutator_(mutator), cause_(cause) {}
         ~Idleness() { end(); }
         void wait();
         void end() {
-            if (std::exchange(rounds_, 0) > 0) --crew_.idle_;
+            if (std::exchange(rounds_, 0) > 0) --crew_.spinning_;
         }
 
     private:
+        void sleep();
+
         Crew& crew_;
         Mutator& mutator_;
+        const Cause cause_;
         int rounds_ = 0;
     };
 
@@ -71,16 +80,19 @@ private:
         void unlock();
     };
 
+    int spare_cores() const;
+    bool can_wake_one() const { return sleeping_ > 0 || (parked_ > 0 && spare_cores() > 0); }
+
     const int levels_;
     const std::function<void(int)> help_;
     std::vector<Queue> queues_;
     std::list<Thread> helpers_;
-    std::mutex mutex_;  // for `woken_`
-    std::condition_variable woken_;
+    std::mutex mutex_;  // for the two below
+    std::condition_variable woken_, unparked_;
     alignas(64) std::atomic<int> hired_{1};
     std::atomic<bool> dismissed_{false};
-    std::atomic<int> sleeping_{0};
-    alignas(64) std::atomic<int> idle_{0};
+    std::atomic<int> sleeping_{0}, parked_{0};  // those that await a result, and those with no task
+    alignas(64) std::atomic<int> spinning_{0};
 };
 
 }  // namespace hashlife

@@ -286,7 +286,7 @@ void Worker::share_out(const Batch& batch, size_t claimed, double share) {
     const bool base = batch.level == kBaseLevel;
     size_t groups = base ? 1 : (claimed + kMaxGroup - 1) / kMaxGroup;
     if (groups == 1 && claimed >= (base ? 2 * kMinSharedBaseCases : 2) &&
-        jump_.crew.has_idle_threads()) {
+        jump_.crew.wants_tasks()) {
         groups = 2;
     }
     if (groups == 1) return compute({batch, {frame.claimed, claimed}, share, nullptr});
@@ -315,7 +315,7 @@ void Worker::help_or_wait(int max_level, Crew::Idleness& idleness) {
 }
 
 void Worker::help_until_dismissed() {
-    Crew::Idleness idleness(jump_.crew, mutator_);
+    Crew::Idleness idleness(jump_.crew, mutator_, Crew::Idleness::kHasNoTask);
     while (!jump_.crew.dismissed()) help_or_wait(jump_.top_level, idleness);
 }
 
