@@ -10,7 +10,7 @@ import pytest
 
 import hashlife
 from hashlife import FormatError
-from hashlife.checkpoint import advance_with_checkpoint
+from hashlife.checkpoint import _digest, advance_with_checkpoint
 
 GUN = hashlife.load("gosper-gun")
 
@@ -124,3 +124,8 @@ def test_a_checkpoint_from_the_first_release_resumes(tmp_path):
     )
     glider = hashlife.load("glider")
     assert advance_with_checkpoint(glider, 8, checkpoint) == glider.shift(2, 2)
+
+
+def test_the_digest_that_saved_checkpoints_rely_on_never_changes():
+    """It follows the order of a macrocell file's lines, which one glider is too small to show."""
+    assert _digest(hashlife.soup(100, 100, seed=1)) == "92ef1894e5a6d220074e2df4"

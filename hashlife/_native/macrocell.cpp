@@ -162,14 +162,19 @@ class LineNumbers {
 public:
     template <class Write>
     uint32_t get(const Key& key, Write write) {
-        return shards_[hash_of(key) / 2 % shards_.size()].get(key, write);
+        return shard_for(key).get(key, write);
     }
 
+    void expect(const Key& key) { shard_for(key).expect(key); }
+
 private:
+    auto& shard_for(const Key& key) { return shards_[(hash_of(key) >> 23) % shards_.size()]; }
+
     std::array<Memo<Key, uint32_t>, 16> shards_;
 };
 
 // Each function returns the number of the line for its square, which it writes the first time.
+// The order of the lines must not change: the digests in saved checkpoints follow it.
 class Writer {
 public:
     explicit Writer(Mutator& mutator) : mutator_(mutator) {}
@@ -189,18 +194,30 @@ public:
 
 private:
     [[gnu::noinline]] uint32_t write_leaf(const Leaf& leaf) {
-        const auto eight = [&](int left, int top) {
-            uint64_t cells = 0;
-            for (int y = 0; y < 8; ++y)
-                cells |= uint64_t(leaf.row(top + y) >> left & 0xff) << 8 * y;
+        uint64_t eights[4][4] = {};  // by row and column
+        for (int y = 0; y < kLeafSide; ++y) {
+            for (int x = 0; x < 4; ++x) {
+                eights[y / 8][x] |= uint64_t(leaf.row(y) >> 8 * x & 0xff) << y % 8 * 8;
+            }
+        }
+        for (const auto& row : eights) {
+            for (uint64_t cells : row) eights_.expect(cells);
+        }
+        const auto eight = [&](int x, int y) {
+            const uint64_t cells = eights[y][x];
             return cells ? eights_.get(cells, [&] { return write_drawing(cells); }) : 0;
         };
-        const auto sixteen = [&](int x, int y) {
-            const Quad parts{eight(x, y), eight(x + 8, y), eight(x, y + 8), eight(x + 8, y + 8)};
+        const auto quarters = [&](int x, int y) {
+            const Quad parts{eight(x, y), eight(x + 1, y), eight(x, y + 1), eight(x + 1, y + 1)};
+            sixteens_.expect(parts);
+            return parts;
+        };
+        const auto sixteen = [&](const Quad& parts) {
             return parts.empty() ? 0 : sixteens_.get(parts, [&] { return write_node(4, parts); });
         };
-        return write_node(kLeafLevel,
-                          {sixteen(0, 0), sixteen(16, 0), sixteen(0, 16), sixteen(16, 16)});
+        const Quad nw = quarters(0, 0), ne = quarters(2, 0), sw = quarters(0, 2),
+                   se = quarters(2, 2);
+        return write_node(kLeafLevel, {sixteen(nw), sixteen(ne), sixteen(sw), sixteen(se)});
     }
 
     uint32_t write_drawing(uint64_t cells) {

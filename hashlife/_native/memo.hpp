@@ -24,9 +24,14 @@ public:
         return value;
     }
 
+    // Starts to fetch the entry that `get` will soon look at.
+    void expect(const Key& key) const { __builtin_prefetch(&entries_[home(key)]); }
+
 private:
+    size_t home(const Key& key) const { return (hash_of(key) >> 32) * entries_.size() >> 32; }
+
     std::pair<Key, Value>& find(const Key& key) {
-        size_t place = (hash_of(key) >> 32) * entries_.size() >> 32;
+        size_t place = home(key);
         while (entries_[place].first != key && entries_[place].first != Key{}) {
             place = (place + 1) & (entries_.size() - 1);
         }
