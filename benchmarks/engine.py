@@ -50,6 +50,7 @@ def _slowest_ctrl_c(job_name: str) -> tuple[float, Any]:
         "raster": lambda: hashlife.raster(large, (1, 1, 8190, 8190), size=(4096, 4096)),
     }
     sent, waits = [], []
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 
     def interrupt() -> None:
         sent.append(time.perf_counter())
