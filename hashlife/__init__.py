@@ -1,6 +1,5 @@
 """Conway's Game of Life on an unbounded plane, by HashLife."""
 
-from importlib import import_module
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ __path__ = extend_path(__path__, __name__)
 from hashlife.engine import Stats, configure, stats
 from hashlife.errors import FormatError, HashLifeError, LimitError, MemoryBudgetError, RuleError
 from hashlife.geometry import Box
+from hashlife.imports import import_whole
 from hashlife.pattern import Pattern
 from hashlife.rule import Rule
 
@@ -55,7 +55,7 @@ else:
     def __getattr__(name: str) -> object:
         for module, names in _LAZY.items():
             if name in names:
-                globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+                globals()[name] = getattr(import_whole(f"{__name__}.{module}"), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

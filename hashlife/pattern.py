@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hashlife import search
 from hashlife.errors import LimitError, RuleError
 from hashlife.geometry import ORIENTATIONS, Box, Region, Transform, as_box
+from hashlife.imports import import_whole
 from hashlife.integers import Whole, abbreviated, as_coordinate, as_count, as_integer, too_large
 from hashlife.limits import MAGNITUDE, MAX_ARRAY_CELLS
 from hashlife.progress import Progress, tracking
@@ -65,6 +66,7 @@ class Pattern:
         array: ArrayLike, *, origin: Sequence[Whole] = (0, 0), rule: Rule | str = "B3/S23"
     ) -> Pattern:
         """The cells that are not zero in a `[row, column]` array, whose `[0, 0]` is at `origin`."""
+        import_whole("numpy")
         import numpy as np
 
         values = np.asarray(array)
@@ -236,6 +238,7 @@ class Pattern:
         return f"<Pattern{name}: {', '.join(facts)}, {self._rule}>"
 
     def _repr_png_(self) -> bytes:
+        import_whole("hashlife.viewer")
         from hashlife.viewer import notebook_png
 
         return notebook_png(self)

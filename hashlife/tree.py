@@ -25,6 +25,7 @@ from hashlife._core import (
     Operation,
 )
 from hashlife.geometry import Box, Orientation, enclosing
+from hashlife.imports import import_whole
 from hashlife.rule import Rule
 
 if TYPE_CHECKING:
@@ -97,6 +98,7 @@ class Tree:
 
     @staticmethod
     def from_array(alive: NDArray[np.bool_]) -> Tree:
+        import_whole("numpy")
         import numpy as np
 
         height, width = alive.shape
@@ -211,6 +213,7 @@ class Tree:
         return self._merge(Operation.JUST_ONE, other)
 
     def to_array(self, box: Box) -> NDArray[np.bool_]:
+        import_whole("numpy")
         import numpy as np
 
         cells = np.zeros((box.height, box.width), np.bool_)
@@ -227,6 +230,7 @@ class Tree:
         They are Python integers if any is too large for 64 bits. It is quickest where the blocks
         lie on the node's own grid, and after a crop to them where they don't.
         """
+        import_whole("numpy")
         import numpy as np
 
         places = np.zeros((rows, columns), np.uint32)

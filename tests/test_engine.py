@@ -221,6 +221,32 @@ def test_ctrl_c_stops_a_jump_and_leaves_the_engine_sound():
 
 
 @pytest.mark.unsanitized
+@pytest.mark.parametrize("call", ["gun.to_array()", "hashlife.raster(gun).counts"])
+def test_ctrl_c_in_the_first_import_of_numpy_leaves_it_usable(call):
+    script = f"""
+        import _thread, sys
+        gun, unsent = hashlife.load("gosper-gun"), [_thread.interrupt_main]
+
+        def interrupt(event, arguments):
+            # NumPy's compiled core imports this as it starts, which it can do only once.
+            if event == "import" and arguments[0] == "numpy.exceptions" and unsent:
+                unsent.pop()()
+
+        sys.addaudithook(interrupt)
+        try:
+            {call}
+        except KeyboardInterrupt:
+            print({call}.sum())
+    """
+    assert python(script) == ["36"]
+
+
+def test_an_exit_handler_can_be_the_first_to_use_a_name():
+    script = "import atexit; atexit.register(lambda: print(hashlife.load('acorn').population))"
+    assert python(script) == ["7"]
+
+
+@pytest.mark.unsanitized
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_child_forked_during_a_jump_can_use_the_engine():
     script = """

@@ -7,6 +7,7 @@ from itertools import islice
 from hashlife.formats.labels import Labels, check_size, label_lines, read_coordinate
 from hashlife.formats.text import Text, shortened, without_comments
 from hashlife.geometry import Box
+from hashlife.imports import import_whole
 from hashlife.integers import digits
 from hashlife.pattern import Pattern
 from hashlife.progress import native_progress
@@ -28,7 +29,8 @@ def read(text: Text, labels: Labels) -> Pattern:
 
 
 def _parts(text: Text) -> Iterator[Tree]:
-    import numpy as np  # slow to import, and no other format needs it
+    import_whole("numpy")  # slow to import, and no other reader needs it
+    import numpy as np
 
     for number, piece in text.pieces(share=1):
         piece = without_comments(piece, b"#")
