@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(hashlife LANGUAGES CXX)
 
 option(HASHLIFE_WERROR "Treat compiler warnings as errors" OFF)
+option(HASHLIFE_UNITY "Compile each target as one file; turn it off to rebuild only what changed" ON)
 set(HASHLIFE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -25,7 +26,9 @@ endif()
 
 # The engine is a library of its own, with no Python in it, because nanobind optimises for size.
 set(native hashlife/_native)
-file(GLOB engine_sources CONFIGURE_DEPENDS ${native}/*.cpp)
+include_directories(${native})
+file(GLOB engine_sources CONFIGURE_DEPENDS ${native}/*/*.cpp)
+list(FILTER engine_sources EXCLUDE REGEX /bindings/[^/]*$)
 add_library(engine STATIC ${engine_sources})
 target_compile_options(engine PRIVATE ${warnings})
 find_package(Threads REQUIRED)
@@ -37,7 +40,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES
   set(avx2_flag -mavx2)
   set(avx512_flag -mavx512f)
   foreach(kernel avx2 avx512)
-    add_library(kernel_${kernel} OBJECT ${native}/kernel.cpp)
+    add_library(kernel_${kernel} OBJECT ${native}/kernel/kernel.cpp)
     target_compile_definitions(kernel_${kernel} PRIVATE HASHLIFE_KERNEL_${kernel})
     target_compile_options(kernel_${kernel} PRIVATE ${${kernel}_flag} ${warnings})
     target_sources(engine PRIVATE $<TARGET_OBJECTS:kernel_${kernel}>)
@@ -54,8 +57,8 @@ target_compile_options(_core PRIVATE ${warnings})
 target_link_libraries(_core PRIVATE engine)
 
 # Most of the build is parsing standard headers, so each target is compiled as one file.
-set_target_properties(engine _core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(${native}/kernel.cpp ${native}/platform.cpp
+set_target_properties(engine _core PROPERTIES UNITY_BUILD ${HASHLIFE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(${native}/kernel/kernel.cpp ${native}/platform/platform.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 install(TARGETS _core LIBRARY DESTINATION hashlife)

@@ -1,55 +1,62 @@
 """Conway's Game of Life on an unbounded plane, by HashLife."""
 
+import sys
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
 # Python started in a checkout finds this folder first, and the compiled core in the installed one.
 __path__ = extend_path(__path__, __name__)
 
-from hashlife.engine import Stats, configure, stats
-from hashlife.errors import FormatError, HashLifeError, LimitError, MemoryBudgetError, RuleError
-from hashlife.geometry import Box
-from hashlife.imports import import_whole
-from hashlife.pattern import Pattern
-from hashlife.rule import Rule
+from hashlife.base import displays
+from hashlife.base.errors import (
+    FormatError,
+    HashLifeError,
+    LimitError,
+    MemoryBudgetError,
+    RuleError,
+)
+from hashlife.base.geometry import Box
+from hashlife.base.imports import import_whole
+from hashlife.engine.settings import Stats, configure, stats
+from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import Rule
 
 __version__ = "1.0.0"
 
-# These are imported on first use, so that a jump pays for neither NumPy nor matplotlib.
+# These are imported on first use, so that a jump pays for neither NumPy nor matplotlib. Those that
+# are not in `__all__` are the parts of results, which pickles find here.
 _LAZY = {
+    "pattern.soups": ["soup"],
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
-    "analysis": [
-        "Census",
-        "Fate",
-        "Growth",
-        "Survey",
-        "Tally",
-        "census",
-        "fate",
-        "populations",
-        "survey",
-    ],
+    "analysis.populations": ["populations"],
+    "analysis.objects.census": ["Census", "census"],
+    "analysis.objects.species": ["Tally"],
+    "analysis.fates.growth": ["Growth", "Law"],
+    "analysis.fates.inquiry": ["fate"],
+    "analysis.fates.verdict": ["Fate"],
+    "analysis.surveys.findings": ["Find", "Soup", "Survey"],
+    "analysis.surveys.survey": ["survey"],
     "render": ["Raster", "raster"],
-    "soups": ["soup"],
-    "viewer": ["animate", "plot", "view"],
+    "viewer.animation": ["animate"],
+    "viewer.plotting": ["plot"],
+    "viewer.window.window": ["view"],
 }
 
 if TYPE_CHECKING:
-    from hashlife.analysis import (
-        Census,
-        Fate,
-        Growth,
-        Survey,
-        Tally,
-        census,
-        fate,
-        populations,
-        survey,
-    )
+    from hashlife.analysis.fates.growth import Growth
+    from hashlife.analysis.fates.inquiry import fate
+    from hashlife.analysis.fates.verdict import Fate
+    from hashlife.analysis.objects.census import Census, census
+    from hashlife.analysis.objects.species import Tally
+    from hashlife.analysis.populations import populations
+    from hashlife.analysis.surveys.findings import Survey
+    from hashlife.analysis.surveys.survey import survey
     from hashlife.formats import catalogue, dumps, load, loads, save
+    from hashlife.pattern.soups import soup
     from hashlife.render import Raster, raster
-    from hashlife.soups import soup
-    from hashlife.viewer import animate, plot, view
+    from hashlife.viewer.animation import animate
+    from hashlife.viewer.plotting import plot
+    from hashlife.viewer.window.window import view
 else:
 
     def __getattr__(name: str) -> object:
@@ -58,6 +65,13 @@ else:
                 globals()[name] = getattr(import_whole(f"{__name__}.{module}"), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+displays.as_png = lambda shown: import_whole("hashlife.viewer.plotting").notebook_png(shown)
+
+# Pickles from release 1.0 look for classes in these modules, which are gone.
+for _old in "errors", "analysis.findings", "analysis.growth":
+    sys.modules[f"{__name__}.{_old}"] = sys.modules[__name__]
 
 
 def __dir__() -> list[str]:

@@ -21,9 +21,12 @@ class Node:
     def children(self) -> tuple[Node, Node, Node, Node]: ...
     def __bool__(self) -> bool: ...
 
-@final
 class Rule:
-    def __init__(self, table: bytes, counted: bool, gates: bytes, /) -> None: ...
+    """A base case for the recursion. Rules with one name share their cached results."""
+
+@final
+class TwoStateRule(Rule):
+    def __init__(self, name: bytes, circuits: list[tuple[bool, bytes]], /) -> None: ...
 
 class Operation(enum.Enum):
     EITHER = 0
@@ -74,7 +77,7 @@ def write_macrocell(node: Node, /) -> str: ...
 # Separating objects
 def separate(
     node: Node,
-    rule: Rule,
+    table: bytes,
     core_x: int,
     core_y: int,
     core_width: int,

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hashlife.errors import LimitError
-from hashlife.geometry import Box, Region, as_box
-from hashlife.integers import Whole, abbreviated, as_integer
-from hashlife.pattern import Pattern, as_pattern
-from hashlife.progress import Progress, tracking
-from hashlife.tree import Tree, level_for
-
-MAX_PIXELS = 1 << 27
+from hashlife.base import displays
+from hashlife.base.errors import LimitError
+from hashlife.base.geometry import Box, Region, as_box
+from hashlife.base.integers import Whole, abbreviated, as_integer
+from hashlife.base.limits import MAX_PIXELS
+from hashlife.engine.progress import Progress, tracking
+from hashlife.engine.tree import Tree, level_for
+from hashlife.pattern.pattern import Pattern, as_pattern
 
 Counts = NDArray[Any]  # of uint64, or of Python integers where those would overflow
 
@@ -34,6 +34,8 @@ class Raster:
     scale: int
     region: Box
 
+    __module__ = "hashlife"
+
     @cached_property
     def density(self) -> NDArray[np.float64]:
         """The share of each pixel that is alive, from 0 to 1. It is 0 only where no cell is."""
@@ -48,9 +50,7 @@ class Raster:
         return f"<Raster: {columns} by {rows} pixels at ({x}, {y}), scale {scale}>"
 
     def _repr_png_(self) -> bytes:
-        from hashlife.viewer.plotting import raster_png
-
-        return raster_png(self)
+        return displays.as_png(self)
 
 
 def raster(
@@ -71,7 +71,7 @@ def raster(
     [[1, 1], [2, 1]]
     """
     tree = as_pattern(pattern)._tree
-    box = (tree.box or Box(0, 0, 0, 0)) if region is None else as_box(region)
+    box = tree.bounds if region is None else as_box(region)
     most_columns, most_rows = as_size(size)
     least_scale = max(1, -(-box.width // most_columns), -(-box.height // most_rows))
     level = (least_scale - 1).bit_length()

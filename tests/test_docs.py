@@ -22,13 +22,9 @@ import pytest
 from matplotlib import pyplot
 
 import hashlife
-from hashlife import limits, notation, render
-from hashlife.analysis import ash, censuses, fates, findings, guns, objects, surveys
-from hashlife.cli import commands, population
-from hashlife.formats import apgcode
-from hashlife.formats.text import MAX_FILE_BYTES
-from hashlife.integers import parse_integer
-from hashlife.viewer import animation, movies, plotting
+from hashlife.base import limits
+from hashlife.base.integers import parse_integer
+from hashlife.cli import commands
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -135,7 +131,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         what: [parse_integer(figure) for figure in re.findall(r"\d+(?:[,^]\d+)*", limit)]
         for what, limit, _ in rows
     }
-    node_header = (ROOT / "hashlife/_native/node.hpp").read_text(encoding="utf-8")
+    node_header = (ROOT / "hashlife/_native/store/node.hpp").read_text(encoding="utf-8")
     id_bits = int(re.search(r"using Id = uint(\d+)_t;", node_header)[1])
     assert stated == {
         "Coordinates, either way from 0, and generations": [limits.MAGNITUDE],
@@ -144,27 +140,27 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "Threads": [limits.MAX_THREADS],
         "A soup": [limits.MAX_SOUP_CELLS],
         "An array from `to_array`": [limits.MAX_ARRAY_CELLS],
-        "A file, read or written, decompressed": [MAX_FILE_BYTES],
-        "A rule's text": [notation._MAX_LENGTH],
-        "An apgcode that is read": [apgcode.MAX_LENGTH],
-        "An object written as an apgcode": [apgcode.MAX_POPULATION, apgcode.MAX_SIDE],
-        "The period of that object": [apgcode.MAX_PERIOD],
-        "A raster or an image": [render.MAX_PIXELS],
-        "The longer side of `--size`": [plotting.MAX_SIDE],
-        "The shorter side of `--size`, with axes": [plotting.MIN_SIDE_WITH_AXES],
-        "An animation": [animation.MAX_FRAMES],
-        "A GIF": [movies.MAX_GIF_PIXELS, movies.MAX_GIF_FPS],
-        "Points in `hashlife population`": [population.MAX_POINTS],
-        "`max_period`": [objects.MAX_PERIOD],
-        "Cells within reach of one another in a census": [censuses.MAX_WINDOW_CELLS],
-        "The period of one mechanism, for `fate`": [fates.MAX_STRIDE**2],
-        "The common period of neighbours in ash, for `fate`": [ash.MAX_WATCH],
-        "Ash, for `fate`": [fates.MAX_ASH_CELLS],
-        "A gun's period, over its population's": [guns.MAX_MULTIPLE],
-        "The period of a growth law": [fates.MAX_SAMPLES // (degree + 2) for degree in (1, 2)],
-        "A survey": [surveys.MAX_SOUPS, surveys.MAX_SIZE],
-        "A soup in a survey": [surveys.MAX_SOUP_POPULATION],
-        "Unsettled soups that a survey names": [findings.MAX_NAMED],
+        "A file, read or written, decompressed": [limits.MAX_FILE_BYTES],
+        "A rule's text": [limits.MAX_RULE_LENGTH],
+        "An apgcode that is read": [limits.MAX_APGCODE_LENGTH],
+        "An object written as an apgcode": [limits.MAX_APGCODE_POPULATION, limits.MAX_APGCODE_SIDE],
+        "The period of that object": [limits.MAX_APGCODE_PERIOD],
+        "A raster or an image": [limits.MAX_PIXELS],
+        "The longer side of `--size`": [limits.MAX_PICTURE_SIDE],
+        "The shorter side of `--size`, with axes": [limits.MIN_SIDE_WITH_AXES],
+        "An animation": [limits.MAX_FRAMES],
+        "A GIF": [limits.MAX_GIF_PIXELS, limits.MAX_GIF_FPS],
+        "Points in `hashlife population`": [limits.MAX_POINTS],
+        "`max_period`": [limits.MAX_OBJECT_PERIOD],
+        "Cells within reach of one another in a census": [limits.MAX_WINDOW_CELLS],
+        "The period of one mechanism, for `fate`": [limits.MAX_STRIDE**2],
+        "The common period of neighbours in ash, for `fate`": [limits.MAX_ASH_PERIOD],
+        "Ash, for `fate`": [limits.MAX_ASH_CELLS],
+        "A gun's period, over its population's": [limits.MAX_GUN_MULTIPLE],
+        "The period of a growth law": [limits.MAX_LAW_SAMPLES // (degree + 2) for degree in (1, 2)],
+        "A survey": [limits.MAX_SOUPS, limits.MAX_SURVEY_SIZE],
+        "A soup in a survey": [limits.MAX_SOUP_POPULATION],
+        "Unsettled soups that a survey names": [limits.MAX_NAMED_SOUPS],
     }
 
 

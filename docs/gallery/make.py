@@ -5,8 +5,8 @@ from pathlib import Path
 from matplotlib import pyplot
 
 import hashlife
-from hashlife.viewer.screen import INCHES
-from hashlife.viewer.window import Window
+from hashlife.viewer.window.screen import INCHES
+from hashlife.viewer.window.window import Window
 
 FOLDER = Path(__file__).parent
 

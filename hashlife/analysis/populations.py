@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from hashlife.geometry import Region, as_box
-from hashlife.integers import Whole, as_count
-from hashlife.pattern import Pattern, as_pattern
-from hashlife.progress import Progress, tracking
-from hashlife.tree import Tree
+from hashlife.base.geometry import Region, as_box
+from hashlife.base.integers import Whole, as_count
+from hashlife.engine.progress import Progress, tracking
+from hashlife.engine.tree import Tree
+from hashlife.pattern.pattern import Pattern, as_pattern
 
 
 def populations(

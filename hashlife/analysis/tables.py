@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from hashlife.integers import abbreviated, digits
+from hashlife.base.integers import abbreviated, digits
 
 _RIGHT_ALIGNED = {"count", "period", "share", "lifespan", "seed"}
 _MAX_CELL_LENGTH = 48  # an apgcode can run to pages

@@ -1,10 +1,11 @@
 """Boxes and the symmetries of the grid. x grows to the right, and y downward."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import add
 from typing import Literal, NamedTuple
 
-from hashlife.integers import Whole, abbreviated, as_coordinate, as_integer, too_large
-from hashlife.limits import MAGNITUDE
+from hashlife.base.integers import Whole, abbreviated, as_coordinate, as_integer, too_large
+from hashlife.base.limits import MAGNITUDE
 
 
 class Box(NamedTuple):
@@ -27,6 +28,8 @@ class Box(NamedTuple):
 
 
 Box.__module__ = "hashlife"  # the name that a pickle stores
+
+EMPTY_BOX = Box(0, 0, 0, 0)
 
 Region = Box | Sequence[Whole]
 
@@ -82,7 +85,17 @@ def as_box(region: Region) -> Box:
     return box
 
 
-def enclosing(first: Box, second: Box) -> Box:
-    """The smallest box that holds both."""
-    x, y = min(first.x, second.x), min(first.y, second.y)
-    return Box(x, y, max(first.right, second.right) - x, max(first.bottom, second.bottom) - y)
+def enclosing(boxes: Iterable[Box]) -> Box:
+    """The smallest box that holds all of one or more."""
+    xs, ys, widths, heights = zip(*boxes, strict=True)
+    x, y = min(xs), min(ys)
+    return Box(x, y, max(map(add, xs, widths)) - x, max(map(add, ys, heights)) - y)
+
+
+def padded(box: Box, margin: int) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def overlap(first: Box, second: Box) -> bool:
+    across = first.x < second.right and second.x < first.right
+    return across and first.y < second.bottom and second.y < first.bottom

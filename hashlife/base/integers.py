@@ -8,8 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import SupportsIndex
 
-from hashlife.errors import LimitError
-from hashlife.limits import MAGNITUDE, MAGNITUDE_BITS
+from hashlife.base.errors import LimitError
+from hashlife.base.limits import MAGNITUDE, MAGNITUDE_BITS
 
 Whole = SupportsIndex | float
 
@@ -106,6 +106,24 @@ def parse_integer(text: str) -> int:
     if total.denominator != 1:
         raise ValueError(f"{quoted} is not a whole number")
     return total.numerator
+
+
+def to_bytes(number: int) -> bytes:
+    """A number that is not negative, as the core takes it: little-endian, and of any length."""
+    return number.to_bytes((number.bit_length() + 7) // 8, "little")
+
+
+def from_bytes(little_endian: bytes) -> int:
+    return int.from_bytes(little_endian, "little")
+
+
+def describe_bytes(count: int) -> str:
+    """
+    >>> describe_bytes(3 << 29), describe_bytes(2 << 20)
+    ('1.5 GB', '2 MB')
+    """
+    unit, size = ("GB", 1 << 30) if count >= 1 << 30 else ("MB", 1 << 20)
+    return f"{count / size:.1f}".removesuffix(".0") + f" {unit}"
 
 
 def digits(number: int) -> str:

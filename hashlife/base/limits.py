@@ -1,10 +1,45 @@
-"""The stated limits. docs/limits.md lists them for users."""
+"""Every limit that a user can meet. docs/limits.md lists them, and a test compares the two."""
 
+# Patterns and the engine
 MAGNITUDE_BITS = 10_000
 MAGNITUDE = 1 << MAGNITUDE_BITS  # coordinates and generations stay below it
-
 MAX_ARRAY_CELLS = 1 << 30
 MAX_SOUP_CELLS = 1 << 32
-
 MIN_MEMORY = 1 << 20
 MAX_THREADS = 1024
+
+# Rules
+MAX_RULE_LENGTH = 200
+
+# Files
+MAX_FILE_BYTES = 1 << 30  # after decompression
+MAX_APGCODE_LENGTH = 1 << 18  # of a code that we read
+MAX_APGCODE_PERIOD = 10_000  # these three bound an object that we write
+MAX_APGCODE_POPULATION = 10_000
+MAX_APGCODE_SIDE = 10_000
+
+# Pictures
+MAX_PIXELS = 1 << 27
+MAX_PICTURE_SIDE = (1 << 16) - 1  # pixels; GIF goes no further, nor does matplotlib 3.9
+MIN_SIDE_WITH_AXES = 100
+MAX_FRAMES = 10_000
+MAX_GIF_PIXELS = 1 << 31  # in all frames together, which are held in memory at a byte a pixel
+MAX_GIF_FPS = 50  # browsers slow down a GIF that asks for more
+
+# Populations and objects
+MAX_POINTS = 10**7
+MAX_OBJECT_PERIOD = 1 << 20
+MAX_WINDOW_CELLS = 1 << 24
+
+# Fates
+MAX_STRIDE = 1 << 10  # a whole pattern is seen to repeat for periods up to its square
+MAX_ASH_PERIOD = 1 << 14  # the longest common period of neighbours that is run through
+MAX_ASH_CELLS = 1 << 21
+MAX_GUN_MULTIPLE = 1024  # a gun's period, over that of its population
+MAX_LAW_SAMPLES = 1 << 14  # consecutive populations, of which a law needs degree + 2 periods
+
+# Surveys
+MAX_SOUPS = 10**12  # soup n of a survey has the seed `seed * MAX_SOUPS + n`
+MAX_SURVEY_SIZE = 4096
+MAX_SOUP_POPULATION = 100_000  # or a cell for each in the soup's square: past it, it has exploded
+MAX_NAMED_SOUPS = 1000  # unsettled soups; any more are only counted

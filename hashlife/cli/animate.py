@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import click
 
 from hashlife import Box
+from hashlife.base.files import replacing
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
 from hashlife.cli.picture_options import size_option, style_options
-from hashlife.files import replacing
 
 if TYPE_CHECKING:
     from hashlife.viewer.artist import Style

@@ -10,10 +10,10 @@ import click
 
 import hashlife
 from hashlife import Box, LimitError, Pattern
+from hashlife.base.geometry import as_box
+from hashlife.base.integers import abbreviated, as_count, parse_integer
 from hashlife.cli.output import show_progress
-from hashlife.engine import as_bytes
-from hashlife.geometry import as_box
-from hashlife.integers import abbreviated, as_count, parse_integer
+from hashlife.engine.settings import as_bytes
 
 Value = TypeVar("Value")
 Command = Callable[..., None]

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from hashlife.base.integers import parse_integer
 from hashlife.cli.options import Command, Parsed
-from hashlife.integers import parse_integer
 from hashlife.render import as_size
 
 

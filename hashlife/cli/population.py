@@ -8,13 +8,12 @@ import click
 
 import hashlife
 from hashlife import Box, LimitError, Pattern
+from hashlife.base.files import replacing
+from hashlife.base.integers import abbreviated, digits
+from hashlife.base.limits import MAX_POINTS
+from hashlife.base.spacing import equal_ratios, equal_steps
 from hashlife.cli import options
 from hashlife.cli.output import print_json, printable, show_progress
-from hashlife.files import replacing
-from hashlife.integers import abbreviated, digits
-from hashlife.spacing import equal_ratios, equal_steps
-
-MAX_POINTS = 10**7
 
 _DEFAULT_SPAN = 1000
 _DEFAULT_POINTS, _DEFAULT_LOG_POINTS = 1001, 200
@@ -71,7 +70,7 @@ def population(
     with replacing(output) if output else nullcontext() as file:
         counts = _counts(pattern, offsets, region, wanted)
         if file and format in _PLOTS:
-            from hashlife.curves import curve
+            from hashlife.viewer.curves import curve
 
             title = printable(pattern.name or "")
             if region:
@@ -105,7 +104,7 @@ def _counts(
 ) -> list[int]:
     if wanted is None:
         return hashlife.populations(pattern, offsets, region, progress=show_progress())
-    from hashlife.analysis.censuses import object_counts
+    from hashlife.analysis.objects.census import object_counts
 
     return object_counts(pattern, offsets, region, wanted, show_progress())
 

@@ -7,12 +7,12 @@ import click
 
 import hashlife
 from hashlife import Pattern
-from hashlife.checkpoint import advance_with_checkpoint
+from hashlife.base.files import check_writable
+from hashlife.base.integers import abbreviated
 from hashlife.cli import options
 from hashlife.cli.output import print_json, printable, show_progress
-from hashlife.files import check_writable
 from hashlife.formats import check_savable
-from hashlife.integers import abbreviated
+from hashlife.formats.checkpoint import advance_with_checkpoint
 
 
 @click.command()

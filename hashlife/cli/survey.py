@@ -17,15 +17,15 @@ import click
 
 import hashlife
 from hashlife import HashLifeError
+from hashlife.base.limits import MAX_THREADS, MIN_MEMORY
 from hashlife.cli import options
 from hashlife.cli.output import print_json, show_progress
-from hashlife.limits import MAX_THREADS, MIN_MEMORY
-from hashlife.progress import tracking
+from hashlife.engine.progress import tracking
 
 if TYPE_CHECKING:
     from multiprocessing.synchronize import Event
 
-    from hashlife.analysis.findings import Soup, Survey
+    from hashlife.analysis.surveys.findings import Soup, Survey
 
 _CONNECT_SECONDS = 4
 _OURS = HashLifeError, ValueError  # errors whose messages are clear as they stand

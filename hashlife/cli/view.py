@@ -18,7 +18,7 @@ def view(source: str | None, jump: options.Jump, rule: str | None) -> None:
 
     Example: hashlife view gosper-gun
     """
-    from hashlife.viewer import display, window
+    from hashlife.viewer.window import display, window
 
     display.require_display()
     if source is None:

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console
 
-from hashlife.engine import describe_bytes, stats
+from hashlife.base.integers import describe_bytes
 
 _QUIET_SECONDS = 0.3  # a call that ends sooner shows no bar
 _REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+def progress_bar(label: str, memory_in_use: Callable[[], int]) -> Iterator[Callable[[float], None]]:
     """A function that shows the fraction done, the time elapsed and the memory in use."""
     console = Console(stderr=True)
     bar = progress.Progress(
@@ -35,7 +35,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     def show(done: float) -> None:
         nonlocal next_redraw
         if time.monotonic() >= next_redraw and (console.is_terminal or console.is_jupyter):
-            bar.update(task, completed=done, memory=describe_bytes(stats().memory))
+            bar.update(task, completed=done, memory=describe_bytes(memory_in_use()))
             bar.start()
             bar.refresh()
             next_redraw = time.monotonic() + _REDRAW_SECONDS

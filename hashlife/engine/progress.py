@@ -1,14 +1,16 @@
 """Progress and cancellation.
 
-A long call opens `tracking`. The core polls `native_progress` about forty times a second, which
-passes the news to the innermost tracker of that thread. Whatever a progress function raises cancels
-the call and comes out of it, just as KeyboardInterrupt does.
+A long call opens `tracking`. The core calls `report_part_done` about forty times a second,
+which passes the news to the innermost tracker of that thread. Whatever a progress function raises
+cancels the call and comes out of it, just as KeyboardInterrupt does.
 """
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+
+from hashlife import _core
 
 Listener = Callable[[float], object]
 Progress = bool | Listener | None
@@ -50,18 +52,28 @@ class Tracker:
 _current: ContextVar[Tracker | None] = ContextVar("tracker", default=None)
 
 
-def native_progress(done: float) -> None:
+def report_part_done(done: float) -> None:
+    """Says how much is done of the part of the call that is under way."""
     if tracker := _current.get():
         tracker.update_part(done)
+
+
+def memory_in_use() -> int:
+    return _core.stats()[1]
+
+
+def check_cancelled() -> None:
+    """Gives the caller's progress function a turn, so that it can cancel a loop of short steps."""
+    report_part_done(0)
 
 
 @contextmanager
 def tracking(progress: Progress, label: str) -> Iterator[Tracker]:
     """Track a call for its `progress` argument. With none, it is a part of any call around it."""
     if progress is True:
-        from hashlife.bar import progress_bar  # rich is slow to import
+        from hashlife.engine.bar import progress_bar  # rich is slow to import
 
-        with progress_bar(label) as listener, tracking(listener, label) as tracker:
+        with progress_bar(label, memory_in_use) as listener, tracking(listener, label) as tracker:
             yield tracker
         return
     if progress and not callable(progress):

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hashlife import _core, engine
-from hashlife.geometry import Box
-from hashlife.rule import Rule
-from hashlife.tree import Cell, Node
+from hashlife import _core
+from hashlife.base.geometry import Box
+from hashlife.engine.tree import Cell, Node
+from hashlife.rules.rule import Rule
 
 __all__ = [
     "MAX_SPAN",
@@ -24,7 +24,7 @@ split_window = _core.split_window
 
 
 class Separation(NamedTuple):
-    """What `_native/separation.hpp` finds. An object is its shape and its first cell's x and y."""
+    """What the core finds. An object is its shape and its first cell's x and y."""
 
     objects: list[tuple[bytes, int, int]]
     unidentified: int
@@ -39,7 +39,8 @@ def separate(
 
     All that an object covers meanwhile is at most `span` across.
     """
-    return Separation(*_core.separate(node, engine.native_rule(rule), *core, watch, horizon, span))
+    table = rule._table.to_bytes(64, "little")
+    return Separation(*_core.separate(node, table, *core, watch, horizon, span))
 
 
 def cells_of(shape: bytes, x: int = 0, y: int = 0) -> list[Cell]:

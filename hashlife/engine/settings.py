@@ -1,21 +1,18 @@
-"""The engine that the whole process shares: its settings, its figures, and the step itself."""
+"""The engine that the whole process shares: its settings and its figures."""
 
 import atexit
 import os
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 
-from hashlife import _core, machine
-from hashlife.circuit import compile_circuit
-from hashlife.errors import HashLifeError, LimitError, MemoryBudgetError
-from hashlife.integers import Whole, abbreviated, as_integer
-from hashlife.limits import MAX_THREADS, MIN_MEMORY
-from hashlife.progress import native_progress
-from hashlife.rule import LIFE, Rule
+from hashlife import _core
+from hashlife.base import machine
+from hashlife.base.errors import HashLifeError, LimitError, MemoryBudgetError
+from hashlife.base.integers import Whole, abbreviated, as_integer, describe_bytes
+from hashlife.base.limits import MAX_THREADS, MIN_MEMORY
+from hashlife.engine.progress import report_part_done
 
 # Data files are installed beside the compiled core, which is not always beside this file.
 INSTALLED_FOLDER = Path(_core.__file__).parent
@@ -44,6 +41,8 @@ class Stats:
     threads: int
     kernel: str
     budget: int
+
+    __module__ = "hashlife"
 
     def __str__(self) -> str:
         return (
@@ -96,24 +95,8 @@ def as_bytes(memory: Whole | str) -> int:
     return min(count, 1 << 62)
 
 
-def describe_bytes(count: int) -> str:
-    unit = "G" if count >= _UNITS["G"] else "M"
-    return f"{count / _UNITS[unit]:.1f}".removesuffix(".0") + f" {unit}B"
-
-
-def advance(node: _core.Node, rule: Rule, generations: int, threads: int | None) -> _core.Node:
-    """What the node's cells become on an empty plane, in a node with the same centre."""
-    count = generations.to_bytes((generations.bit_length() + 7) // 8, "little")
-    return _core.advance(node, native_rule(rule), count, threads or _settings.threads)
-
-
-@lru_cache(maxsize=1024)
-def native_rule(rule: Rule) -> _core.Rule:
-    table = rule._table.to_bytes(64, "little")
-    if rule == LIFE:
-        return _core.Rule(table, True, b"")
-    circuit = compile_circuit(rule._table)
-    return _core.Rule(table, circuit.counted, bytes(chain.from_iterable(circuit.gates)))
+def default_threads() -> int:
+    return _settings.threads
 
 
 def use_kernel(name: str) -> None:
@@ -141,7 +124,7 @@ def _budget_error(cause: str) -> MemoryBudgetError:
     )
 
 
-_core.connect(native_progress, _budget_error)
+_core.connect(report_part_done, _budget_error)
 _core.set_budget(_settings.memory)
 atexit.register(_core.prepare_to_exit)
 if _forced_kernel := os.environ.get("HASHLIFE_KERNEL"):

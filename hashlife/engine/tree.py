@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from hashlife import _core, engine
+from hashlife import _core
 from hashlife._core import (
     LEAF_LEVEL,
     MAX_RLE_COUNT,
@@ -24,9 +24,11 @@ from hashlife._core import (
     Node,
     Operation,
 )
-from hashlife.geometry import Box, Orientation, enclosing
-from hashlife.imports import import_whole
-from hashlife.rule import Rule
+from hashlife.base.geometry import EMPTY_BOX, Box, Orientation, enclosing
+from hashlife.base.imports import import_whole
+from hashlife.base.integers import from_bytes, to_bytes
+from hashlife.engine import stepping
+from hashlife.rules.rule import Rule
 
 if TYPE_CHECKING:
     import numpy as np
@@ -54,14 +56,6 @@ _CELLS_AT_ONCE = 1 << 16
 def level_for(side: int) -> int:
     """The least level of a tree that is at least `side` cells across."""
     return max(_MIN_LEVEL, (side - 1).bit_length())
-
-
-def _bytes(number: int) -> bytes:
-    return number.to_bytes((number.bit_length() + 7) // 8, "little")
-
-
-def _number(little_endian: bytes) -> int:
-    return int.from_bytes(little_endian, "little")
 
 
 class Tree:
@@ -127,20 +121,25 @@ class Tree:
 
     @property
     def population(self) -> int:
-        return _number(_core.population(self.node))
+        return from_bytes(_core.population(self.node))
 
     @property
     def box(self) -> Box | None:
         if self._box is None and self.node:
-            left, top, right, bottom = map(_number, _core.bounds(self.node))
+            left, top, right, bottom = map(from_bytes, _core.bounds(self.node))
             self._box = Box(self.x + left, self.y + top, right - left + 1, bottom - top + 1)
         return self._box
+
+    @property
+    def bounds(self) -> Box:
+        """`box`, or for no cells a box of no size at (0, 0)."""
+        return self.box or EMPTY_BOX
 
     @property
     def shape(self) -> Node:
         """The cells pushed into the corner of the smallest node: the same wherever they are."""
         if self._shape is None:
-            x, y, width, height = self.box or (0, 0, 0, 0)
+            x, y, width, height = self.bounds
             self._shape = self.window(x, y, level_for(max(width, height)))
         return self._shape
 
@@ -150,7 +149,7 @@ class Tree:
         x, y = x - self.x + (1 << reach), y - self.y + (1 << reach)
         if not (0 <= x < 2 << reach and 0 <= y < 2 << reach):
             return _core.empty(level)
-        return _core.window(self.node, reach, _bytes(x), _bytes(y), level)
+        return _core.window(self.node, reach, to_bytes(x), to_bytes(y), level)
 
     def around(self, box: Box) -> Tree:
         """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""
@@ -160,7 +159,7 @@ class Tree:
 
     def advance(self, rule: Rule, generations: int, threads: int | None = None) -> Tree:
         """`threads` overrides the engine's setting."""
-        node = engine.advance(self.node, rule, generations, threads)
+        node = stepping.advance(self.node, rule, generations, threads)
         growth = ((1 << node.level) - (1 << self.node.level)) >> 1
         return Tree(node, self.x - growth, self.y - growth)
 
@@ -185,9 +184,9 @@ class Tree:
         node = near.node
         for vertical, start, length in (False, left - near.x, width), (True, top - near.y, height):
             if start > 0:
-                node = _core.cut(node, vertical, _bytes(start), True)
+                node = _core.cut(node, vertical, to_bytes(start), True)
             if start + length < 1 << node.level:
-                node = _core.cut(node, vertical, _bytes(start + length), False)
+                node = _core.cut(node, vertical, to_bytes(start + length), False)
         return Tree(node, near.x, near.y)
 
     def _combine(self, operation: Operation, other: Tree) -> Tree:
@@ -198,7 +197,7 @@ class Tree:
     def _merge(self, operation: Operation, other: Tree) -> Tree:
         if self.box is None or other.box is None:
             return self or other
-        return self.around(enclosing(self.box, other.box))._combine(operation, other)
+        return self.around(enclosing([self.box, other.box]))._combine(operation, other)
 
     def __and__(self, other: Tree) -> Tree:
         return self._combine(Operation.BOTH, other)
@@ -239,7 +238,7 @@ class Tree:
         counts = np.frombuffer(digits, "<u8").reshape(-1, limbs)
         if not counts[:, 1:].any():
             return counts[:, 0].astype(np.uint64)[places]
-        return np.array([_number(count.tobytes()) for count in counts], np.object_)[places]
+        return np.array([from_bytes(count.tobytes()) for count in counts], np.object_)[places]
 
     def cells(self) -> Iterator[Cell]:
         """The cells in reading order, worked out a few thousand at a time."""

@@ -8,20 +8,21 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from hashlife.errors import FormatError, LimitError
+from hashlife.base.errors import FormatError, LimitError
+from hashlife.base.geometry import ORIENTATIONS
+from hashlife.base.limits import (
+    MAX_APGCODE_LENGTH,
+    MAX_APGCODE_PERIOD,
+    MAX_APGCODE_POPULATION,
+    MAX_APGCODE_SIDE,
+)
+from hashlife.engine.progress import report_part_done
+from hashlife.engine.tree import Cell, Tree
 from hashlife.formats.labels import Labels
 from hashlife.formats.text import Text, shortened
-from hashlife.geometry import ORIENTATIONS
-from hashlife.pattern import Pattern
-from hashlife.progress import native_progress
-from hashlife.recurrence import find_recurrence
-from hashlife.rule import Rule, symmetries
-from hashlife.tree import Cell, Tree
-
-MAX_LENGTH = 1 << 18  # of a code that we read
-MAX_PERIOD = 10_000  # these three bound an object that we write
-MAX_POPULATION = 10_000
-MAX_SIDE = 10_000
+from hashlife.pattern.pattern import Pattern
+from hashlife.pattern.recurrence import find_recurrence
+from hashlife.rules.rule import Rule, symmetries
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
@@ -40,8 +41,8 @@ def is_apgcode(word: str) -> bool:
 
 def decode(code: str) -> Tree:
     """The cells, with the first column of the first strip at (0, 0)."""
-    if len(code) > MAX_LENGTH:
-        raise LimitError(f"the apgcode is past the limit of {MAX_LENGTH:,} characters")
+    if len(code) > MAX_APGCODE_LENGTH:
+        raise LimitError(f"the apgcode is past the limit of {MAX_APGCODE_LENGTH:,} characters")
     match = _CODE.fullmatch(code.lower())
     if not match:
         raise FormatError(
@@ -71,11 +72,14 @@ def decode(code: str) -> Tree:
 def encode(tree: Tree, rule: Rule) -> str:
     """The canonical code of a still life, an oscillator or a spaceship."""
     _check_size(tree)
-    recurrence = find_recurrence(tree, rule, MAX_PERIOD, max_population=MAX_POPULATION)
+    recurrence = find_recurrence(
+        tree, rule, MAX_APGCODE_PERIOD, max_population=MAX_APGCODE_POPULATION
+    )
     if recurrence is None:
         raise FormatError(
             "only a still life, an oscillator or a spaceship has an apgcode, and this pattern does "
-            f"not come back within {MAX_PERIOD:,} generations and {MAX_POPULATION:,} cells"
+            f"not come back within {MAX_APGCODE_PERIOD:,} generations "
+            f"and {MAX_APGCODE_POPULATION:,} cells"
         )
     phases = _phases(tree, rule, recurrence.period)
     return canonical_code(phases, recurrence.period, any(recurrence.displacement), rule)
@@ -115,17 +119,17 @@ def write(pattern: Pattern) -> Iterator[str]:
 
 
 def _check_size(tree: Tree) -> None:
-    _, _, width, height = tree.box or (0, 0, 0, 0)
-    if max(width, height) > MAX_SIDE or tree.population > MAX_POPULATION:
+    _, _, width, height = tree.bounds
+    if max(width, height) > MAX_APGCODE_SIDE or tree.population > MAX_APGCODE_POPULATION:
         raise LimitError(
-            f"the limit for an apgcode is {MAX_POPULATION:,} cells in a box {MAX_SIDE:,} across; "
-            "save this pattern as macrocell (.mc)"
+            f"the limit for an apgcode is {MAX_APGCODE_POPULATION:,} cells in a box "
+            f"{MAX_APGCODE_SIDE:,} across; save this pattern as macrocell (.mc)"
         )
 
 
 def _phases(tree: Tree, rule: Rule, period: int) -> Iterator[list[Cell]]:
     for done in range(period):
-        native_progress(done / period)
+        report_part_done(done / period)
         yield list(tree.cells())
         tree = tree.advance(rule, 1)
 

@@ -9,12 +9,12 @@ import hashlib
 import time
 from pathlib import Path
 
-from hashlife.errors import FormatError
+from hashlife.base.errors import FormatError
+from hashlife.base.integers import abbreviated
+from hashlife.engine.progress import Progress, Tracker, tracking
+from hashlife.engine.tree import Tree
 from hashlife.formats import load, save
-from hashlife.integers import abbreviated
-from hashlife.pattern import Pattern
-from hashlife.progress import Progress, Tracker, tracking
-from hashlife.tree import Tree
+from hashlife.pattern.pattern import Pattern
 
 _SEAL = "hashlife checkpoint"
 
@@ -84,7 +84,7 @@ def _slice(pattern: Pattern, step: int, seconds: float, tracker: Tracker) -> tup
 
 def _digest(pattern: Pattern) -> str:
     """Of the cells, position, rule and generation. Saved checkpoints rely on its never changing."""
-    x, y, _, _ = pattern.box or (0, 0, 0, 0)
+    x, y, _, _ = pattern._tree.bounds
     lines = Tree(pattern._tree.shape).macrocell_lines()
     text = f"{pattern.rule} {pattern.generation:x} {x:x} {y:x}\n{lines}"
     return hashlib.sha256(text.encode()).hexdigest()[:24]

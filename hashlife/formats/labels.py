@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from hashlife.errors import FormatError, LimitError
-from hashlife.formats.text import MAX_FILE_BYTES, Text, shortened
-from hashlife.integers import abbreviated, as_coordinate, digits, too_large
-from hashlife.limits import MAGNITUDE
-from hashlife.pattern import Pattern, from_tree
-from hashlife.rule import LIFE, Rule, as_rule
-from hashlife.tree import Tree
+from hashlife.base.errors import FormatError, LimitError
+from hashlife.base.integers import abbreviated, as_coordinate, digits, too_large
+from hashlife.base.limits import MAGNITUDE, MAX_FILE_BYTES
+from hashlife.engine.tree import Tree
+from hashlife.formats.text import Text, shortened
+from hashlife.pattern.pattern import Pattern, from_tree
+from hashlife.rules.rule import LIFE, Rule, as_rule
 
 _MAX_DIGITS = len(digits(2 * MAGNITUDE))  # a run can cross the whole plane
 

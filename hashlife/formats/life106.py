@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from hashlife.base.imports import import_whole
+from hashlife.base.integers import digits
+from hashlife.engine.progress import report_part_done
+from hashlife.engine.tree import Cell, Tree, union
 from hashlife.formats.labels import Labels, check_size, label_lines, read_coordinate
 from hashlife.formats.text import Text, shortened, without_comments
-from hashlife.geometry import Box
-from hashlife.imports import import_whole
-from hashlife.integers import digits
-from hashlife.pattern import Pattern
-from hashlife.progress import native_progress
-from hashlife.tree import Cell, Tree, union
+from hashlife.pattern.pattern import Pattern
 
 # Lines whose numbers are short enough for NumPy and for `Tree.from_offsets`.
 _SMALL_PAIRS = re.compile(rb"(?:\s*+-?[0-9]{1,17}+[ \t]++-?[0-9]{1,17}+[ \t]*+(?:\n|\Z))*+\s*+")
@@ -53,7 +52,7 @@ def _cells(text: Text, first_number: int, lines: str) -> Iterator[Cell]:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
-    box, population = pattern.box or Box(0, 0, 0, 0), pattern.population
+    box, population = pattern._tree.bounds, pattern.population
     longest = sum(
         max(len(digits(first)), len(digits(last))) + 1
         for first, last in ((box.x, box.right), (box.y, box.bottom))
@@ -62,5 +61,5 @@ def write(pattern: Pattern) -> Iterator[str]:
     yield "#Life 1.06\n" + label_lines(pattern, "#N", "#D")
     cells = pattern.cells()
     for done in range(0, population, _CELLS_AT_ONCE):
-        native_progress(done / population)
+        report_part_done(done / population)
         yield "".join(f"{digits(x)} {digits(y)}\n" for x, y in islice(cells, _CELLS_AT_ONCE))

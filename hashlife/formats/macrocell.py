@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from hashlife.base.geometry import Box
+from hashlife.base.integers import digits, too_large
+from hashlife.engine.tree import MacrocellError, Tree, level_for
 from hashlife.formats.labels import Labels, label_lines
 from hashlife.formats.text import Text
-from hashlife.geometry import Box
-from hashlife.integers import digits, too_large
-from hashlife.pattern import Pattern
-from hashlife.tree import MacrocellError, Tree, level_for
+from hashlife.pattern.pattern import Pattern
 
 _DRAWN_LEVEL = 3
 _CAUSES = {

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from hashlife.engine import INSTALLED_FOLDER
+from hashlife.engine.settings import INSTALLED_FOLDER
 
 _FOLDER = INSTALLED_FOLDER / "patterns"
 

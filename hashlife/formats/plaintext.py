@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from hashlife.base.geometry import Box
+from hashlife.engine.progress import report_part_done
 from hashlife.formats.labels import Labels, check_size, label_lines
 from hashlife.formats.runs import picture_runs, picture_tree
 from hashlife.formats.text import BLANKS, PIECE_BYTES, Text, joined, without_comments
-from hashlife.geometry import Box
-from hashlife.pattern import Pattern
-from hashlife.progress import native_progress
+from hashlife.pattern.pattern import Pattern
 
 _CELLS = b".Oo*"
 _COMMENT_LINE = re.compile(rb"(?m)^[^\S\n]*+!.*\n?")
@@ -54,4 +54,4 @@ def write(pattern: Pattern) -> Iterator[str]:
             line_end = b"\n" if part.right == box.right else b""
             rows = line_end.join(map(bytes, pattern._tree.to_array(part))) + line_end
             yield rows.translate(_SYMBOLS).decode()
-        native_progress((y - box.y) / box.height)
+        report_part_done((y - box.y) / box.height)

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
-from hashlife.files import FilePath
+from hashlife.base.files import FilePath
+from hashlife.base.limits import MAX_FILE_BYTES
+from hashlife.engine.progress import Progress, tracking
 from hashlife.formats import apgcode, life105, life106, macrocell, plaintext, rle
 from hashlife.formats.labels import Labels
 from hashlife.formats.names import catalogue_file, nearest_names
-from hashlife.formats.text import MAX_FILE_BYTES, Text, past_size_limit, shortened
-from hashlife.pattern import Pattern, from_tree
-from hashlife.progress import Progress, tracking
-from hashlife.rule import LIFE, Rule, as_rule
+from hashlife.formats.text import Text, past_size_limit, shortened
+from hashlife.pattern.pattern import Pattern, from_tree
+from hashlife.rules.rule import LIFE, Rule, as_rule
 
 Reader = Callable[[Text, Labels], Pattern]
 

@@ -4,6 +4,9 @@ import re
 import warnings
 from collections.abc import Iterator
 
+from hashlife.base.geometry import Box
+from hashlife.base.integers import abbreviated, digits
+from hashlife.engine.tree import MAX_WORD_LEVEL, Cell, Tree
 from hashlife.formats.labels import (
     Labels,
     check_size,
@@ -13,10 +16,7 @@ from hashlife.formats.labels import (
 )
 from hashlife.formats.runs import Runs
 from hashlife.formats.text import Text, joined, shortened, without_comments
-from hashlife.geometry import Box
-from hashlife.integers import abbreviated, digits
-from hashlife.pattern import Pattern
-from hashlife.tree import MAX_WORD_LEVEL, Cell, Tree
+from hashlife.pattern.pattern import Pattern
 
 _LINE_LENGTH = 70
 
@@ -161,7 +161,7 @@ class _Body:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
-    box = pattern.box or Box(0, 0, 0, 0)
+    box = pattern._tree.bounds
     tree = pattern._tree
     edges = tree ^ tree.shift(1, 0)  # where a run of live cells begins, or has just ended
     check_size(_most_bytes(edges.population, box), "RLE")

@@ -6,14 +6,14 @@ The core reads them until it meets a giant count. That item is done here, and th
 import re
 from collections.abc import Iterator
 
-from hashlife.errors import FormatError
+from hashlife.base.errors import FormatError
+from hashlife.base.geometry import Box
+from hashlife.base.integers import too_large
+from hashlife.base.limits import MAGNITUDE
+from hashlife.engine.progress import Tracker, tracking
+from hashlife.engine.tree import Tree, level_for, union
 from hashlife.formats.labels import read_integer
 from hashlife.formats.text import BLANKS, Text
-from hashlife.geometry import Box
-from hashlife.integers import too_large
-from hashlife.limits import MAGNITUDE
-from hashlife.progress import Tracker, tracking
-from hashlife.tree import Tree, level_for, union
 
 _ITEM = re.compile(rb"([0-9\s]*+)([bo$]?)")
 _PICTURE_TO_RUNS = bytes.maketrans(b".*O\n", b"boo$")

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from hashlife.errors import FormatError, LimitError, RuleError
-from hashlife.progress import native_progress
+from hashlife.base.errors import FormatError, LimitError, RuleError
+from hashlife.base.limits import MAX_FILE_BYTES
+from hashlife.engine.progress import check_cancelled, report_part_done
 
-MAX_FILE_BYTES = 1 << 30  # after decompression
 PIECE_BYTES = 1 << 18
 
 BLANKS = b" \t\v\f"
@@ -83,7 +83,7 @@ class Text:
                 piece = _ODD_SPACE.sub(" ", piece.decode()).encode()
             yield number, piece
             number, start = number + piece.count(b"\n"), end
-            native_progress(share * start / len(self.data))
+            report_part_done(share * start / len(self.data))
 
     def whole(self) -> bytes:
         """All the pieces as one."""
@@ -152,7 +152,7 @@ def _chunks(file: IO[bytes] | IO[str] | io.BufferedIOBase) -> Iterator[bytes]:
             if size > MAX_FILE_BYTES:
                 raise past_size_limit()
             yield chunk.encode(errors="replace") if isinstance(chunk, str) else chunk
-            native_progress(0)  # lets a progress function cancel
+            check_cancelled()  # lets a progress function cancel
     except UnicodeError as error:
         raise FormatError(f"{error}; open the file in binary mode") from None
 

@@ -6,13 +6,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from io import BufferedIOBase
 
-from hashlife.errors import FormatError
-from hashlife.files import FilePath, replacing
+from hashlife.base.errors import FormatError
+from hashlife.base.files import FilePath, replacing
+from hashlife.base.limits import MAX_FILE_BYTES
+from hashlife.engine.progress import Progress, Tracker, tracking
 from hashlife.formats import apgcode, life106, macrocell, plaintext, rle
-from hashlife.formats.text import MAX_FILE_BYTES, PIECE_BYTES, past_size_limit
-from hashlife.pattern import Pattern, as_pattern
-from hashlife.progress import Progress, Tracker, tracking
-from hashlife.rule import LIFE, Rule
+from hashlife.formats.text import PIECE_BYTES, past_size_limit
+from hashlife.pattern.pattern import Pattern, as_pattern
+from hashlife.rules.rule import LIFE, Rule
 
 
 @dataclass(frozen=True)

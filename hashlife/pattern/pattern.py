@@ -6,15 +6,23 @@ import enum
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from hashlife import search
-from hashlife.errors import LimitError, RuleError
-from hashlife.geometry import ORIENTATIONS, Box, Region, Transform, as_box
-from hashlife.imports import import_whole
-from hashlife.integers import Whole, abbreviated, as_coordinate, as_count, as_integer, too_large
-from hashlife.limits import MAGNITUDE, MAX_ARRAY_CELLS
-from hashlife.progress import Progress, tracking
-from hashlife.rule import LIFE, Rule, as_rule
-from hashlife.tree import Cell, Tree
+from hashlife.base import displays
+from hashlife.base.errors import LimitError, RuleError
+from hashlife.base.geometry import ORIENTATIONS, Box, Region, Transform, as_box
+from hashlife.base.imports import import_whole
+from hashlife.base.integers import (
+    Whole,
+    abbreviated,
+    as_coordinate,
+    as_count,
+    as_integer,
+    too_large,
+)
+from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
+from hashlife.engine.progress import Progress, tracking
+from hashlife.engine.tree import Cell, Tree
+from hashlife.pattern import search
+from hashlife.rules.rule import LIFE, Rule, as_rule
 
 if TYPE_CHECKING:
     import numpy as np
@@ -141,7 +149,7 @@ class Pattern:
 
     def to_array(self, region: Region | None = None) -> NDArray[np.bool_]:
         """The region, or else the pattern's box, as a `[row, column]` array of booleans."""
-        box = (self.box or Box(0, 0, 0, 0)) if region is None else as_box(region)
+        box = self._tree.bounds if region is None else as_box(region)
         if max(box.width * box.height, box.width, box.height) > MAX_ARRAY_CELLS:
             raise LimitError(
                 f"an array of {abbreviated(box.width)} by {abbreviated(box.height)} is past the "
@@ -238,10 +246,7 @@ class Pattern:
         return f"<Pattern{name}: {', '.join(facts)}, {self._rule}>"
 
     def _repr_png_(self) -> bytes:
-        import_whole("hashlife.viewer")
-        from hashlife.viewer import notebook_png
-
-        return notebook_png(self)
+        return displays.as_png(self)
 
     # A pickle holds only the public class and plain values, so that later releases can read it.
     def __reduce__(self) -> tuple[Any, ...]:
@@ -266,7 +271,7 @@ def from_tree(
 ) -> Pattern:
     """A pattern with these cells, which must lie within the limit for coordinates."""
     if max(abs(tree.x), abs(tree.y)) + (1 << tree.node.level) >= MAGNITUDE:
-        box = tree.box or Box(0, 0, 0, 0)
+        box = tree.bounds
         if min(box.x, box.y) <= -MAGNITUDE or max(box.right, box.bottom) > MAGNITUDE:
             raise too_large("a cell's coordinate")
         tree = tree.around(box)  # so that no tree is much deeper than the limit

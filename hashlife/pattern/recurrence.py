@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from hashlife.rule import Rule
-from hashlife.tree import Tree
+from hashlife.engine.tree import Tree
+from hashlife.rules.rule import Rule
 
 
 @dataclass(frozen=True)

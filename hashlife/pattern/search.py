@@ -6,7 +6,7 @@ nodes. An empty part stands almost everywhere: for it, we keep the places where 
 
 from typing import NamedTuple
 
-from hashlife.tree import EMPTY, LEAF_LEVEL, Node, Tree, level_for, union
+from hashlife.engine.tree import EMPTY, LEAF_LEVEL, Node, Tree, level_for, union
 
 
 class _Part(NamedTuple):

@@ -4,13 +4,13 @@ import os
 
 import numpy as np
 
-from hashlife.errors import LimitError
-from hashlife.integers import Whole, abbreviated, as_count, digits
-from hashlife.limits import MAX_SOUP_CELLS
-from hashlife.pattern import Pattern, from_tree
-from hashlife.progress import Progress, tracking
-from hashlife.rule import Rule, as_rule
-from hashlife.tree import Tree, union
+from hashlife.base.errors import LimitError
+from hashlife.base.integers import Whole, abbreviated, as_count, digits
+from hashlife.base.limits import MAX_SOUP_CELLS
+from hashlife.engine.progress import Progress, tracking
+from hashlife.engine.tree import Tree, union
+from hashlife.pattern.pattern import Pattern, from_tree
+from hashlife.rules.rule import Rule, as_rule
 
 _CELLS_AT_ONCE = 1 << 20
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import permutations
 
-from hashlife.neighbourhood import CENTRE, MOORE, set_of, with_count
+from hashlife.rules.neighbourhood import CENTRE, MOORE, set_of, with_count
 
 Gate = tuple[int, int, int]
 

@@ -3,8 +3,9 @@
 import base64
 import re
 
-from hashlife.errors import RuleError
-from hashlife.neighbourhood import (
+from hashlife.base.errors import RuleError
+from hashlife.base.limits import MAX_RULE_LENGTH
+from hashlife.rules.neighbourhood import (
     CENTRE,
     HEXAGONAL,
     MOORE,
@@ -32,7 +33,6 @@ _MAP_CELLS = {
 }
 
 # Room for any real rule: with all its letters and both halves, a Hensel rule has 119 characters.
-_MAX_LENGTH = 200
 
 # The letters of a half are all but the markers b and s and the suffixes h and v.
 _HALF = "((?:[0-9][-ac-gi-rtuw-z]*)*)"
@@ -65,7 +65,7 @@ def parse(text: str) -> int:
         if table & 1:
             raise _UnreadableError("B0 (birth with no live neighbours) is not supported")
     except _UnreadableError as reason:
-        shown = text if len(text) <= _MAX_LENGTH else text[:60] + "..."
+        shown = text if len(text) <= MAX_RULE_LENGTH else text[:60] + "..."
         raise RuleError(f"rule {shown!r}: {reason}") from None
     return table
 
@@ -84,7 +84,7 @@ def spell(table: int) -> str:
 
 
 def _parse_any(text: str) -> int:
-    if len(text) > _MAX_LENGTH:
+    if len(text) > MAX_RULE_LENGTH:
         raise _UnreadableError("it is too long to be a rule")
     if not text.isascii():
         raise _UnreadableError("it has a character that is not ASCII")

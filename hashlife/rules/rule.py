@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hashlife import notation
-from hashlife.neighbourhood import TRANSFORMS, subsets
+from hashlife.rules import notation
+from hashlife.rules.neighbourhood import TRANSFORMS, subsets
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -1,7 +1,6 @@
 """Animations: a frame for each of some generations, in a fixed view or a following one."""
 
 import base64
-import functools
 import io
 import itertools
 import numbers
@@ -17,21 +16,21 @@ from matplotlib.figure import Figure
 from matplotlib.typing import ColorType
 from PIL import Image
 
-from hashlife.errors import LimitError
-from hashlife.files import FilePath, replacing
-from hashlife.geometry import Box, Region, as_box, enclosing
-from hashlife.integers import Whole, as_count
-from hashlife.pattern import Pattern, as_pattern
-from hashlife.progress import Progress, Tracker, tracking
+from hashlife.base.errors import LimitError
+from hashlife.base.files import FilePath, replacing
+from hashlife.base.geometry import Box, Region, as_box, enclosing
+from hashlife.base.integers import Whole, as_count
+from hashlife.base.limits import MAX_FRAMES, MAX_GIF_FPS
+from hashlife.base.spacing import equal_ratios, equal_steps
+from hashlife.engine.progress import Progress, Tracker, tracking
+from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.render import as_size
-from hashlife.spacing import equal_ratios, equal_steps
 from hashlife.viewer import labels, movies
 from hashlife.viewer.artist import CellImage, Style, moving_origin, resolves
 from hashlife.viewer.camera import Extent, following, framing, showing
 from hashlife.viewer.painting import GREEN, GREY
 from hashlife.viewer.plotting import Size, natural_inches
 
-MAX_FRAMES = 10_000
 DEFAULT_FRAMES = 100
 DEFAULT_FPS = 12.5
 LARGEST_NATURAL_SIZE = (750, 635)
@@ -146,7 +145,7 @@ def plan_views(
     if follow:
         return following(offsets, [boxes[offset] for offset in offsets])
     occupied = list(filter(None, boxes.values()))
-    return [framing(functools.reduce(enclosing, occupied) if occupied else None)] * len(offsets)
+    return [framing(enclosing(occupied) if occupied else None)] * len(offsets)
 
 
 def movie_inches(views: Sequence[Extent], follow: bool) -> tuple[float, float]:
@@ -231,7 +230,7 @@ class Movie(FuncAnimation):
             movies.WRITERS[format](self._frames(dpi, tracker), file, fps)
 
     def _repr_html_(self) -> str:
-        dpi, fps = self._figure.dpi, min(self._fps, movies.MAX_GIF_FPS)
+        dpi, fps = self._figure.dpi, min(self._fps, MAX_GIF_FPS)
         movies.movie_format("notebook.gif", len(self._offsets), self._size(dpi), fps)
         with tracking(self._progress, "Drawing") as tracker:
             gif = movies.gif_bytes(self._frames(dpi, tracker), fps)

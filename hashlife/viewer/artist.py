@@ -15,10 +15,10 @@ from matplotlib.transforms import IdentityTransform
 from matplotlib.typing import ColorType
 from numpy.typing import NDArray
 
-from hashlife.integers import digits
-from hashlife.pattern import Pattern
+from hashlife.base.integers import digits
+from hashlife.engine.tree import Cell
+from hashlife.pattern.pattern import Pattern
 from hashlife.render import as_size
-from hashlife.tree import Cell
 from hashlife.viewer import labels
 from hashlife.viewer.camera import Extent
 from hashlife.viewer.painting import GREEN, GREY, Palette, Pixels, fading, paint

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from hashlife.geometry import Box
-from hashlife.limits import MAGNITUDE_BITS
+from hashlife.base.geometry import EMPTY_BOX, Box
+from hashlife.base.limits import MAGNITUDE_BITS
 
 _MARGIN = Fraction(1, 25)  # of the longer side, round a pattern
 _LEAST_FOLLOWED = Fraction(16)  # a following camera treats a smaller pattern as this large
@@ -63,7 +63,7 @@ def showing(region: Box) -> Extent:
 
 def following(generations: Sequence[int], boxes: Sequence[Box | None]) -> list[Extent]:
     """For each frame, a view that holds its box and moves smoothly from frame to frame."""
-    last = next(filter(None, boxes), Box(0, 0, 0, 0))
+    last = next(filter(None, boxes), EMPTY_BOX)
     known = [last := box or last for box in boxes]
     views = []
     for frame, box in enumerate(known):
@@ -113,7 +113,7 @@ class Camera:
     @staticmethod
     def fitting(box: Box | None, width: int, height: int) -> "Camera":
         """The closest camera that shows the box in so many pixels."""
-        extent = Extent.of(box or Box(0, 0, 0, 0)).with_margin()
+        extent = Extent.of(box or EMPTY_BOX).with_margin()
         room = min(width / extent.width, height / extent.height)
         if room < 1:
             zoom = -(math.ceil(1 / room) - 1).bit_length()

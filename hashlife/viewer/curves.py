@@ -7,7 +7,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from hashlife.integers import abbreviated
+from hashlife.base.integers import abbreviated
 
 _PLAIN_BELOW = 10**7
 _MAX_MARKED_POINTS = 60

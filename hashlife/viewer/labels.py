@@ -9,9 +9,9 @@ import matplotlib
 from matplotlib.axis import Axis
 from matplotlib.ticker import Formatter, Locator, MaxNLocator
 
-from hashlife.integers import abbreviated, digits
-from hashlife.pattern import Pattern
-from hashlife.rule import LIFE
+from hashlife.base.integers import abbreviated, digits
+from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import LIFE
 
 MINUS = "\N{MINUS SIGN}"
 TIMES = "\N{MULTIPLICATION SIGN}"

@@ -16,12 +16,10 @@ from pathlib import Path
 import matplotlib
 from PIL import Image
 
-from hashlife.errors import FormatError, HashLifeError, LimitError
-from hashlife.files import FilePath
+from hashlife.base.errors import FormatError, HashLifeError, LimitError
+from hashlife.base.files import FilePath
+from hashlife.base.limits import MAX_GIF_FPS, MAX_GIF_PIXELS
 from hashlife.viewer.plotting import Size, format_of
-
-MAX_GIF_PIXELS = 1 << 31  # in all frames together, which are held in memory at a byte a pixel
-MAX_GIF_FPS = 50  # browsers slow down a GIF that asks for more
 
 
 def movie_format(path: FilePath, frames: int, size: Size, fps: float) -> str:

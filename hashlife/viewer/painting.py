@@ -15,9 +15,9 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.typing import ColorType
 from numpy.typing import NDArray
 
-from hashlife.geometry import Box
+from hashlife.base.geometry import Box
+from hashlife.engine.tree import Tree
 from hashlife.render import Counts, count_blocks, shares
-from hashlife.tree import Tree
 from hashlife.viewer.camera import Extent
 
 GREEN = "#0b7a34"

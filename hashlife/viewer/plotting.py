@@ -15,19 +15,18 @@ from matplotlib.image import imsave
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.typing import ColorType
 
-from hashlife.errors import FormatError, LimitError
-from hashlife.files import FilePath
-from hashlife.geometry import Box, Region, as_box
-from hashlife.integers import Whole
-from hashlife.pattern import Pattern, _as_cell, as_pattern, from_tree
+from hashlife.base.errors import FormatError, LimitError
+from hashlife.base.files import FilePath
+from hashlife.base.geometry import Box, Region, as_box
+from hashlife.base.integers import Whole
+from hashlife.base.limits import MAX_PICTURE_SIDE, MIN_SIDE_WITH_AXES
+from hashlife.pattern.pattern import Pattern, _as_cell, as_pattern, from_tree
 from hashlife.render import Raster, as_size, cut_out
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, Style, resolves
 from hashlife.viewer.camera import Extent, framing, showing
 from hashlife.viewer.painting import GREEN, GREY, shade_blocks
 
-MAX_SIDE = (1 << 16) - 1  # pixels; GIF goes no further, nor does matplotlib 3.9
-MIN_SIDE_WITH_AXES = 100
 PICTURE_FORMATS = ("png", "svg", "pdf")
 
 Size = tuple[int, int]
@@ -93,7 +92,11 @@ def natural_inches(extent: Extent) -> tuple[float, float]:
     return max(width * shrink + 1.1, 4 if longer < 100 else 6), max(height * shrink + 1.2, 2)
 
 
-def notebook_png(pattern: Pattern) -> bytes:
+def notebook_png(shown: Pattern | Raster) -> bytes:
+    return _pattern_png(shown) if isinstance(shown, Pattern) else _raster_png(shown)
+
+
+def _pattern_png(pattern: Pattern) -> bytes:
     """The pattern's picture, made without pyplot, which would show it a second time."""
     figure = Figure(natural_inches(framing(pattern.box)), dpi=100, layout=_layout())
     plot(pattern, ax=figure.add_subplot())
@@ -101,7 +104,7 @@ def notebook_png(pattern: Pattern) -> bytes:
     return png.getvalue()
 
 
-def raster_png(raster: Raster) -> bytes:
+def _raster_png(raster: Raster) -> bytes:
     """The raster's pixels, enlarged if they are few."""
     counts = raster.counts if raster.counts.size else np.zeros((1, 1), np.uint64)
     palette = CellImage(Figure().add_subplot(), Pattern(), Style()).palette(1)
@@ -123,8 +126,8 @@ def format_of(path: FilePath, formats: Sequence[str]) -> str:
 
 def as_picture_size(size: Sequence[Whole], *, bare: bool = False) -> Size:
     width, height = as_size(size)
-    if max(width, height) > MAX_SIDE:
-        raise LimitError(f"the limit for a picture's side is {MAX_SIDE:,} pixels")
+    if max(width, height) > MAX_PICTURE_SIDE:
+        raise LimitError(f"the limit for a picture's side is {MAX_PICTURE_SIDE:,} pixels")
     if not bare and min(width, height) < MIN_SIDE_WITH_AXES:
         raise ValueError(
             f"a picture with axes is at least {MIN_SIDE_WITH_AXES} pixels each way, "

@@ -10,7 +10,7 @@ from matplotlib.image import imread
 import naive
 import strategies
 from hashlife import LimitError, Pattern, load, populations
-from hashlife.curves import curve
+from hashlife.viewer.curves import curve
 
 
 @settings(max_examples=40)

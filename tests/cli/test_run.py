@@ -12,7 +12,7 @@ from decimal import Decimal
 import pytest
 
 import hashlife
-from hashlife.integers import abbreviated, digits, parse_integer
+from hashlife.base.integers import abbreviated, digits, parse_integer
 
 
 def test_the_main_job(command):

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 import naive
 import strategies
-from hashlife import Pattern, _core, engine, soup, stats
+from hashlife import Pattern, _core, soup, stats
+from hashlife.engine.settings import use_kernel
 
 TRANSFORMS = ["rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "transpose"]
 
@@ -14,10 +15,10 @@ TRANSFORMS = ["rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "tran
 @pytest.fixture(scope="module", params=_core.kernels())
 def kernel(request):
     before = stats().kernel
-    engine.use_kernel(request.param)
+    use_kernel(request.param)
     _core.collect()  # or results would come from the last kernel's cache
     yield request.param
-    engine.use_kernel(before)
+    use_kernel(before)
 
 
 @settings(max_examples=60)

@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import hashlife
-from hashlife import LimitError, MemoryBudgetError, _core, configure, load, machine, soup, stats
+from hashlife import LimitError, MemoryBudgetError, _core, configure, load, soup, stats
+from hashlife.base import machine
+from hashlife.engine.settings import use_kernel
 
 pytestmark = pytest.mark.usefixtures("settings_restored")
 
@@ -299,7 +301,7 @@ def test_the_environment_forces_a_kernel(kernel):
 
 def test_a_kernel_that_the_processor_lacks_is_refused():
     with pytest.raises(hashlife.HashLifeError, match="portable"):
-        hashlife.engine.use_kernel("quantum")
+        use_kernel("quantum")
 
 
 def test_settings_change_one_at_a_time():

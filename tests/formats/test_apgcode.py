@@ -5,10 +5,10 @@ from hypothesis import given
 
 import strategies
 from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, soup
+from hashlife.base.geometry import ORIENTATIONS
 from hashlife.formats.apgcode import canonical_code, decode
-from hashlife.geometry import ORIENTATIONS
-from hashlife.recurrence import Recurrence, find_recurrence
-from hashlife.rule import LIFE, Rule
+from hashlife.pattern.recurrence import Recurrence, find_recurrence
+from hashlife.rules.rule import LIFE, Rule
 
 CODES = {
     "block": "xs4_33",

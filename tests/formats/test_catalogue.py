@@ -9,7 +9,7 @@ import pytest
 
 import hashlife
 from hashlife import Pattern, load, loads
-from hashlife.recurrence import find_recurrence
+from hashlife.pattern.recurrence import find_recurrence
 
 LATE = 10**4  # periods by which every growing pattern here is regular
 DIAGONALS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]

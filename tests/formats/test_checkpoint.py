@@ -10,7 +10,7 @@ import pytest
 
 import hashlife
 from hashlife import FormatError
-from hashlife.checkpoint import _digest, advance_with_checkpoint
+from hashlife.formats.checkpoint import _digest, advance_with_checkpoint
 
 GUN = hashlife.load("gosper-gun")
 
@@ -64,7 +64,7 @@ def test_an_interruption_saves_the_last_slice(tmp_path, monkeypatch):
         if done > 0.1:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("hashlife.progress._REPORT_SECONDS", 0)
+    monkeypatch.setattr("hashlife.engine.progress._REPORT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         advance_with_checkpoint(GUN, 1000, tmp_path / "state.mc", progress=interrupt)
     assert 0 < hashlife.load(tmp_path / "state.mc").generation < 1000

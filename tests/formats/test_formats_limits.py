@@ -8,7 +8,8 @@ import tracemalloc
 
 import pytest
 
-from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, progress, save, soup
+from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, save, soup
+from hashlife.engine import progress
 from hashlife.formats import apgcode, text, writing
 
 EXTENSIONS = [".rle", ".mc", ".cells", ".lif", ".rle.gz"]
@@ -59,7 +60,7 @@ def test_the_limit_holds_for_streams_and_for_what_we_write(monkeypatch, tmp_path
 
 def test_an_overlong_apgcode_is_refused():
     with pytest.raises(LimitError, match="apgcode"):
-        loads("xp2_" + "7" * apgcode.MAX_LENGTH)
+        loads("xp2_" + "7" * apgcode.MAX_APGCODE_LENGTH)
 
 
 def test_the_deepest_files_need_little_stack():

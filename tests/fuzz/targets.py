@@ -8,7 +8,7 @@ import warnings
 from contextlib import suppress
 
 import hashlife
-from hashlife.integers import digits, parse_integer
+from hashlife.base.integers import digits, parse_integer
 
 ROUND_TRIP_CELLS = 300
 

@@ -68,7 +68,9 @@ def test_a_result_shows_itself_and_can_be_saved_again(file):
 def test_a_pickle_opens_before_the_package_is_imported(name):
     script = "import pickle, sys; print(type(pickle.load(sys.stdin.buffer)).__module__)"
     data = (FOLDER / f"{name}.pickle").read_bytes()
-    assert subprocess.check_output([sys.executable, "-c", script], input=data).strip() == b"hashlife"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], input=data).strip() == b"hashlife"
+    )
 
 
 def test_new_pickles_name_no_private_module(today):
@@ -86,7 +88,9 @@ def test_saved_patterns_open(suffix):
 
 
 def test_a_seed_gives_the_same_soup():
-    assert hashlife.soup(40, 30, density=0.4, seed=12345) == hashlife.load(FOLDER / "soup-12345.rle")
+    assert hashlife.soup(40, 30, density=0.4, seed=12345) == hashlife.load(
+        FOLDER / "soup-12345.rle"
+    )
 
 
 def test_a_checkpoint_resumes(command, tmp_path):

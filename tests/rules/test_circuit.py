@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hashlife.circuit import compile_circuit
-from hashlife.rule import LIFE, Rule
+from hashlife.rules.circuit import compile_circuit
+from hashlife.rules.rule import LIFE, Rule
 
 
 def evaluate(circuit, index):

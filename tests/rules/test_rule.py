@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import naive
-from hashlife.errors import RuleError
-from hashlife.rule import LIFE, Rule, as_rule, symmetries
+from hashlife.base.errors import RuleError
+from hashlife.rules.rule import LIFE, Rule, as_rule, symmetries
 
 LIFE_MAP = (
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"

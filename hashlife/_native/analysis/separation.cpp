@@ -1,9 +1,9 @@
-#include "separation.hpp"
+#include "analysis/separation.hpp"
 
 #include <bit>
 #include <limits>
 
-#include "readout.hpp"
+#include "tree/readout.hpp"
 
 namespace hashlife {
 namespace {
@@ -35,7 +35,8 @@ void for_each_bit(unsigned bits, auto visit) {
 
 class Separator {
 public:
-    Separator(Mutator& mutator, const Rule& rule, const Search& search, std::vector<Cell> cells)
+    Separator(Mutator& mutator, const RuleTable& rule, const Search& search,
+              std::vector<Cell> cells)
         : mutator_(mutator), rule_(rule), search_(search), start_(std::move(cells)) {
         label_touching_cells();
         cells_ = start_;
@@ -69,7 +70,7 @@ private:
     };
 
     static Rectangle around(Point p) { return {p.x, p.y, p.x, p.y}; }
-    bool lives(unsigned block) const { return rule_.table[block / 8] >> block % 8 & 1; }
+    bool lives(unsigned block) const { return rule_[block / 8] >> block % 8 & 1; }
 
     Label root(Label label) {
         while (groups_[label].parent != label) {
@@ -329,7 +330,7 @@ private:
     }
 
     Mutator& mutator_;
-    const Rule& rule_;
+    const RuleTable& rule_;
     const Search& search_;
     int64_t generation_ = 0;
     std::vector<Cell> start_, cells_, born_;      // each in reading order
@@ -345,7 +346,7 @@ private:
 
 }  // namespace
 
-Separation separate(Mutator& mutator, Square square, const Rule& rule, const Search& search) {
+Separation separate(Mutator& mutator, Square square, const RuleTable& rule, const Search& search) {
     std::vector<Cell> cells;
     CellReader(mutator, [&](uint64_t x, uint64_t y) {
         cells.push_back({{int64_t(y), int64_t(x)}, kNone});

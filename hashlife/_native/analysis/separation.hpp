@@ -10,9 +10,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "plan.hpp"
+#include "store/mutator.hpp"
 
 namespace hashlife {
+
+// The next state of each of the 512 neighbourhoods, a bit each.
+using RuleTable = std::array<uint8_t, 64>;
 
 struct Point {
     int64_t y, x;  // in this order, so that points sort into reading order
@@ -51,7 +54,7 @@ struct Separation {
 };
 
 // The level is at most kMaxWordLevel.
-Separation separate(Mutator& mutator, Square square, const Rule& rule, const Search& search);
+Separation separate(Mutator& mutator, Square square, const RuleTable& rule, const Search& search);
 
 // A window is a square whose central quarter by area, its core, is what counts. This gives the four
 // windows, a level down, whose cores tile that core; or the empty square for one with an empty

@@ -9,7 +9,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "../mutator.hpp"
+#include "store/mutator.hpp"
 
 namespace hashlife {
 
@@ -62,6 +62,7 @@ nb::bytes as_bytes(const Items& items) {
 }
 
 void bind_engine(nb::module_& module);
+void bind_rules(nb::module_& module);
 void bind_tree(nb::module_& module);
 void bind_formats(nb::module_& module);
 void bind_separation(nb::module_& module);

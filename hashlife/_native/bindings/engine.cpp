@@ -1,7 +1,5 @@
-#include <unordered_map>
-
-#include "../step.hpp"
-#include "bridge.hpp"
+#include "bindings/bridge.hpp"
+#include "step/step.hpp"
 
 namespace hashlife {
 namespace {
@@ -9,14 +7,6 @@ namespace {
 nb::handle python_hook;   // owned by the module
 nb::handle budget_error;  // likewise
 std::atomic<std::thread::id> exiting_thread;
-
-// Guarded by the GIL.
-Tag tag_for(const std::string& table) {
-    static std::unordered_map<std::string, Tag> tags;
-    if (const auto known = tags.find(table); known != tags.end()) return known->second;
-    const Tag tag = Tag(kFirstRuleTag + tags.size());
-    return tag < kTagCount ? tags[table] = tag : kHolderTag;
-}
 
 void translate(const std::exception_ptr& thrown, void*) {
     const auto raise = [](const char* cause) {
@@ -75,24 +65,10 @@ void bind_engine(nb::module_& module) {
     nb::set_leak_warnings(false);  // a daemon thread, or a traceback, may hold nodes to the end
     nb::register_exception_translator(translate);
 
-    nb::class_<Rule>(module, "Rule")
-        .def("__init__", [](Rule* rule, nb::bytes table, bool counted, nb::bytes gates) {
-            if (table.size() != sizeof rule->table ||
-                gates.size() > Circuit::kMaxGates * sizeof(Gate)) {
-                throw nb::value_error("not a rule's table and circuit");
-            }
-            const auto* first = reinterpret_cast<const Gate*>(gates.c_str());
-            new (rule) Rule{{},
-                            counted,
-                            {first, first + gates.size() / sizeof(Gate)},
-                            tag_for({table.c_str(), table.size()})};
-            std::memcpy(rule->table.data(), table.c_str(), table.size());
-        });
-
     module.def("advance", [](const Handle& node, const Rule& rule, nb::bytes count, int threads) {
         const BigNumber generations = big_number(count);
         if (generations.bit_length() == 0) return node;
-        return native(levels_to_advance(node.square(), generations), [&](Mutator& mutator) {
+        return native(levels_to_advance(node.square(), rule, generations), [&](Mutator& mutator) {
             return Handle(advance(mutator, node.square(), rule, generations, threads));
         });
     });

@@ -1,6 +1,6 @@
-#include "../macrocell.hpp"
-#include "../rle.hpp"
-#include "bridge.hpp"
+#include "bindings/bridge.hpp"
+#include "formats/macrocell.hpp"
+#include "formats/rle.hpp"
 
 namespace hashlife {
 namespace {

@@ -1,13 +1,15 @@
-#include "../separation.hpp"
+#include "analysis/separation.hpp"
 
-#include "bridge.hpp"
+#include "bindings/bridge.hpp"
 
 namespace hashlife {
 
 void bind_separation(nb::module_& module) {
-    module.def("separate", [](const Handle& node, const Rule& rule, int64_t x, int64_t y,
+    module.def("separate", [](const Handle& node, nb::bytes table, int64_t x, int64_t y,
                               int64_t width, int64_t height, int64_t min_generations,
                               int64_t max_generations, int64_t max_span) {
+        RuleTable rule{};
+        std::copy_n(table.c_str(), std::min(table.size(), rule.size()), rule.begin());
         const Search search{
             {x, y, x + width - 1, y + height - 1}, min_generations, max_generations, max_span};
         const Separation found = native(

@@ -1,7 +1,7 @@
-#include "../algebra.hpp"
-#include "../builder.hpp"
-#include "../readout.hpp"
-#include "bridge.hpp"
+#include "bindings/bridge.hpp"
+#include "tree/algebra.hpp"
+#include "tree/builder.hpp"
+#include "tree/readout.hpp"
 
 namespace hashlife {
 namespace {

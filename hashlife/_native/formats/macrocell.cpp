@@ -1,10 +1,10 @@
 // The file's squares of 8x8 and 16x16 cells are smaller than our leaves, so they live only here.
-#include "macrocell.hpp"
+#include "formats/macrocell.hpp"
 
 #include <algorithm>
 #include <charconv>
 
-#include "memo.hpp"
+#include "tree/memo.hpp"
 
 namespace hashlife {
 namespace {

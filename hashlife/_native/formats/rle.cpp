@@ -1,9 +1,9 @@
-#include "rle.hpp"
+#include "formats/rle.hpp"
 
 #include <charconv>
 
-#include "builder.hpp"
-#include "readout.hpp"
+#include "tree/builder.hpp"
+#include "tree/readout.hpp"
 
 namespace hashlife {
 

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "mutator.hpp"
-#include "paged_text.hpp"
+#include "formats/paged_text.hpp"
+#include "store/mutator.hpp"
 
 namespace hashlife {
 

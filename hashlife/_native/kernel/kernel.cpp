@@ -9,7 +9,7 @@
 // reaches the centre.
 //
 // Everything here has internal linkage, or the linker could hand one build's code to another.
-#include "kernel.hpp"
+#include "kernel/kernel.hpp"
 
 #include <cstring>
 #include <utility>
@@ -204,7 +204,7 @@ void run_life(const Window& window, int generations, Leaf& centre) {
     store_centre(board, centre);
 }
 
-void run_circuit(const Window& window, int generations, const Circuit& circuit, Wires& room,
+void run_circuit(const Window& window, int generations, const Circuit (&turns)[2], Wires& room,
                  Leaf& centre) {
     Board* const wires = reinterpret_cast<Board*>(room.words);
     Board* const inputs = wires + Circuit::kFirstInput;
@@ -213,6 +213,7 @@ void run_circuit(const Window& window, int generations, const Circuit& circuit, 
     std::memset(&wires[1], 0xff, sizeof(Board));
     load(window, board);
     for (int generation = 0; generation < generations; ++generation) {
+        const Circuit& circuit = turns[generation % 2];
         if (circuit.counted) {
             count_blocks(board, [&](int part, int stripe, Sum ones, Sum twos) {
                 const Rows carry = ones.high & twos.low;
@@ -253,10 +254,10 @@ void run_circuit(const Window& window, int generations, const Circuit& circuit, 
     store_centre(board, centre);
 }
 
-void run(const Window& window, int generations, const Circuit& circuit, Wires* wires,
+void run(const Window& window, int generations, const Circuit (&turns)[2], Wires* wires,
          Leaf& centre) {
-    if (circuit.gate_count == 0) return run_life(window, generations, centre);
-    run_circuit(window, generations, circuit, *wires, centre);
+    if (turns[0].gate_count == 0) return run_life(window, generations, centre);
+    run_circuit(window, generations, turns, *wires, centre);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "node.hpp"
+#include "store/node.hpp"
 
 namespace hashlife {
 
@@ -16,7 +16,7 @@ struct Gate {
     uint8_t select, low, high;
 };
 
-// A rule as a circuit; hashlife/circuit.py makes it, and says what the wires carry.
+// A rule as a circuit; hashlife/rules/circuit.py makes it, and says what the wires carry.
 struct Circuit {
     static constexpr int kFirstInput = 2, kFirstGate = 11, kMaxGates = 160;
 
@@ -36,7 +36,7 @@ struct Window {
 
 struct Kernel {
     const char* name;
-    void (*run)(const Window& window, int generations, const Circuit& circuit, Wires* wires,
+    void (*run)(const Window& window, int generations, const Circuit (&turns)[2], Wires* wires,
                 Leaf& centre);
 };
 

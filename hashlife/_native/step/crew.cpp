@@ -1,4 +1,4 @@
-#include "crew.hpp"
+#include "step/crew.hpp"
 
 #include <algorithm>
 

@@ -12,7 +12,7 @@
 #include <list>
 #include <optional>
 
-#include "plan.hpp"
+#include "step/plan.hpp"
 
 namespace hashlife {
 

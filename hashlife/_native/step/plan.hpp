@@ -15,19 +15,9 @@
 #include <cstring>
 #include <vector>
 
-#include "kernel.hpp"
-#include "mutator.hpp"
+#include "step/rule.hpp"
 
 namespace hashlife {
-
-struct Rule {
-    std::array<uint8_t, 64> table;  // the next state of each of the 512 neighbourhoods
-    bool counted;
-    std::vector<Gate> gates;  // none for B3/S23
-    Tag tag;                  // kHolderTag once the tags have run out
-
-    Circuit circuit() const { return {counted, gates.data(), int(gates.size())}; }
-};
 
 enum class Pace : uint8_t { still, partial, full };
 
@@ -37,10 +27,14 @@ enum Marker : Id { kZeroBit = 1, kOneBit, kHolder };
 class Plan {
 public:
     Plan(Mutator& mutator, const Rule& rule, BigNumber generations, int top_level)
-        : generations_(generations), rule_tag_(rule.tag), claim_(claim_by(++jumps_)) {
+        : generations_(generations),
+          base_step_log2_(rule.base_step_log2),
+          shift_(rule.base_level - rule.base_step_log2 + 1),
+          rule_tag_(rule.tag),
+          claim_(claim_by(++jumps_)) {
         while (!generations.bit(lowest_bit_)) ++lowest_bit_;
         Leaf name{};
-        std::memcpy(name.words, rule.table.data(), rule.table.size());
+        std::memcpy(name.words, rule.name.data(), rule.name.size());
         name.words[kLeafSide - 1] = 1;  // a key is never the empty leaf
         full_key_ = mutator.intern(name);
 
@@ -48,8 +42,8 @@ public:
         levels_.resize(top_level + 1);
         Id key = full_key_;
         double share_of_full = 0;
-        for (int level = 3; level <= top_level; ++level) {
-            const bool bit = generations.bit(level - 3);
+        for (int level = shift_; level <= top_level; ++level) {
+            const bool bit = generations.bit(level - shift_);
             key = mutator.join({key, bit ? kOneBit : kZeroBit, kEmpty, kEmpty});
             levels_[level] = {key, bit ? 1 / (1 + share_of_full) : 0};
             share_of_full = (share_of_full + bit) / 2;
@@ -57,11 +51,11 @@ public:
     }
 
     Pace first_half(int level, Pace pace) const {
-        return pace == Pace::full || generations_.bit(level - 3) ? Pace::full : Pace::still;
+        return pace == Pace::full || generations_.bit(level - shift_) ? Pace::full : Pace::still;
     }
 
     Pace second_half(int level, Pace pace) const {
-        return pace == Pace::partial && level - 3 <= lowest_bit_ ? Pace::still : pace;
+        return pace == Pace::partial && level - shift_ <= lowest_bit_ ? Pace::still : pace;
     }
 
     // The first half's share of the generations, for reporting progress.
@@ -70,7 +64,7 @@ public:
     }
 
     int base_generations(Pace pace) const {
-        return pace == Pace::full ? kBaseGenerations : generations_.low_bits(kBaseLevel - 2);
+        return pace == Pace::full ? 1 << base_step_log2_ : generations_.low_bits(base_step_log2_);
     }
 
     Tag tag(Pace pace) const { return pace == Pace::full ? rule_tag_ : kHolderTag; }
@@ -88,6 +82,7 @@ private:
     static inline std::atomic<uint64_t> jumps_{0};
 
     BigNumber generations_;
+    int base_step_log2_, shift_;
     Tag rule_tag_;
     Slot claim_;
     int lowest_bit_ = 0;

@@ -15,13 +15,13 @@
 // Past the kernel, the time goes in cache misses. So the recursion takes several nodes at a time,
 // which lets the store prefetch for all of them. Those groups are also the tasks that threads
 // share.
-#include "step.hpp"
+#include "step/step.hpp"
 
 #include <algorithm>
 #include <memory>
 
-#include "crew.hpp"
-#include "usage.hpp"
+#include "step/crew.hpp"
+#include "store/usage.hpp"
 
 namespace hashlife {
 namespace {
@@ -73,7 +73,7 @@ private:
     Frame* const frames_;
     uint64_t hits_ = 0, misses_ = 0, next_hire_ = kMissesPerHire;
     double unreported_ = 0;
-    std::unique_ptr<Wires> wires_;
+    Workspace workspace_;
     // Filled and used up between two recursive calls, so one of each serves every level.
     Quad quads_[kMaxBatch];
     Leaf leaves_[kMaxBatch];
@@ -82,7 +82,7 @@ private:
 struct Jump {
     Call& call;
     const Plan plan;
-    const Circuit circuit;
+    const Rule& rule;
     const Kernel& kernel;
     const int top_level;
     std::vector<std::unique_ptr<Frame[]>> frames;   // by seat and level
@@ -118,9 +118,10 @@ void Worker::compute(const Task& task) {
     const int level = task.batch.level;
     const Pace pace = task.batch.pace;
     const size_t count = task.members.size();
-    const Scratch scratch(mutator_, level == kBaseLevel ? count : (1 + 9 + 9 + 4 + 4) * count);
+    const Scratch scratch(mutator_,
+                          level == jump_.rule.base_level ? count : (1 + 9 + 9 + 4 + 4) * count);
     Id* const results = scratch.data();
-    if (level == kBaseLevel) {
+    if (level == jump_.rule.base_level) {
         run_kernel(task, results);
     } else {
         Id *const nine = results + count, *const nine_later = nine + 9 * count;
@@ -188,16 +189,12 @@ Quad inner_quarters(const Mutator& mutator, const Quad& quad) {
             mutator.quad(quad.se).nw};
 }
 
-Window window_of(const Mutator& mutator, const Quad& quad) {
-    return {&mutator.leaf(quad.nw), &mutator.leaf(quad.ne), &mutator.leaf(quad.sw),
-            &mutator.leaf(quad.se)};
-}
-
 // A half-step of no generations.
 void Worker::take_centres(int level, size_t count, Id* centres) {
+    constexpr Circuit kLife[2] = {};
     if (level == kBaseLevel) {
         for (size_t i = 0; i < count; ++i) {
-            jump_.kernel.run(window_of(mutator_, quads_[i]), 0, Circuit{}, nullptr, leaves_[i]);
+            jump_.kernel.run(window_of(mutator_, quads_[i]), 0, kLife, nullptr, leaves_[i]);
         }
         mutator_.intern_all({leaves_, count}, centres);
     } else {
@@ -208,20 +205,9 @@ void Worker::take_centres(int level, size_t count, Id* centres) {
 
 void Worker::run_kernel(const Task& task, Id* results) {
     const size_t count = task.members.size();
-    const auto quad_of = [&](size_t i) { return mutator_.quad(task.batch.nodes[task.members[i]]); };
-    const auto prefetch_leaves = [&](size_t i) {
-        for (Id leaf : quad_of(i).ids()) {
-            prefetch_whole(mutator_.leaf(leaf));
-        }
-    };
-    const int generations = plan_.base_generations(task.batch.pace);
-    prefetch_leaves(0);
-    for (size_t i = 0; i < count; ++i) {
-        if (i + 1 < count) prefetch_leaves(i + 1);
-        jump_.kernel.run(window_of(mutator_, quad_of(i)), generations, jump_.circuit, wires_.get(),
-                         leaves_[i]);
-    }
-    mutator_.intern_all({leaves_, count}, results);
+    for (size_t i = 0; i < count; ++i) quads_[i] = mutator_.quad(task.batch.nodes[task.members[i]]);
+    jump_.rule.run_base(mutator_, {quads_, count}, plan_.base_generations(task.batch.pace), results,
+                        workspace_);
     report(task.share);
 }
 
@@ -283,7 +269,7 @@ void Worker::share_out(const Batch& batch, size_t claimed, double share) {
         jump_.crew.hire();
     }
     Frame& frame = frames_[batch.level];
-    const bool base = batch.level == kBaseLevel;
+    const bool base = batch.level == jump_.rule.base_level;
     size_t groups = base ? 1 : (claimed + kMaxGroup - 1) / kMaxGroup;
     if (groups == 1 && claimed >= (base ? 2 * kMinSharedBaseCases : 2) &&
         jump_.crew.wants_tasks()) {
@@ -333,7 +319,6 @@ Worker::Worker(Jump& jump, Mutator& mutator, int seat)
       frames_(
           (jump.frames[seat] = std::make_unique_for_overwrite<Frame[]>(jump.top_level + 1)).get()) {
     mutator.reserve_scratch(kScratchPerLevel * jump.top_level);
-    if (jump.circuit.gate_count > 0) wires_ = std::make_unique_for_overwrite<Wires>();
 }
 
 Worker::~Worker() {
@@ -391,17 +376,19 @@ Square trim(Mutator& mutator, Quad quad, int level) {
 
 // With the cells in the central quarter of the top square, and at most an eighth of its side to
 // travel at one cell a generation, they stay inside its result.
-int levels_to_advance(Square square, BigNumber generations) {
-    return std::max(square.level + 2, generations.bit_length() + 3);
+int levels_to_advance(Square square, const Rule& rule, BigNumber generations) {
+    const int slowness = rule.base_level - rule.base_step_log2;
+    return std::max(
+        {square.level + 2, generations.bit_length() + slowness + 1, rule.base_level + 1});
 }
 
 Square advance(Mutator& mutator, Square square, const Rule& rule, BigNumber generations,
                int threads) {
-    const int level = levels_to_advance(square, generations);
+    const int level = levels_to_advance(square, rule, generations);
     while (square.level < level) square = pad(mutator, square);
     Jump jump{mutator.call,
               Plan(mutator, rule, generations, level),
-              rule.circuit(),
+              rule,
               current_kernel(),
               level,
               std::vector<std::unique_ptr<Frame[]>>(threads),

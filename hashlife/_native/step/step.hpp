@@ -1,11 +1,11 @@
 #pragma once
 
-#include "plan.hpp"
+#include "step/plan.hpp"
 
 namespace hashlife {
 
 // How many levels `advance` recurses through.
-int levels_to_advance(Square square, BigNumber generations);
+int levels_to_advance(Square square, const Rule& rule, BigNumber generations);
 
 // Everything that the cells of `square` become after one or more generations, with nothing alive
 // outside it. The square returned has the same centre, and is as small as that allows.

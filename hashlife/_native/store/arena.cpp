@@ -1,4 +1,4 @@
-#include "arena.hpp"
+#include "store/arena.hpp"
 
 #include <algorithm>
 #include <new>

@@ -8,8 +8,8 @@
 #include <bit>
 #include <vector>
 
-#include "node.hpp"
-#include "platform.hpp"
+#include "platform/platform.hpp"
+#include "store/node.hpp"
 
 namespace hashlife {
 

@@ -1,4 +1,4 @@
-#include "collector.hpp"
+#include "store/collector.hpp"
 
 #include <algorithm>
 #include <cmath>

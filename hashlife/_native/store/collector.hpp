@@ -2,9 +2,9 @@
 // the most valuable first.
 #pragma once
 
-#include "arena.hpp"
-#include "usage.hpp"
-#include "world.hpp"
+#include "store/arena.hpp"
+#include "store/usage.hpp"
+#include "store/world.hpp"
 
 namespace hashlife {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "node.hpp"
+#include "store/node.hpp"
 
 namespace hashlife {
 

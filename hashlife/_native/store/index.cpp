@@ -1,8 +1,8 @@
-#include "index.hpp"
+#include "store/index.hpp"
 
 #include <algorithm>
 
-#include "hash.hpp"
+#include "store/hash.hpp"
 
 namespace hashlife {
 

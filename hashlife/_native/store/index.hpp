@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "arena.hpp"
-#include "world.hpp"
+#include "store/arena.hpp"
+#include "store/world.hpp"
 
 namespace hashlife {
 

@@ -1,8 +1,8 @@
-#include "mutator.hpp"
+#include "store/mutator.hpp"
 
 #include <type_traits>
 
-#include "hash.hpp"
+#include "store/hash.hpp"
 
 namespace hashlife {
 namespace {

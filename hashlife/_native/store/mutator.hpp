@@ -6,8 +6,8 @@
 // forms, and roots what it needs in Scratch.
 #pragma once
 
-#include "members.hpp"
-#include "store.hpp"
+#include "store/members.hpp"
+#include "store/store.hpp"
 
 namespace hashlife {
 

@@ -1,9 +1,9 @@
-#include "store.hpp"
+#include "store/store.hpp"
 
 #include <algorithm>
 
-#include "collector.hpp"
-#include "members.hpp"
+#include "store/collector.hpp"
+#include "store/members.hpp"
 
 namespace hashlife {
 namespace {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <stdexcept>
 
-#include "arena.hpp"
-#include "index.hpp"
-#include "world.hpp"
+#include "store/arena.hpp"
+#include "store/index.hpp"
+#include "store/world.hpp"
 
 namespace hashlife {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "node.hpp"
+#include "store/node.hpp"
 
 namespace hashlife {
 

@@ -1,4 +1,4 @@
-#include "world.hpp"
+#include "store/world.hpp"
 
 #include <new>
 

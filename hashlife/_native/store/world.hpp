@@ -13,7 +13,7 @@
 #include <optional>
 #include <utility>
 
-#include "call.hpp"
+#include "store/call.hpp"
 
 namespace hashlife {
 

@@ -1,8 +1,8 @@
-#include "algebra.hpp"
+#include "tree/algebra.hpp"
 
 #include <algorithm>
 
-#include "memo.hpp"
+#include "tree/memo.hpp"
 
 namespace hashlife {
 namespace {

@@ -2,7 +2,7 @@
 // Coordinates count from a square's top-left cell.
 #pragma once
 
-#include "mutator.hpp"
+#include "store/mutator.hpp"
 
 namespace hashlife {
 

@@ -1,8 +1,8 @@
-#include "builder.hpp"
+#include "tree/builder.hpp"
 
 #include <algorithm>
 
-#include "algebra.hpp"
+#include "tree/algebra.hpp"
 
 namespace hashlife {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "mutator.hpp"
+#include "store/mutator.hpp"
 
 namespace hashlife {
 

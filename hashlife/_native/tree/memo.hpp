@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "hash.hpp"
+#include "store/hash.hpp"
 
 namespace hashlife {
 

@@ -1,6 +1,6 @@
 // A node's population is cached if it fits 32 bits. The few nodes above those are summed afresh,
 // level by level, so that only two levels of long numbers are held at a time.
-#include "population.hpp"
+#include "tree/population.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,9 +1,9 @@
-#include "readout.hpp"
+#include "tree/readout.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "memo.hpp"
+#include "tree/memo.hpp"
 
 namespace hashlife {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "population.hpp"
+#include "tree/population.hpp"
 
 namespace hashlife {
 

@@ -9,24 +9,21 @@ import math
 from collections.abc import Iterator
 from itertools import combinations
 
-from hashlife.analysis.motion import (
+from hashlife.analysis.fates.timeline import Timeline
+from hashlife.analysis.objects.motion import (
     REACH,
     Body,
     bodies_in,
     by_velocity,
-    hull,
-    overlap,
-    padded,
     passing,
     relative,
     tree_of_bodies,
 )
-from hashlife.analysis.timeline import Timeline
-from hashlife.geometry import Box
-from hashlife.progress import native_progress
-from hashlife.tree import Tree, union
+from hashlife.base.geometry import Box, enclosing, overlap, padded
+from hashlife.base.limits import MAX_ASH_PERIOD
+from hashlife.engine.progress import check_cancelled
+from hashlife.engine.tree import Tree, union
 
-MAX_WATCH = 1 << 14  # the longest common period of neighbours that is run through
 _SHORT_PERIOD = 1024
 
 
@@ -58,7 +55,7 @@ class Ash:
         self._timeline, self._generation = timeline, generation
         passers = self.groups if len(self.groups) > 1 else {}
         self._envelopes = {key: [body.envelope for body in passers[key]] for key in passers}
-        self._hulls = {velocity: hull(boxes) for velocity, boxes in self._envelopes.items()}
+        self._hulls = {velocity: enclosing(boxes) for velocity, boxes in self._envelopes.items()}
         flocks: list[list[Body]] = []
         for group in self.groups.values():
             if common_period(group) <= _SHORT_PERIOD:
@@ -82,7 +79,7 @@ class Ash:
             needed = max(_watch_needed(group, watch) for group in by_velocity(bodies).values())
             if needed <= watch:
                 return Ash(timeline, generation, bodies)
-            if needed > MAX_WATCH:
+            if needed > MAX_ASH_PERIOD:
                 break
             watch, horizon = needed, max(horizon, 2 * needed)
         return None
@@ -96,7 +93,7 @@ class Ash:
         for passage in sorted(self._passages(start), key=lambda passage: passage.start):
             stop = passage.stop if end is None else min(passage.stop, end)
             for generation in range(max(passage.start, checked), stop):
-                native_progress(0)
+                check_cancelled()
                 later = self._timeline.advance(union(self._parts(generation)), 1)
                 if not self._is_all_of(generation + 1, later):
                     return generation
@@ -129,7 +126,7 @@ class Ash:
         for few, many in combinations(sorted(boxes, key=lambda key: len(boxes[key])), 2):
             velocity, whole = relative(few, many), self._hulls[many]
             for box in boxes[few]:
-                native_progress(0)
+                check_cancelled()
                 if passing(box, velocity, whole, start - now):
                     for other in boxes[many]:
                         if times := passing(box, velocity, other, start - now):
@@ -148,7 +145,7 @@ def _watch_needed(group: list[Body], watched: int) -> int:
     needed = 1
     passed: list[tuple[Box, int]] = []
     for box, period in sorted((body.envelope, body.species.period) for body in group):
-        native_progress(0)
+        check_cancelled()
         # What happens at a cell depends on its neighbours, which are all within reach of the last
         # of them in this order.
         reach = padded(box, REACH + 1)

@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from hashlife.analysis.tables import Table
-from hashlife.integers import Whole, abbreviated, as_count
-from hashlife.progress import native_progress
+from hashlife.base.integers import Whole, abbreviated, as_count
+from hashlife.engine.progress import check_cancelled
 
 MAX_DEGREE = 2  # the plane has room for no more
 
@@ -29,6 +29,8 @@ class Law:
     period: int
     start: int
     samples: tuple[int, ...]  # degree + 1 whole periods
+
+    __module__ = "hashlife"
 
     def population(self, generation: int) -> int:
         """By Newton's forward differences, which keep to whole numbers."""
@@ -61,7 +63,7 @@ def fit(start: int, samples: Sequence[int]) -> Law | None:
     # Most periods fail at the first sample. The low 64 bits of all of them rule out the others.
     low_bits = np.array([sample % 2**64 for sample in samples], np.uint64)
     for period in range(1, len(samples) // 2 + 1):
-        native_progress(0)
+        check_cancelled()
         for degree in range(min(MAX_DEGREE + 1, len(samples) // period - 1)):
             needed = (degree + 1) * period
             if _difference(samples, 0, period, degree + 1):

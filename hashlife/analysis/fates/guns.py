@@ -10,25 +10,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, combinations, islice
 
-from hashlife.analysis.motion import (
+from hashlife.analysis.fates.timeline import Timeline
+from hashlife.analysis.objects.motion import (
     Body,
     Velocity,
     bodies_in,
     by_velocity,
-    hull,
-    overlap,
-    padded,
     passing,
     tree_of_bodies,
 )
-from hashlife.analysis.objects import Identity, Vector, identities
-from hashlife.analysis.timeline import Timeline
-from hashlife.geometry import Box
-from hashlife.progress import native_progress
-from hashlife.tree import Tree, union
+from hashlife.analysis.objects.species import Identity, Vector, identities
+from hashlife.base.geometry import Box, enclosing, overlap, padded
+from hashlife.base.limits import MAX_GUN_MULTIPLE
+from hashlife.engine.progress import check_cancelled
+from hashlife.engine.tree import Tree, union
 
 _USUAL_MULTIPLES = 12  # of the population's period, that are all tried as the mechanism's
-MAX_MULTIPLE = 1024
 _MAX_FRONT_CELLS = 50_000
 _MAX_SHIP_PERIOD, _SHIP_WORK = 1024, 1_000_000
 _MAX_WIDENING = 4
@@ -65,10 +62,10 @@ def find_gun(timeline: Timeline, generation: int, law_period: int) -> Front | No
 
 def _rare_multiple(timeline: Timeline, generation: int, law_period: int) -> Iterator[int]:
     """The multiple at which the cells repeat where the pattern began, if it is not a usual one."""
-    home = hull(filter(None, (timeline.at(early).box for early in (0, generation // 32))))
+    home = enclosing(filter(None, (timeline.at(early).box for early in (0, generation // 32))))
     start = timeline.at(generation)
     at_home = start.crop(home)
-    most = min(8 * generation // law_period, MAX_MULTIPLE)
+    most = min(8 * generation // law_period, MAX_GUN_MULTIPLE)
     for multiple, later in enumerate(islice(timeline.steps(start, law_period), 1, most + 1), 1):
         if later.crop(home) == at_home:
             if multiple > _USUAL_MULTIPLES:
@@ -99,7 +96,7 @@ def find_front(timeline: Timeline, generation: int, period: int) -> Front | None
 
     # A stray ship may share cells with where a new one will be, and then the zone cuts them both.
     for _ in range(_MAX_WIDENING + 1):
-        native_progress(0)
+        check_cancelled()
         gone, new = zone & before, zone & after
         if runs_alone(gone, new, _FIRST_LOOK):
             break
@@ -162,11 +159,11 @@ def lasts(timeline: Timeline, generation: int, whole: Front) -> bool:
     before = timeline.at(generation)
     after = timeline.advance(before, stride)
     zones = {
-        velocity: padded(hull(body.envelope for body in bodies), 3 * stride)
+        velocity: padded(enclosing(body.envelope for body in bodies), 3 * stride)
         for velocity, bodies in by_velocity(whole.gone + whole.new).items()
     }
     assert before.box
-    everything = hull([before.box, *zones.values()])
+    everything = enclosing([before.box, *zones.values()])
     ways = [_way(zone, velocity, everything) for velocity, zone in zones.items()]
     if any(overlap(*pair) for pair in combinations(ways, 2)):
         return False
@@ -226,7 +223,7 @@ def _is_clear(obstacles: Tree, zone: Box, velocity: Velocity) -> bool:
     """Whether the moving zone misses every cell. Halves what it can't rule out as a whole."""
     pieces = [obstacles]
     while pieces:
-        native_progress(0)
+        check_cancelled()
         piece = pieces.pop()
         if piece.box and passing(zone, velocity, piece.box, 0):
             x, y, width, height = piece.box

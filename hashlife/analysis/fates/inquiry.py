@@ -10,22 +10,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, count, islice
 
-from hashlife.analysis import guns
-from hashlife.analysis.ash import Ash, common_period
-from hashlife.analysis.growth import Growth, Law, fit
-from hashlife.analysis.objects import Vector, identities, kind_of, tallies
-from hashlife.analysis.timeline import Timeline
-from hashlife.analysis.verdict import Fate
-from hashlife.integers import Whole, as_count
-from hashlife.pattern import Pattern, as_pattern
-from hashlife.progress import Progress, Tracker, tracking
-from hashlife.recurrence import find_recurrence
-from hashlife.tree import Tree
+from hashlife.analysis.fates import guns
+from hashlife.analysis.fates.ash import Ash, common_period
+from hashlife.analysis.fates.growth import Growth, Law, fit
+from hashlife.analysis.fates.timeline import Timeline
+from hashlife.analysis.fates.verdict import Fate
+from hashlife.analysis.objects.species import Vector, identities, kind_of, tallies
+from hashlife.base.integers import Whole, as_count
+from hashlife.base.limits import MAX_ASH_CELLS, MAX_LAW_SAMPLES, MAX_STRIDE
+from hashlife.engine.progress import Progress, Tracker, tracking
+from hashlife.engine.tree import Tree
+from hashlife.pattern.pattern import Pattern, as_pattern
+from hashlife.pattern.recurrence import find_recurrence
 
 DEFAULT_LIMIT = 10**6
-MAX_ASH_CELLS = 1 << 21
-MAX_SAMPLES = 1 << 14  # consecutive populations, of which a law needs degree + 2 periods
-MAX_STRIDE = 1 << 10  # the whole is seen to repeat for periods up to its square
 
 _FIRST_LOOK, _LATE = 128, 1 << 15
 _WATCH = 4  # generations: enough for the usual ash and ships
@@ -154,7 +152,7 @@ class Inquiry:
         seen: dict[tuple[int, int, int], list[tuple[int, Tree]]] = {}
 
         def outline(tree: Tree) -> tuple[int, int, int]:
-            _, _, width, height = tree.box or (0, 0, 0, 0)
+            _, _, width, height = tree.bounds
             return tree.population, width, height
 
         def trials() -> Iterator[tuple[int, Tree]]:
@@ -190,7 +188,7 @@ class Inquiry:
         samples: list[int] = []
         # Single steps are dear, so long periods are sought only at every third doubling.
         thorough = generation == self._limit or generation.bit_length() % 3 == 1
-        most = min(MAX_SAMPLES if thorough else _FIRST_SAMPLES, generation * 3 // 4)
+        most = min(MAX_LAW_SAMPLES if thorough else _FIRST_SAMPLES, generation * 3 // 4)
         while len(samples) < most:
             size = min(max(2 * len(samples), _FIRST_SAMPLES), most)
             start = generation + 1 - size
@@ -270,7 +268,7 @@ class Inquiry:
     def _after_last_break(self, law: Law, start: int, end: int) -> int:
         """From when the law holds in every generation up to `end`, looking back to `start`."""
         timeline = self._timeline
-        start = max(start, end - MAX_SAMPLES)  # further back is not vouched for
+        start = max(start, end - MAX_LAW_SAMPLES)  # further back is not vouched for
         for stop in range(end, start, -_LOOK_BACK):
             first = max(stop - _LOOK_BACK, start)
             counts = enumerate(timeline.populations(timeline.at(first), stop - first), first)

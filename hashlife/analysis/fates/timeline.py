@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from hashlife.progress import native_progress
-from hashlife.rule import Rule
-from hashlife.tree import Tree
+from hashlife.engine.progress import check_cancelled
+from hashlife.engine.tree import Tree
+from hashlife.rules.rule import Rule
 
 
 class Timeline:
@@ -34,7 +34,7 @@ class Timeline:
     def steps(self, tree: Tree, stride: int = 1) -> Iterator[Tree]:
         """These cells, and what they become every `stride` generations."""
         while True:
-            native_progress(0)  # the steps are too short for the core to do this
+            check_cancelled()  # the steps are too short for the core to do this
             yield tree
             tree = self.advance(tree, stride)
 

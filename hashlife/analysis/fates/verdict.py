@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from hashlife.analysis.growth import Growth
-from hashlife.analysis.objects import Kind, Tally, Vector, heading_of, tally_table
+from hashlife.analysis.fates.growth import Growth
+from hashlife.analysis.objects.species import Kind, Tally, Vector, heading_of, tally_table
 from hashlife.analysis.tables import Table, counted, exact_repr
-from hashlife.integers import abbreviated
+from hashlife.base.integers import abbreviated
 
 FateKind = Kind | Literal["dies", "settles", "gun", "grows", "unknown"]
 

@@ -11,10 +11,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hashlife.analysis.counting import measure
-from hashlife.analysis.names import code_for
-from hashlife.analysis.objects import (
-    MAX_PERIOD,
+from hashlife.analysis.objects.names import code_for
+from hashlife.analysis.objects.species import (
     Tally,
     count_in,
     identities,
@@ -22,20 +20,21 @@ from hashlife.analysis.objects import (
     tallies,
     tally_table,
 )
+from hashlife.analysis.populations import measure
 from hashlife.analysis.tables import Table, counted, exact_repr
-from hashlife.errors import LimitError
+from hashlife.base.errors import LimitError
+from hashlife.base.geometry import Box, Region, as_box
+from hashlife.base.integers import Whole, abbreviated, as_count, parse_integer
+from hashlife.base.limits import MAX_OBJECT_PERIOD, MAX_WINDOW_CELLS
+from hashlife.engine.progress import Progress, Tracker, tracking
+from hashlife.engine.separation import separate, split_window
+from hashlife.engine.tree import Node, Tree
 from hashlife.formats.apgcode import decode
-from hashlife.geometry import Box, Region, as_box
-from hashlife.integers import Whole, abbreviated, as_count, parse_integer
-from hashlife.pattern import Pattern, as_pattern
-from hashlife.progress import Progress, Tracker, tracking
-from hashlife.rule import Rule
-from hashlife.separation import separate, split_window
-from hashlife.tree import Node, Tree
+from hashlife.pattern.pattern import Pattern, as_pattern
+from hashlife.rules.rule import Rule
 
 SURE_PERIOD = 64  # the least that a census searches to by itself
 USUAL_MAX_PERIOD = 1024  # and the most
-MAX_WINDOW_CELLS = 1 << 24
 
 _FIRST_LEVEL = 9  # a margin of 128: 64 generations, and objects 62 across
 _LAST_LEVEL = 24
@@ -104,8 +103,10 @@ def census(
     period = None if max_period is None else as_count(max_period, "max_period")
     if period == 0:
         raise ValueError("max_period must be at least 1")
-    if period and period > MAX_PERIOD:
-        raise LimitError(f"the limit for max_period is {MAX_PERIOD:,}, not {abbreviated(period)}")
+    if period and period > MAX_OBJECT_PERIOD:
+        raise LimitError(
+            f"the limit for max_period is {MAX_OBJECT_PERIOD:,}, not {abbreviated(period)}"
+        )
     with tracking(progress, "Taking a census") as tracker:
         return take_census(tree, pattern.rule, pattern.generation, box, period, tracker)
 
@@ -116,9 +117,9 @@ def object_counts(
     """How many there are of one object after each of these numbers of generations."""
     code = code_for(name, pattern.rule)
     period = 1 if code.startswith("xs") else parse_integer(code[2:].partition("_")[0])
-    _, _, width, height = decode(code).box or (0, 0, 0, 0)
+    _, _, width, height = decode(code).bounds
     # One search will do, since its windows have room for objects about as wide as this is long.
-    max_period = min(max(period + 2 * max(width, height), SURE_PERIOD), MAX_PERIOD)
+    max_period = min(max(period + 2 * max(width, height), SURE_PERIOD), MAX_OBJECT_PERIOD)
 
     def count(tree: Tree) -> int:
         with tracking(None, "") as tracker:

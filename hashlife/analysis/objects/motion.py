@@ -1,14 +1,13 @@
 """Objects where they stand, and when moving boxes can meet."""
 
 from collections.abc import Iterable
-from operator import add
 from typing import NamedTuple
 
-from hashlife.analysis.objects import Species, species_of
-from hashlife.geometry import Box
-from hashlife.rule import Rule
-from hashlife.separation import MAX_SPAN, cells_of, separate
-from hashlife.tree import MAX_WORD_LEVEL, Tree
+from hashlife.analysis.objects.species import Species, species_of
+from hashlife.base.geometry import Box
+from hashlife.engine.separation import MAX_SPAN, cells_of, separate
+from hashlife.engine.tree import MAX_WORD_LEVEL, Tree
+from hashlife.rules.rule import Rule
 
 Velocity = tuple[int, int, int]  # cells right and down, in so many generations
 STILL = (0, 0, 1)
@@ -75,21 +74,6 @@ def by_velocity(bodies: Iterable[Body]) -> dict[Velocity, list[Body]]:
     for body in bodies:
         groups.setdefault(body.species.velocity, []).append(body)
     return groups
-
-
-def hull(boxes: Iterable[Box]) -> Box:
-    xs, ys, widths, heights = zip(*boxes, strict=True)
-    x, y = min(xs), min(ys)
-    return Box(x, y, max(map(add, xs, widths)) - x, max(map(add, ys, heights)) - y)
-
-
-def padded(box: Box, margin: int) -> Box:
-    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
-
-
-def overlap(first: Box, second: Box) -> bool:
-    across = first.x < second.right and second.x < first.right
-    return across and first.y < second.bottom and second.y < first.bottom
 
 
 def relative(velocity: Velocity, other: Velocity) -> Velocity:

@@ -4,9 +4,9 @@ import difflib
 import re
 from functools import lru_cache
 
-from hashlife.errors import FormatError, LimitError
+from hashlife.base.errors import FormatError, LimitError
 from hashlife.formats import apgcode
-from hashlife.rule import Rule
+from hashlife.rules.rule import Rule
 
 # Each row is an apgcode, its name, and any other names. Spaces, hyphens and case don't matter.
 _TABLE = """

@@ -5,21 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 from typing import Literal
 
-from hashlife.analysis.names import NAMES, code_for
+from hashlife.analysis.objects.names import NAMES, code_for
 from hashlife.analysis.tables import Table, counted, exact_repr, shortened
+from hashlife.base.geometry import Box, enclosing
+from hashlife.base.integers import abbreviated
+from hashlife.base.limits import MAX_OBJECT_PERIOD
+from hashlife.engine.progress import check_cancelled
+from hashlife.engine.separation import cells_of, shape_of
+from hashlife.engine.tree import Tree
 from hashlife.formats.apgcode import canonical_code
-from hashlife.geometry import Box, enclosing
-from hashlife.integers import abbreviated
-from hashlife.progress import native_progress
-from hashlife.recurrence import find_recurrence
-from hashlife.rule import Rule, as_rule
-from hashlife.separation import cells_of, shape_of
-from hashlife.tree import Tree
-
-MAX_PERIOD = 1 << 20
+from hashlife.pattern.recurrence import find_recurrence
+from hashlife.rules.rule import Rule, as_rule
 
 Kind = Literal["still life", "oscillator", "spaceship"]
 Vector = tuple[int, int]
@@ -86,7 +85,7 @@ class Species:
     def __init__(self, shape: bytes, rule: Rule) -> None:
         self.shape, self._rule = shape, rule
         cells = cells_of(shape)
-        recurrence = find_recurrence(Tree.from_cells(cells), rule, MAX_PERIOD)
+        recurrence = find_recurrence(Tree.from_cells(cells), rule, MAX_OBJECT_PERIOD)
         assert recurrence, "the core saw it come back"
         self.population = len(cells)
         self.period, self.displacement = recurrence.period, recurrence.displacement
@@ -98,7 +97,7 @@ class Species:
     def _phases(self) -> Iterator[Tree]:
         tree = Tree.from_cells(cells_of(self.shape))
         for _ in range(self.period):
-            native_progress(0)
+            check_cancelled()
             yield tree
             tree = tree.advance(self._rule, 1)
 
@@ -125,7 +124,7 @@ class Species:
             right, bottom = math.ceil(phase.box.right - dx), math.ceil(phase.box.bottom - dy)
             return Box(x, y, right - x, bottom - y)
 
-        return reduce(enclosing, (held_back(*phase) for phase in enumerate(self._phases())))
+        return enclosing(held_back(*phase) for phase in enumerate(self._phases()))
 
 
 _cached_species = lru_cache(maxsize=_CACHED_SHAPES)(Species)

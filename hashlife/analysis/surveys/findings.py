@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from hashlife.analysis.objects import Identity, Tally, count_in, tallies
+from hashlife.analysis.fates.verdict import FateKind
+from hashlife.analysis.objects.species import Identity, Tally, count_in, tallies
 from hashlife.analysis.tables import Table, counted
-from hashlife.analysis.verdict import FateKind
-from hashlife.integers import digits
-from hashlife.pattern import Pattern
-from hashlife.soups import soup
+from hashlife.base.integers import digits
+from hashlife.base.limits import MAX_NAMED_SOUPS
+from hashlife.pattern.pattern import Pattern
+from hashlife.pattern.soups import soup
 
 SHOWN = 10  # of the longest-lived soups, and of the rarest objects
-MAX_NAMED = 1000  # unsettled soups; any more are only counted
 _COMMONEST_SHOWN = 20
 
 
@@ -26,6 +26,8 @@ class Soup:
     kind: FateKind
     lifespan: int | None
 
+    __module__ = "hashlife"
+
     @property
     def pattern(self) -> Pattern:
         return soup(self.size, self.size, density=self.density, seed=self.seed, rule=self.rule)
@@ -37,6 +39,8 @@ class Find:
 
     object: Tally
     soup: Soup
+
+    __module__ = "hashlife"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,7 +130,7 @@ class Findings:
         self.longest = sorted(longest, key=lambda one: (-(one.lifespan or 0), one.seed))[:SHOWN]
         if other.unsettled:
             unsettled = self.unsettled + other.unsettled
-            self.unsettled = sorted(unsettled, key=lambda one: one.seed)[:MAX_NAMED]
+            self.unsettled = sorted(unsettled, key=lambda one: one.seed)[:MAX_NAMED_SOUPS]
 
     def copy(self) -> "Findings":
         return replace(

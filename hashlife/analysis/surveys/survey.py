@@ -8,20 +8,17 @@ from dataclasses import dataclass
 from itertools import islice
 from queue import Empty, SimpleQueue
 
-from hashlife.analysis.censuses import take_census
-from hashlife.analysis.fates import DEFAULT_LIMIT, Inquiry
-from hashlife.analysis.findings import Findings, Soup, Survey
-from hashlife.analysis.objects import Identity, identities
-from hashlife.analysis.timeline import Timeline
-from hashlife.errors import HashLifeError, LimitError
-from hashlife.integers import Whole, abbreviated, as_count
-from hashlife.progress import Progress, Tracker, native_progress, tracking
-from hashlife.rule import Rule, as_rule
-from hashlife.soups import soup
-
-MAX_SOUPS = 10**12  # soup n of a survey has the seed `seed * MAX_SOUPS + n`
-MAX_SIZE = 4096
-MAX_SOUP_POPULATION = 100_000  # or a cell for each in the soup's square: past it, it has exploded
+from hashlife.analysis.fates.inquiry import DEFAULT_LIMIT, Inquiry
+from hashlife.analysis.fates.timeline import Timeline
+from hashlife.analysis.objects.census import take_census
+from hashlife.analysis.objects.species import Identity, identities
+from hashlife.analysis.surveys.findings import Findings, Soup, Survey
+from hashlife.base.errors import HashLifeError, LimitError
+from hashlife.base.integers import Whole, abbreviated, as_count
+from hashlife.base.limits import MAX_SOUP_POPULATION, MAX_SOUPS, MAX_SURVEY_SIZE
+from hashlife.engine.progress import Progress, Tracker, check_cancelled, tracking
+from hashlife.pattern.soups import soup
+from hashlife.rules.rule import Rule, as_rule
 
 _BATCH_CELLS = 100 * 16 * 16  # about 0.1 s of work
 _MIN_BATCHES = 64
@@ -52,8 +49,10 @@ def survey(
     count, side = as_count(soups, "the number of soups"), as_count(size, "the size")
     if count > MAX_SOUPS:
         raise LimitError(f"the limit for a survey is {MAX_SOUPS:,} soups, not {abbreviated(count)}")
-    if side > MAX_SIZE:
-        raise LimitError(f"the limit for a survey's size is {MAX_SIZE}, not {abbreviated(side)}")
+    if side > MAX_SURVEY_SIZE:
+        raise LimitError(
+            f"the limit for a survey's size is {MAX_SURVEY_SIZE}, not {abbreviated(side)}"
+        )
     if side < 1:
         raise ValueError("the size must be at least 1")
     if not 0 <= density <= 1:
@@ -112,7 +111,7 @@ def _on(
                 future.add_done_callback(ended.put)
             if not pending:
                 return
-            native_progress(0)
+            check_cancelled()
             with suppress(Empty):
                 pending.remove(future := ended.get(timeout=_POLL_SECONDS))
                 yield future.result()

@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.backends.registry import BackendFilter, backend_registry
 from matplotlib.figure import Figure
 
-from hashlife.errors import HashLifeError
+from hashlife.base.errors import HashLifeError
 
 
 def require_display() -> None:

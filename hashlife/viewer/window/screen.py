@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox, ScaledTranslation
 
-from hashlife.pattern import Pattern
-from hashlife.tree import Cell
+from hashlife.engine.tree import Cell
+from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, Style, moving_origin
 from hashlife.viewer.camera import Camera, Extent
-from hashlife.viewer.controls import FONT_SIZE, QUIET
+from hashlife.viewer.window.controls import FONT_SIZE, QUIET
 
 INCHES = (10, 7.1)
 

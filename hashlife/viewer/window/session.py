@@ -7,11 +7,11 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from typing import Generic, NamedTuple, TypeVar
 
-from hashlife.integers import as_count
-from hashlife.limits import MAGNITUDE_BITS
-from hashlife.pattern import Pattern
-from hashlife.progress import Listener
-from hashlife.tree import Cell
+from hashlife.base.integers import as_count
+from hashlife.base.limits import MAGNITUDE_BITS
+from hashlife.engine.progress import Listener
+from hashlife.engine.tree import Cell
+from hashlife.pattern.pattern import Pattern
 from hashlife.viewer.labels import rounded
 
 Result = TypeVar("Result")

@@ -14,21 +14,21 @@ from matplotlib.backend_bases import KeyEvent, MouseButton, MouseEvent
 from matplotlib.figure import Figure
 
 from hashlife import formats
-from hashlife.errors import HashLifeError
-from hashlife.files import replacing
+from hashlife.base.errors import HashLifeError
+from hashlife.base.files import replacing
+from hashlife.base.integers import parse_integer
+from hashlife.engine.progress import Listener
 from hashlife.formats.names import catalogue_file
-from hashlife.integers import parse_integer
-from hashlife.pattern import Pattern, as_pattern
-from hashlife.progress import Listener
-from hashlife.rule import LIFE, Rule
-from hashlife.soups import soup
+from hashlife.pattern.pattern import Pattern, as_pattern
+from hashlife.pattern.soups import soup
+from hashlife.rules.rule import LIFE, Rule
 from hashlife.viewer import labels, plotting
 from hashlife.viewer.artist import Style
 from hashlife.viewer.camera import Camera
-from hashlife.viewer.controls import Action, Entry, Menu, button
-from hashlife.viewer.display import new_figure, show
-from hashlife.viewer.screen import INCHES, Screen
-from hashlife.viewer.session import Job, Session
+from hashlife.viewer.window.controls import Action, Entry, Menu, button
+from hashlife.viewer.window.display import new_figure, show
+from hashlife.viewer.window.screen import INCHES, Screen
+from hashlife.viewer.window.session import Job, Session
 
 _FRAME_SECONDS = 1 / 40
 _BUSY_MILLISECONDS, _IDLE_MILLISECONDS = 2, 25

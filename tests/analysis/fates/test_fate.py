@@ -13,7 +13,7 @@ import hashlife
 import naive
 import strategies
 from hashlife import Fate, LimitError, Pattern, fate, load, loads
-from hashlife.analysis.growth import fit
+from hashlife.analysis.fates.growth import fit
 
 GLIDER = loads("bo$2bo$3o!")  # heading SE
 BLOCK = loads("2o$2o!")

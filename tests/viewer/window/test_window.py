@@ -14,9 +14,9 @@ from PIL import Image
 import naive
 from conftest import require
 from hashlife import Pattern, load, soup
-from hashlife.viewer.screen import INCHES
-from hashlife.viewer.session import Session
-from hashlife.viewer.window import Window
+from hashlife.viewer.window.screen import INCHES
+from hashlife.viewer.window.session import Session
+from hashlife.viewer.window.window import Window
 from pictures import drawn, green_points, grid, is_green
 
 GLIDER, GUN = load("glider"), load("gosper-gun")

@@ -16,8 +16,8 @@ from PIL import ImageGrab
 from benchmarks.pictures import display as virtual_display
 from conftest import require
 from hashlife import load, save, soup
-from hashlife.viewer.screen import INCHES
-from hashlife.viewer.window import Window
+from hashlife.viewer.window.screen import INCHES
+from hashlife.viewer.window.window import Window
 from pictures import grid, is_green
 
 

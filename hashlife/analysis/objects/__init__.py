@@ -1,0 +1,1 @@
+"""What a pattern is made of: still lifes, oscillators and spaceships."""

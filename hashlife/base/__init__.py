@@ -1,0 +1,1 @@
+"""Plain values and plumbing, which know nothing of Life."""

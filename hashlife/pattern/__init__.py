@@ -1,0 +1,1 @@
+"""The value that users hold, and what is asked of a single one."""

@@ -1,0 +1,1 @@
+"""Rules as values: their spellings, and the circuits that the kernel runs."""
