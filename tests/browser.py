@@ -1,0 +1,53 @@
+"""A real browser for tests: the system's Chromium, driven by Playwright.
+
+A test module imports both fixtures, `from browser import chromium, open_tab`.
+"""
+
+import shutil
+from importlib.util import find_spec
+
+import pytest
+
+from conftest import require
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """The running browser.
+
+    Playwright holds this thread's event loop while it runs, which would break the tests of
+    notebooks and clusters. So it is stopped after each module.
+    """
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(program, "chromium is not on the PATH: install Chromium")
+    require(find_spec("playwright"), "Playwright is missing: install the test extra")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_tab(chromium):
+    """`open_tab(url, width=1280, height=800, **options)` loads a URL or a file in a fresh profile.
+
+    It returns Playwright's page, whose list `errors` collects what its scripts throw. The options
+    are those of `new_context`, such as `color_scheme` and `has_touch`.
+    """
+    contexts = []
+
+    def open_tab(url, width=1280, height=800, **options):
+        context = chromium.new_context(viewport={"width": width, "height": height}, **options)
+        contexts.append(context)
+        context.set_default_timeout(120_000)  # only a hang should fail, never a busy machine
+        tab = context.new_page()
+        tab.errors = []
+        tab.on("pageerror", lambda error: tab.errors.append(error))
+        tab.goto(url if isinstance(url, str) else url.as_uri())
+        return tab
+
+    yield open_tab
+    for context in contexts:
+        context.close()
