@@ -104,7 +104,7 @@ def _counts(
 ) -> list[int]:
     if wanted is None:
         return hashlife.populations(pattern, offsets, region, progress=show_progress())
-    from hashlife.analysis.objects.census import object_counts
+    from hashlife.analysis.populations import object_counts
 
     return object_counts(pattern, offsets, region, wanted, show_progress())
 

@@ -8,10 +8,8 @@ unidentified and it is cheap to, the search starts over with larger windows.
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hashlife.analysis.objects.names import code_for
 from hashlife.analysis.objects.species import (
     Tally,
     count_in,
@@ -20,16 +18,14 @@ from hashlife.analysis.objects.species import (
     tallies,
     tally_table,
 )
-from hashlife.analysis.populations import measure
 from hashlife.analysis.tables import Table, counted, exact_repr
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box
-from hashlife.base.integers import Whole, abbreviated, as_count, parse_integer
+from hashlife.base.integers import Whole, abbreviated, as_count
 from hashlife.base.limits import MAX_OBJECT_PERIOD, MAX_WINDOW_CELLS
 from hashlife.engine.progress import Progress, Tracker, tracking
 from hashlife.engine.separation import separate, split_window
 from hashlife.engine.tree import Node, Tree
-from hashlife.formats.apgcode import decode
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule
 
@@ -109,24 +105,6 @@ def census(
         )
     with tracking(progress, "Taking a census") as tracker:
         return take_census(tree, pattern.rule, pattern.generation, box, period, tracker)
-
-
-def object_counts(
-    pattern: Pattern, generations: Iterable[int], region: Box | None, name: str, progress: Progress
-) -> list[int]:
-    """How many there are of one object after each of these numbers of generations."""
-    code = code_for(name, pattern.rule)
-    period = 1 if code.startswith("xs") else parse_integer(code[2:].partition("_")[0])
-    _, _, width, height = decode(code).bounds
-    # One search will do, since its windows have room for objects about as wide as this is long.
-    max_period = min(max(period + 2 * max(width, height), SURE_PERIOD), MAX_OBJECT_PERIOD)
-
-    def count(tree: Tree) -> int:
-        with tracking(None, "") as tracker:
-            found = take_census(tree, pattern.rule, 0, region, max_period, tracker, widen=False)
-        return found.count(code)
-
-    return measure(pattern, generations, count, progress)
 
 
 def take_census(

@@ -1,6 +1,7 @@
 """Objects where they stand, and when moving boxes can meet."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
 from hashlife.analysis.objects.species import Species, species_of
@@ -10,6 +11,7 @@ from hashlife.engine.tree import MAX_WORD_LEVEL, Tree
 from hashlife.rules.rule import Rule
 
 Velocity = tuple[int, int, int]  # cells right and down, in so many generations
+Exact = int | Fraction  # an int wherever it is whole
 STILL = (0, 0, 1)
 
 REACH = 2  # cells farther apart than this have no neighbour in common
@@ -26,6 +28,30 @@ class Body(NamedTuple):
     def envelope(self) -> Box:
         x, y, width, height = self.species.envelope
         return Box(self.x + x, self.y + y, width, height)
+
+    def lane_and_timing(self, generation: int) -> tuple[Exact, Exact]:
+        """The lane and the timing of a ship that stands here at this generation."""
+        x, y, wait = self.species.reference
+        return lane_and_timing(self.species.velocity, self.x + x, self.y + y, generation + wait)
+
+
+def lane_and_timing(velocity: Velocity, x: int, y: int, generation: int) -> tuple[Exact, Exact]:
+    """Where and when a moving point, at (x, y) at this generation, crosses the line y = 0.
+
+    A point that moves due east or west never does, so for that the line is x = 0.
+
+    >>> lane_and_timing((1, 1, 4), 13, 10, 100), lane_and_timing((-2, 0, 5), 1, 7, 0)
+    ((3, 60), (7, Fraction(5, 2)))
+    """
+    dx, dy, time = velocity
+    if not dy:
+        x, y, dx, dy = y, x, dy, dx
+    return _quotient(x * dy - y * dx, dy), _quotient(generation * dy - y * time, dy)
+
+
+def _quotient(numerator: int, denominator: int) -> Exact:
+    quotient, remainder = divmod(numerator, denominator)
+    return Fraction(numerator, denominator) if remainder else quotient
 
 
 def bodies_in(tree: Tree, rule: Rule, watch: int, horizon: int) -> list[Body] | None:

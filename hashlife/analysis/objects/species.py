@@ -8,15 +8,15 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from hashlife.analysis.objects.names import NAMES, code_for
 from hashlife.analysis.tables import Table, counted, exact_repr, shortened
 from hashlife.base.geometry import Box, enclosing
-from hashlife.base.integers import abbreviated
+from hashlife.base.integers import abbreviated, digits
 from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.engine.progress import check_cancelled
 from hashlife.engine.separation import cells_of, shape_of
-from hashlife.engine.tree import Tree
+from hashlife.engine.tree import Cell, Tree
 from hashlife.formats.apgcode import canonical_code
+from hashlife.formats.object_names import NAMES, code_for
 from hashlife.pattern.recurrence import find_recurrence
 from hashlife.rules.rule import Rule, as_rule
 
@@ -45,6 +45,11 @@ class Tally:
 
     __module__ = "hashlife"
     __repr__ = exact_repr
+
+    @property
+    def speed(self) -> str | None:
+        """Such as `c/4`, `2c/5` or `(2,1)c/6`, or `None` for what stays put."""
+        return speed_of(self.period, self.displacement)
 
     def __str__(self) -> str:
         heading = f" heading {self.heading}" if self.heading else ""
@@ -77,6 +82,23 @@ def heading_of(displacement: Vector) -> str | None:
     if not dx or not dy or abs(dx) == abs(dy):
         return down + across or None
     return (down if abs(dy) > abs(dx) else across) + down + across
+
+
+def speed_of(period: int, displacement: Vector) -> str | None:
+    """The speed as people write it: in lowest terms, where c is one cell a generation.
+
+    >>> [speed_of(4, (1, -1)), speed_of(10, (0, 4)), speed_of(79, (-5, 23)), speed_of(2, (0, 0))]
+    ['c/4', '2c/5', '(23,5)c/79', None]
+    """
+    divisor = math.gcd(*displacement, period)
+    less, more = sorted(abs(move) // divisor for move in displacement)
+    if not more:
+        return None
+    if less not in (0, more):
+        cells = f"({digits(more)},{digits(less)})"
+    else:
+        cells = digits(more) if more > 1 else ""
+    return f"{cells}c" if period == divisor else f"{cells}c/{digits(period // divisor)}"
 
 
 class Species:
@@ -112,6 +134,22 @@ class Species:
     def _spelt(self) -> str:
         phases = (list(phase.cells()) for phase in self._phases())
         return canonical_code(phases, self.period, any(self.displacement), self._rule)
+
+    @cached_property
+    def reference(self) -> tuple[int, int, int]:
+        """The x and y of its first cell when it is next in its reference phase, and how soon.
+
+        That is the phase with the fewest cells. A tie goes to the phase whose cells, measured from
+        its first, come first in reading order.
+        """
+
+        def rank(cells: list[Cell]) -> tuple[int, list[Cell]]:
+            left, top = cells[0]
+            return len(cells), [(y - top, x - left) for x, y in cells]
+
+        phases = enumerate(list(phase.cells()) for phase in self._phases())
+        wait, cells = min(phases, key=lambda phase: rank(phase[1]))
+        return *cells[0], wait
 
     @cached_property
     def envelope(self) -> Box:

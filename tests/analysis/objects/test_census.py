@@ -11,10 +11,10 @@ import hashlife
 import naive
 import strategies
 from hashlife import LimitError, Pattern, census, load, loads
-from hashlife.analysis.objects.names import NAMES
 from hashlife.analysis.objects.species import heading_of, species_of
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.engine.separation import cells_of, separate
+from hashlife.formats.object_names import NAMES
 
 # An object's catalogue name, and how far it moves in a period as the catalogue draws it.
 KNOWN = {

@@ -126,6 +126,11 @@ _CODES = {_plain(name): code for code, names in _ROWS for name in names.split(",
 NAMES = {code: names.split(", ")[0] for code, names in _ROWS}
 
 
+def named_code(name: str) -> str | None:
+    """The apgcode of the object with this name, whatever its case, spaces and hyphens."""
+    return _CODES.get(_plain(name))
+
+
 @lru_cache(maxsize=64)
 def _canonical(code: str, rule: Rule) -> str:
     tree = apgcode.decode(code)  # a mistyped code is an error, not a count of 0
@@ -142,7 +147,7 @@ def code_for(name_or_apgcode: str, rule: Rule) -> str:
     text = name_or_apgcode.strip().lower()
     if apgcode.is_apgcode(text):
         return _canonical(text, rule)
-    if code := _CODES.get(_plain(text)):
+    if code := named_code(text):
         return code
     near = difflib.get_close_matches(_plain(text[:100]), _CODES, n=1)
     hint = f"did you mean {NAMES[_CODES[near[0]]]!r}?" if near else "give its apgcode instead"
