@@ -3,45 +3,98 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from rich import progress
-from rich.console import Console
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from hashlife.base.integers import describe_bytes
+from hashlife.base.interrupts import deferred_interrupts
 
 _QUIET_SECONDS = 0.3  # a call that ends sooner shows no bar
 _REDRAW_SECONDS = 0.1
+_LEAST_SHOWN = 0.0005  # a smaller fraction would read as 0.0%
+
+
+class Usage(NamedTuple):
+    """The engine's nodes, and its bytes in use."""
+
+    nodes: int
+    memory: int
 
 
 @contextmanager
-def progress_bar(label: str, memory_in_use: Callable[[], int]) -> Iterator[Callable[[float], None]]:
-    """A function that shows the fraction done, the time elapsed and the memory in use."""
-    console = Console(stderr=True)
-    bar = progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TextColumn("{task.percentage:5.1f}%"),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.fields[memory]}"),
-        console=console,
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = bar.add_task(label, total=1, memory="")
-    next_redraw = time.monotonic() + _QUIET_SECONDS
+def progress_bar(label: str, usage: Callable[[], Usage]) -> Iterator[Callable[[float], None]]:
+    """A function that shows the fraction done, the time, and the nodes and memory in use.
+
+    Ctrl-C waits while the bar is drawn, since display code may swallow it, or be left half done.
+    """
+    started = time.monotonic()
+    next_redraw = started + _QUIET_SECONDS
+    bar: _Bar | None = None
 
     def show(done: float) -> None:
-        nonlocal next_redraw
-        if time.monotonic() >= next_redraw and (console.is_terminal or console.is_jupyter):
-            bar.update(task, completed=done, memory=describe_bytes(memory_in_use()))
-            bar.start()
-            bar.refresh()
+        nonlocal bar, next_redraw
+        if time.monotonic() >= next_redraw:
+            with deferred_interrupts():
+                bar = bar or _Bar(label, started)
+                bar.draw(done, usage())
             next_redraw = time.monotonic() + _REDRAW_SECONDS
 
     try:
         yield show
     finally:
-        if bar.live.is_started:
-            bar.stop()
+        if bar:
+            with deferred_interrupts():
+                bar.erase()
+
+
+class _Bar:
+    def __init__(self, label: str, started: float) -> None:
+        from rich import progress  # slow to import, and most calls end before they need it
+        from rich.console import Console
+
+        self._console = Console(stderr=True)
+        self._progress = progress.Progress(
+            progress.SpinnerColumn("line"),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(bar_width=20),
+            progress.TextColumn("{task.percentage:5.1f}%"),
+            progress.TimeElapsedColumn(),
+            progress.TextColumn("{task.fields[usage]}"),
+            console=self._console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+            get_time=time.monotonic,
+        )
+        self._progress.add_task(label, total=1, usage="")
+        [self._task] = self._progress.tasks
+        self._task.start_time = started
+        self._notebook_output: Any = None
+
+    def draw(self, done: float, usage: Usage) -> None:
+        # A chaotic start is a tiny share of a long jump's generations but most of its work. So
+        # the bar pulses while it is at 0%, and the count of nodes shows that work goes on.
+        self._task.total = 1 if done >= _LEAST_SHOWN else None
+        in_use = f"{usage.nodes:,} nodes in {describe_bytes(usage.memory)}"
+        self._progress.update(self._task.id, completed=done, usage=in_use)
+        if self._console.is_jupyter:
+            table = self._progress.make_tasks_table([self._task])
+            self._show_in_notebook(table._repr_mimebundle_((), ()))
+        elif self._console.is_terminal:
+            self._progress.start()
+            self._progress.refresh()
+
+    def erase(self) -> None:
+        if self._notebook_output:
+            self._show_in_notebook({"text/plain": ""})
+        elif self._progress.live.is_started:
+            self._progress.stop()
+
+    def _show_in_notebook(self, formats: dict[str, str]) -> None:
+        """As an output that is updated in place. rich's own way needs a widget."""
+        if self._notebook_output:
+            self._notebook_output.update(formats, raw=True)
+        else:
+            display = import_module("IPython.display").display
+            self._notebook_output = display(formats, raw=True, display_id=True)

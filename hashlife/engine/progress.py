@@ -5,12 +5,15 @@ which passes the news to the innermost tracker of that thread. Whatever a progre
 cancels the call and comes out of it, just as KeyboardInterrupt does.
 """
 
+import os
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from hashlife import _core
+from hashlife.engine.bar import Usage, progress_bar
 
 Listener = Callable[[float], object]
 Progress = bool | Listener | None
@@ -23,6 +26,7 @@ class Tracker:
 
     def __init__(self, listener: Listener | None) -> None:
         self._listener = listener
+        self.owner = _this_thread()
         self._done = 0.0
         self._part = (0.0, 0.0)
         self._next_report = 0.0
@@ -52,14 +56,29 @@ class Tracker:
 _current: ContextVar[Tracker | None] = ContextVar("tracker", default=None)
 
 
+def _this_thread() -> tuple[int, int]:
+    return os.getpid(), threading.get_ident()
+
+
+def _innermost() -> Tracker | None:
+    """The tracker of the call that this thread is in.
+
+    A forked worker, or a thread that is given a copy of the context, inherits its parent's
+    tracker. It must not call the parent's progress function.
+    """
+    tracker = _current.get()
+    return tracker if tracker and tracker.owner == _this_thread() else None
+
+
 def report_part_done(done: float) -> None:
     """Says how much is done of the part of the call that is under way."""
-    if tracker := _current.get():
+    if tracker := _innermost():
         tracker.update_part(done)
 
 
-def memory_in_use() -> int:
-    return _core.stats()[1]
+def _usage() -> Usage:
+    nodes, memory, *_ = _core.stats()
+    return Usage(nodes, memory)
 
 
 def check_cancelled() -> None:
@@ -71,14 +90,12 @@ def check_cancelled() -> None:
 def tracking(progress: Progress, label: str) -> Iterator[Tracker]:
     """Track a call for its `progress` argument. With none, it is a part of any call around it."""
     if progress is True:
-        from hashlife.engine.bar import progress_bar  # rich is slow to import
-
-        with progress_bar(label, memory_in_use) as listener, tracking(listener, label) as tracker:
+        with progress_bar(label, _usage) as listener, tracking(listener, label) as tracker:
             yield tracker
         return
     if progress and not callable(progress):
         raise TypeError(f"progress is True or a function, not {type(progress).__name__}")
-    outer = _current.get()
+    outer = _innermost()
     tracker = Tracker(progress or (outer.update_part if outer else None))
     token = _current.set(tracker)
     try:
