@@ -1,17 +1,29 @@
 """How results are shown: tables as text and as HTML, and counts in words."""
 
 import html
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
 from hashlife.base.integers import abbreviated, digits
+from hashlife.base.text import printable
 
-_RIGHT_ALIGNED = {"count", "period", "share", "lifespan", "seed"}
-_MAX_CELL_LENGTH = 48  # an apgcode can run to pages
+_NUMBER = re.compile(r"[-~<]*[0-9][-0-9,./%^x ]*|")  # or a blank
+_LONGEST_APGCODE = 48  # characters shown; a code can run to pages
 
 
 class Table(NamedTuple):
+    """Rows of text under a caption and column heads, either of which may be left empty.
+
+    A column of numbers is aligned to the right. Cells may hold a user's text.
+
+    >>> print(Table("", ["count", "name"], [["12", "block"], ["3", "boat"]]).text())
+    count  name
+       12  block
+        3  boat
+    """
+
     caption: str
     heads: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
@@ -19,39 +31,51 @@ class Table(NamedTuple):
     def text(self) -> str:
         if not self.rows:
             return self.caption
-        rows = [self.heads, *([shortened(cell) for cell in row] for row in self.rows)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        aligners = [str.rjust if head in _RIGHT_ALIGNED else str.ljust for head in self.heads]
-        lines = (
-            "  ".join(
-                align(cell, width) for cell, align, width in zip(row, aligners, widths, strict=True)
-            )
-            for row in rows
+        rows = [self.heads, *self._shown_rows()] if self.heads else self._shown_rows()
+        layout = "  ".join(
+            f"{{:{'>' if numeric else '<'}{max(map(len, column))}}}"
+            for column, numeric in zip(zip(*rows, strict=True), self._numeric(), strict=True)
         )
-        return "\n".join([self.caption, *map(str.rstrip, lines)])
+        lines = [layout.format(*row).rstrip() for row in rows]
+        return "\n".join([self.caption, *lines] if self.caption else lines)
 
     def html(self) -> str:
-        def line(tag: str, row: Sequence[str]) -> str:
+        sides = ["right" if numeric else "left" for numeric in self._numeric()]
+
+        def line(tag: str, row: Iterable[str]) -> str:
             cells = (
-                f'<{tag} style="text-align: {"right" if head in _RIGHT_ALIGNED else "left"}">'
-                f"{html.escape(shortened(cell))}</{tag}>"
-                for head, cell in zip(self.heads, row, strict=True)
+                f'<{tag} style="text-align: {side}">{html.escape(cell)}</{tag}>'
+                for side, cell in zip(sides, row, strict=True)
             )
             return f"<tr>{''.join(cells)}</tr>"
 
-        caption = f"<p>{html.escape(self.caption)}</p>"
+        caption = f"<p>{html.escape(self.caption)}</p>" if self.caption else ""
         if not self.rows:
             return caption
-        body = "".join(line("td", row) for row in self.rows)
-        return (
-            f"{caption}<table><thead>{line('th', self.heads)}</thead><tbody>{body}</tbody></table>"
-        )
+        head = f"<thead>{line('th', self.heads)}</thead>" if self.heads else ""
+        body = "".join(line("td", row) for row in self._shown_rows())
+        return f"{caption}<table>{head}<tbody>{body}</tbody></table>"
+
+    def _shown_rows(self) -> list[Sequence[str]]:
+        return [[printable(shortened(cell)) for cell in row] for row in self.rows]
+
+    def _numeric(self) -> list[bool]:
+        """For each column, whether it is a headed column of numbers."""
+        return [
+            bool(self.heads) and any(column) and all(map(_NUMBER.fullmatch, column))
+            for column in zip(*self.rows, strict=True)
+        ]
+
+
+def fact_table(caption: str, facts: Mapping[str, str | None]) -> Table:
+    """A label and a value on each row. A fact with no value is left out."""
+    return Table(caption, (), [(label, value) for label, value in facts.items() if value])
 
 
 def shortened(cell: str) -> str:
     """The text, or the start of it if it is a long apgcode."""
-    is_long_word = len(cell) > _MAX_CELL_LENGTH and " " not in cell and "_" in cell
-    return cell[: _MAX_CELL_LENGTH - 3] + "..." if is_long_word else cell
+    is_long_code = len(cell) > _LONGEST_APGCODE and re.fullmatch(r"x[spq][0-9]+_\w+", cell)
+    return cell[: _LONGEST_APGCODE - 3] + "..." if is_long_code else cell
 
 
 def exact_repr(result: Any) -> str:

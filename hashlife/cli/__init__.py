@@ -1,6 +1,6 @@
 """The `hashlife` command. Each subcommand parses, calls the library and prints."""
 
-import os
+import copy
 import signal
 import sys
 import warnings
@@ -10,6 +10,10 @@ from typing import NoReturn
 import click
 
 from hashlife import HashLifeError, __version__
+from hashlife.base.text import printable
+from hashlife.cli import streams
+from hashlife.cli.output import saving_first
+from hashlife.cli.signals import StopSignals
 
 # Each is the function of that name in the module of that name, imported only when it is wanted.
 _COMMANDS = [
@@ -33,6 +37,8 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        command = copy.copy(command)
+        command.callback = command.callback and saving_first(command.callback)
         return command
 
 
@@ -48,46 +54,47 @@ def commands() -> None:
     """
 
 
-class _Terminated(KeyboardInterrupt):
-    """SIGTERM, which stops a command as tidily as Ctrl-C does."""
-
-
 def main() -> None:
-    signal.signal(signal.SIGTERM, _terminate)
+    streams.prepare()
     sys.set_int_max_str_digits(0)  # JSON integers are exact at any size
     warnings.formatwarning = lambda message, *_, **__: f"hashlife: warning: {message}\n"
+    signals = StopSignals()
     try:
-        commands.main(prog_name="hashlife", standalone_mode=False)
-        sys.stdout.flush()
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        sys.exit(2)
-    except click.UsageError as error:
-        command = error.ctx.command_path if error.ctx else "hashlife"
-        _fail(f"{error.format_message()}\nSee '{command} --help'.", 2)
-    except click.ClickException as error:
-        _fail(error.format_message())
-    except (click.Abort, KeyboardInterrupt) as error:
-        if isinstance(error.__cause__ or error, _Terminated):
+        with signals:
+            commands.main(prog_name="hashlife", standalone_mode=False)
+            sys.stdout.flush()
+    except (Exception, KeyboardInterrupt) as error:
+        # A library that is interrupted may raise an error of its own in place of ours.
+        if signals.received == signal.SIGTERM:
             _fail("terminated", 128 + signal.SIGTERM)
-        _fail("interrupted", 130)
-    except BrokenPipeError:
-        os._exit(1)  # the reader has gone, and a normal exit would try to write to it again
-    except OSError as error:
-        cause = error.strerror or str(error)
-        _fail(f"{error.filename}: {cause}" if error.filename else cause)
-    except (HashLifeError, ValueError) as error:
-        _fail(str(error))
-    except MemoryError:
-        _fail("the system refused more memory")
+        if signals.received or isinstance(error, click.Abort | KeyboardInterrupt):
+            _fail("interrupted", 128 + signal.SIGINT)
+        _report(error)
 
 
-def _terminate(*_: object) -> NoReturn:
-    raise _Terminated
+def _report(error: BaseException) -> NoReturn:
+    """Ends with a line or two that name the cause. Only a bug of ours gives a traceback."""
+    match error:
+        case click.exceptions.NoArgsIsHelpError():
+            error.show()
+            sys.exit(2)
+        case click.UsageError():
+            command = error.ctx.command_path if error.ctx else "hashlife"
+            _fail(f"{error.format_message()}\nSee '{command} --help'.", 2)
+        case click.ClickException():
+            _fail(error.format_message())
+        case BrokenPipeError():
+            sys.exit(1)  # the reader has all that it wants, as with `| head`
+        case OSError():
+            cause = error.strerror or str(error)
+            _fail(f"{error.filename}: {cause}" if error.filename else cause)
+        case HashLifeError() | ValueError():
+            _fail(str(error))
+        case MemoryError():
+            _fail("the system refused more memory")
+    raise error
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:
-    from hashlife.cli.output import printable
-
     click.echo("hashlife: " + "\n".join(map(printable, message.split("\n"))), err=True)
     sys.exit(status)

@@ -13,6 +13,7 @@ from hashlife import Box, LimitError, Pattern
 from hashlife.base.geometry import as_box
 from hashlife.base.integers import abbreviated, as_count, parse_integer
 from hashlife.cli.output import show_progress
+from hashlife.cli.streams import named_error
 from hashlife.engine.settings import as_bytes
 
 Value = TypeVar("Value")
@@ -80,9 +81,14 @@ def engine_options(command: Command) -> Command:
 
 def open_pattern(source: str, rule: str | None) -> Pattern:
     """The pattern that a PATTERN argument names."""
-    return hashlife.load(
-        sys.stdin.buffer if source == "-" else source, rule=rule, progress=show_progress()
-    )
+    try:
+        return hashlife.load(
+            sys.stdin.buffer if source == "-" else source, rule=rule, progress=show_progress()
+        )
+    except OSError as error:
+        if source == "-" and error.errno and not error.filename:
+            raise named_error(error, "standard input") from None
+        raise
 
 
 @dataclass(frozen=True)

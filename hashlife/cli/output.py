@@ -1,22 +1,56 @@
-"""How the commands print."""
+"""How the commands print. `streams` has already made standard output safe to write to."""
 
+import functools
+import io
 import json
 import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from typing import Any
 
 import click
 
+from hashlife.base.text import printable
 
-def printable(text: str) -> str:
-    """A user's text with the characters that a terminal would act on, or choke on, spelt out."""
-    shown = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-    encoding = sys.stdout.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)
+__all__ = ["print_json", "print_report", "printable", "saving_first", "show_progress"]
 
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
+def print_report(report: object) -> None:
+    """Prints a result for a person to read, with a note if any of its numbers is rounded."""
+    click.echo(text := str(report))
+    if any(word[:1] == "~" for word in text.replace("(", " ").split()):
+        click.echo("Numbers marked ~ are rounded; --json gives every digit.")
+
+
 def show_progress() -> bool:
     """The `progress` argument for a command's long calls: a bar, but only on a terminal."""
     return sys.stderr.isatty()
+
+
+def saving_first(command: Callable[..., None]) -> Callable[..., None]:
+    """Holds back what a command prints until it has saved its `output` file.
+
+    So a full or blocked standard output can't cost the file. If the save fails, the answer is
+    still printed.
+    """
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        if arguments.get("output") in (None, "-"):
+            command(**arguments)
+            return
+        held = io.StringIO()
+        try:
+            with redirect_stdout(held):
+                command(**arguments)
+        except BaseException:
+            with suppress(OSError):  # the command's own error matters more
+                click.echo(held.getvalue(), nl=False)
+            raise
+        click.echo(held.getvalue(), nl=False)
+
+    return run

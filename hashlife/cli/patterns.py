@@ -3,6 +3,7 @@
 import click
 
 import hashlife
+from hashlife.analysis.tables import Table
 from hashlife.cli import options
 from hashlife.cli.output import print_json
 from hashlife.formats.names import catalogue_file
@@ -22,7 +23,5 @@ def patterns(as_json: bool) -> None:
             ]
         )
         return
-    width = max(len(entry.name or "") for entry in entries)
-    click.echo(f"{'name':<{width}}  cells  description")
-    for entry in entries:
-        click.echo(f"{entry.name:<{width}}  {entry.population:>5}  {entry.comments[-1]}")
+    rows = [(p.name or "", str(p.population), p.comments[-1]) for p in entries]
+    click.echo(Table("", ("name", "cells", "description"), rows).text())

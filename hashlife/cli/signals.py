@@ -1,0 +1,38 @@
+"""Ctrl-C and SIGTERM during a command."""
+
+import _thread
+import signal
+import sys
+import threading
+
+from hashlife.base.startup import exit_on_ctrl_c
+
+_RETRY_SECONDS = 0.01
+
+
+class StopSignals:
+    """Within the block, both raise KeyboardInterrupt, so that the command can save and tidy up."""
+
+    def __init__(self) -> None:
+        self.received: signal.Signals | None = None
+
+    def __enter__(self) -> None:
+        sys.unraisablehook = self._raise_again
+        signal.signal(signal.SIGTERM, self._stop)
+        if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # a background job ignores Ctrl-C
+            signal.signal(signal.SIGINT, self._stop)
+
+    def __exit__(self, *_: object) -> None:
+        exit_on_ctrl_c()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+    def _stop(self, number: int, _: object) -> None:
+        self.received = signal.Signals(number)
+        raise KeyboardInterrupt
+
+    def _raise_again(self, lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised in a finalizer, and every import runs some."""
+        if self.received and lost.exc_type is KeyboardInterrupt:
+            threading.Timer(_RETRY_SECONDS, _thread.interrupt_main, [self.received]).start()
+        else:
+            sys.__unraisablehook__(lost)

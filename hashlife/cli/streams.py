@@ -1,0 +1,72 @@
+"""Standard streams that may be closed, full or unbuffered.
+
+`main` calls `prepare`, so a command prints as usual. Output is either written in full, or raises
+one OSError that names the stream.
+"""
+
+import errno
+import io
+import os
+import sys
+from typing import Any, TextIO
+
+
+def prepare() -> None:
+    if sys.stdin is None:
+        sys.stdin = _stand_in("r")
+    sys.stdout = _checked(sys.stdout or _stand_in("w"), "standard output")
+    # With nowhere to report a failure of standard error, the work goes on without it.
+    sys.stderr = _checked(sys.stderr or _stand_in("w"), None)
+
+
+def named_error(error: OSError, stream: str) -> OSError:
+    cause = "it is closed" if error.errno == errno.EBADF else error.strerror
+    return OSError(error.errno, cause, stream)
+
+
+def _stand_in(mode: str) -> TextIO:
+    """A stream that fails as a closed one does, since its descriptor is open the wrong way.
+
+    It also keeps a file that we save from being given the closed stream's descriptor.
+    """
+    descriptor = os.open(os.devnull, os.O_WRONLY if mode == "r" else os.O_RDONLY)
+    return io.TextIOWrapper(io.FileIO(descriptor, mode, closefd=False), "utf-8")
+
+
+def _checked(stream: TextIO, name: str | None) -> TextIO:
+    """The stream, buffered even under PYTHONUNBUFFERED: only a buffer finishes short writes."""
+    buffer = io.BufferedWriter(_Output(stream, name))
+    return io.TextIOWrapper(buffer, stream.encoding, "backslashreplace", line_buffering=True)
+
+
+class _Output(io.RawIOBase):
+    """Drops all that follows a failure, which Python would otherwise try again as it exits."""
+
+    def __init__(self, stream: TextIO, name: str | None) -> None:
+        self._stream, self._name, self._failed = stream, name, False
+        self._raw = getattr(stream.buffer, "raw", stream.buffer)
+
+    def write(self, data: Any) -> int:
+        if self._failed:
+            return len(data)
+        try:
+            written: int | None = self._raw.write(data)
+            if written is None:  # another program made the pipe non-blocking, and it is full
+                import select
+
+                select.select([], [self._raw], [])
+            return written or 0
+        except OSError as error:
+            self._failed = True
+            if self._name:
+                raise named_error(error, self._name) from None
+            return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
+
+    def isatty(self) -> bool:
+        return self._stream.isatty()
