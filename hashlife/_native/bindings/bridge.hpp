@@ -66,5 +66,6 @@ void bind_rules(nb::module_& module);
 void bind_tree(nb::module_& module);
 void bind_formats(nb::module_& module);
 void bind_separation(nb::module_& module);
+void bind_settling(nb::module_& module);
 
 }  // namespace hashlife

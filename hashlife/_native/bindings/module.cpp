@@ -6,4 +6,5 @@ NB_MODULE(_core, module) {
     hashlife::bind_engine(module);
     hashlife::bind_formats(module);
     hashlife::bind_separation(module);
+    hashlife::bind_settling(module);
 }
