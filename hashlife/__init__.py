@@ -1,5 +1,8 @@
 """Conway's Game of Life on an unbounded plane, by HashLife."""
 
+from hashlife.base import startup  # noqa: F401 (first, to handle the command's Ctrl-C from here on)
+
+# isort: split
 import sys
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
