@@ -13,6 +13,8 @@ from hypothesis import settings
 
 import hashlife
 
+pytest_plugins = ["browser"]
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

@@ -150,6 +150,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "The shorter side of `--size`, with axes": [limits.MIN_SIDE_WITH_AXES],
         "An animation": [limits.MAX_FRAMES],
         "A GIF": [limits.MAX_GIF_PIXELS, limits.MAX_GIF_FPS],
+        "A page": [limits.MAX_PAGE_GENERATIONS, limits.MAX_PAGE_BYTES],
         "Points in `hashlife population`": [limits.MAX_POINTS],
         "`max_period`": [limits.MAX_OBJECT_PERIOD],
         "Cells within reach of one another in a census": [limits.MAX_WINDOW_CELLS],
