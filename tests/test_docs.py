@@ -151,6 +151,11 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "An animation": [limits.MAX_FRAMES],
         "A GIF": [limits.MAX_GIF_PIXELS, limits.MAX_GIF_FPS],
         "A page": [limits.MAX_PAGE_GENERATIONS, limits.MAX_PAGE_BYTES],
+        "Steps that the window can undo": [limits.MAX_UNDO_STEPS],
+        "A selection that is copied as RLE": [
+            limits.MAX_COPIED_RLE_CELLS,
+            limits.MAX_COPIED_RLE_SIDE,
+        ],
         "Points in `hashlife population`": [limits.MAX_POINTS],
         "`max_period`": [limits.MAX_OBJECT_PERIOD],
         "Cells within reach of one another in a census": [limits.MAX_WINDOW_CELLS],

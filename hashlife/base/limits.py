@@ -27,6 +27,9 @@ MAX_GIF_PIXELS = 1 << 31  # in all frames together, which are held in memory at 
 MAX_GIF_FPS = 50  # browsers slow down a GIF that asks for more
 MAX_PAGE_GENERATIONS = 10_000
 MAX_PAGE_BYTES = 1 << 27  # before compression: some four million nodes
+MAX_UNDO_STEPS = 1000
+MAX_COPIED_RLE_CELLS = 10**6  # past either of these, the window copies a selection as macrocell
+MAX_COPIED_RLE_SIDE = 10**9  # Golly edits nothing wider
 
 # Populations and objects
 MAX_POINTS = 10**7
