@@ -1,6 +1,6 @@
 """A real browser for tests: the system's Chromium, driven by Playwright.
 
-A test module imports both fixtures, `from browser import chromium, open_tab`.
+conftest.py offers these fixtures to every test.
 """
 
 import shutil

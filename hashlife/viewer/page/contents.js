@@ -1,0 +1,52 @@
+// Reads what contents.py wrote: a line of JSON, and then one tree of all the generations.
+import { Quadtree } from "./quadtree.js";
+
+/** @typedef {import("./camera.js").Box} Box */
+/** @typedef {import("./quadtree.js").Cell} Cell */
+/**
+ * A saved generation.
+ * @typedef {object} Frame
+ * @property {bigint} generation
+ * @property {bigint} population
+ * @property {Box} box What "the whole pattern" shows.
+ * @property {Record<string, Cell>} outermost A live cell on each side: left, top, right and bottom.
+ * @property {import("./quadtree.js").Root} root
+ */
+/**
+ * @typedef {object} Contents
+ * @property {string} name
+ * @property {string} rule
+ * @property {string[]} comments
+ * @property {string[]} colors Of each state, as #rrggbb. There are none if it has only two.
+ * @property {Box | null} grid The cells that exist, if the plane is bounded.
+ * @property {Box | null} region What to show at first, if not the whole.
+ * @property {Frame[]} frames In order of time.
+ * @property {number} first The frame to show at first.
+ * @property {number} level Of the one tree.
+ * @property {Cell[]} places Where each frame's root lies in it.
+ * @property {Quadtree} tree
+ */
+
+/** @param {string} hex @returns {bigint} */
+function fromHex(hex) {
+  return hex[0] === "-" ? -fromHex(hex.slice(1)) : BigInt(`0x${hex}`);
+}
+
+/** @param {string} base64 @returns {Promise<Contents>} */
+export async function readContents(base64) {
+  const packed = atob(base64);
+  const bytes = new Uint8Array(packed.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = packed.charCodeAt(index);
+  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const lines = (await new Response(unpacked).text()).trimEnd().split("\n");
+
+  /** @type {Contents} */
+  const contents = JSON.parse(lines[0], (_, value) => (value?.hex ? fromHex(value.hex) : value));
+  contents.tree = new Quadtree(lines.slice(1));
+  const all = { node: contents.tree.top, level: contents.level, x: 0n, y: 0n };
+  for (const [index, { root }] of contents.frames.entries()) {
+    root.node =
+      contents.tree.squaresIn(all, contents.places[index], root.level, 1, 1)[0]?.node ?? 0;
+  }
+  return contents;
+}

@@ -1,0 +1,93 @@
+"""What a page holds: a line of JSON, and then one tree of all its generations as macrocell lines.
+
+contents.js reads it. The generations stand side by side in that tree, so a node that several of
+them share is written once.
+"""
+
+import json
+from collections.abc import Sequence
+
+from hashlife.base.errors import LimitError
+from hashlife.base.geometry import Box
+from hashlife.base.integers import abbreviated, describe_bytes
+from hashlife.base.limits import MAX_PAGE_BYTES
+from hashlife.engine.progress import tracking
+from hashlife.engine.tree import Node, Tree
+from hashlife.pattern.pattern import Pattern
+
+Record = dict[str, object]
+
+
+def page_contents(pattern: Pattern, offsets: Sequence[int], region: Box | None) -> bytes:
+    """The pattern after so many generations, to open at the first of them, on the region."""
+    stops = sorted(set(offsets))
+    facts: Record = {
+        "name": title_of(pattern),
+        "rule": str(pattern.rule),
+        "comments": pattern.comments,
+        "colors": [],
+        "grid": None,
+        "region": region and _exact(**region._asdict()),
+        "first": stops.index(offsets[0]),
+    }
+    later, nodes, frames = pattern, [], []
+    with tracking(None, "Saving") as tracker:
+        for count, stop in enumerate(stops, 1):
+            tracker.begin((count - 1) / len(stops), count / len(stops))
+            later = later.advance(pattern.generation + stop - later.generation)
+            nodes.append(later._tree.node)
+            frames.append(_frame(later))
+            # Writing it all at each doubling finds out early that a page will be too large.
+            if count.bit_count() == 1 or count == len(stops):
+                contents = _written(facts, frames, nodes)
+                if len(contents) > MAX_PAGE_BYTES:
+                    raise LimitError(
+                        f"by generation {abbreviated(later.generation)} the page is past the "
+                        f"limit of {describe_bytes(MAX_PAGE_BYTES)} before compression; "
+                        "save fewer generations, or crop the pattern"
+                    )
+    return contents
+
+
+def title_of(pattern: Pattern) -> str:
+    return pattern.name or "Pattern"
+
+
+def _written(facts: Record, frames: list[Record], nodes: list[Node]) -> bytes:
+    whole, places = _side_by_side(nodes)
+    layout = {"frames": frames, "level": whole.level, "places": [_exact(x=x, y=0) for x in places]}
+    return f"{json.dumps(facts | layout)}\n{Tree(whole).macrocell_lines()}".encode()
+
+
+def _side_by_side(nodes: Sequence[Node]) -> tuple[Node, list[int]]:
+    """One node that has all of these along its top edge, and the x of each."""
+    if len(nodes) == 1:
+        return nodes[0], [0]
+    left, left_places = _side_by_side(nodes[: len(nodes) // 2])
+    right, right_places = _side_by_side(nodes[len(nodes) // 2 :])
+    level = max(left.level, right.level)
+    both = (Tree(left) | Tree(right, 1 << level)).window(0, 0, level + 1)
+    return both, left_places + [x + (1 << level) for x in right_places]
+
+
+def _frame(pattern: Pattern) -> Record:
+    tree = pattern._tree
+    box = tree.box or Box(0, 0, 1, 1)
+    sides = {
+        "left": box._replace(width=1),
+        "top": box._replace(height=1),
+        "right": box._replace(x=box.right - 1, width=1),
+        "bottom": box._replace(y=box.bottom - 1, height=1),
+    }
+    outermost = {side: tree.crop(edge).bounds for side, edge in sides.items()}
+    return {
+        **_exact(generation=pattern.generation, population=pattern.population),
+        "box": _exact(**box._asdict()),
+        "outermost": {side: _exact(x=cells.x, y=cells.y) for side, cells in outermost.items()},
+        "root": {**_exact(x=tree.x, y=tree.y), "level": tree.node.level},
+    }
+
+
+def _exact(**numbers: int) -> Record:
+    """Integers in a form that the script reads as BigInts, since JSON's own become floats."""
+    return {name: {"hex": f"{number:x}"} for name, number in numbers.items()}
