@@ -34,8 +34,9 @@ EMPTY_BOX = Box(0, 0, 0, 0)
 Region = Box | Sequence[Whole]
 
 Transform = Literal[
-    "rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "transpose", "antitranspose"
-]
+    "rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "transpose", "antitranspose",
+    "identity", "rcw", "rccw", "flip", "swap_xy", "swap_xy_flip", "rot90", "rot180", "rot270",
+]  # fmt: skip
 
 
 class Orientation(NamedTuple):
@@ -61,6 +62,25 @@ ORIENTATIONS = {
     "transpose": Orientation(True, False, False),
     "antitranspose": Orientation(True, True, True),
 }
+
+# The names that Golly's scripts and lifelib use. lifelib counts degrees anticlockwise.
+_SHORT_NAMES = {
+    "rcw": "rotate_cw",
+    "rccw": "rotate_ccw",
+    "flip": "rotate_180",
+    "swap_xy": "transpose",
+    "swap_xy_flip": "antitranspose",
+    "rot90": "rotate_ccw",
+    "rot180": "rotate_180",
+    "rot270": "rotate_cw",
+}
+
+
+def as_orientation(name: str) -> Orientation:
+    """The symmetry with this name, ours or another program's."""
+    if orientation := ORIENTATIONS.get(_SHORT_NAMES.get(name, name)):
+        return orientation
+    raise ValueError(f"no transform is named {name!r}; try {', '.join(ORIENTATIONS)}")
 
 
 def as_box(region: Region) -> Box:
