@@ -1,0 +1,308 @@
+// Everything here has internal linkage, or the linker could hand one build's code to another.
+#include "kernel/byte_kernel.hpp"
+
+#include <cstring>
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+namespace hashlife {
+namespace {
+
+#ifdef __AVX2__
+constexpr size_t kWidth = 32;
+#else
+constexpr size_t kWidth = 16;
+#endif
+
+typedef uint8_t Bytes __attribute__((vector_size(kWidth)));
+
+template <class Vector = Bytes>
+Vector load(const void* from) {
+    Vector vector;
+    std::memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+template <class Vector>
+void store(void* to, Vector vector) {
+    std::memcpy(to, &vector, sizeof vector);
+}
+
+// `condition` is the result of a comparison: all ones or all zeros in each byte.
+template <class Condition>
+Bytes choose(Condition condition, Bytes yes, Bytes no) {
+#ifdef __AVX2__
+    return Bytes(_mm256_blendv_epi8(__m256i(no), __m256i(yes), __m256i(condition)));
+#else
+    return (Bytes(condition) & yes) | (~Bytes(condition) & no);
+#endif
+}
+
+// A table of 16 bytes, looked up for a whole vector of places at once.
+struct Lookup {
+    Bytes entries;
+
+    explicit Lookup(const uint8_t* table) {
+        uint8_t repeated[kWidth];
+        for (size_t at = 0; at < kWidth; at += 16) std::memcpy(repeated + at, table, 16);
+        entries = load(repeated);
+    }
+
+    Bytes operator[](Bytes places) const {
+#if defined(__AVX2__)
+        return Bytes(_mm256_shuffle_epi8(__m256i(entries), __m256i(places)));
+#elif defined(__aarch64__)
+        return Bytes(vqtbl1q_u8(uint8x16_t(entries), uint8x16_t(places)));
+#else
+        Bytes found{};
+        for (size_t i = 0; i < kWidth; ++i) found[i] = entries[places[i] % 16];
+        return found;
+#endif
+    }
+};
+
+// A bit for each byte that is not zero.
+uint32_t nonzero_bits(Bytes bytes) {
+#ifdef __AVX2__
+    return ~uint32_t(_mm256_movemask_epi8(__m256i(bytes == 0)));
+#else
+    uint32_t bits = 0;
+    for (size_t i = 0; i < kWidth; ++i) bits |= uint32_t(bytes[i] != 0) << i;
+    return bits;
+#endif
+}
+
+Bytes at_most_15(Bytes states) { return (states | Bytes(states > 15)) & 15; }
+
+// What a dying cell becomes: the next state, or 0 after the last.
+Bytes decayed(Bytes cells, int states) { return (cells + 1) & Bytes(cells != uint8_t(states - 1)); }
+
+// ---- Two states, Generations, History and WireWorld
+
+void by_verdict(const Sweep& sweep, const VerdictRule& rule) {
+    const auto [cells, next, triples, width, height, inset] = sweep;
+    const size_t first = inset * width, last = (height - inset) * width;
+
+    // First each cell's row of the block: west, centre and east as bits 2, 1 and 0, and a killer
+    // among them as bit 3. The first and last rows run on into their neighbours, which is harmless.
+    const Lookup roles(rule.roles);
+    for (size_t at = first - width; at < last + width; at += kWidth) {
+        const Bytes west = roles[at_most_15(load(cells + at - 1))];
+        const Bytes centre = roles[at_most_15(load(cells + at))];
+        const Bytes east = roles[at_most_15(load(cells + at + 1))];
+        const Bytes two = west + west + centre;
+        store(triples + at, ((two + two + east) & 7) | ((west | centre | east) & 8));
+    }
+
+    // The rows above and in the middle pick one of the table's 64 bytes, and the row below a bit.
+    constexpr uint8_t kBits[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const Lookup bits(kBits), if_dead(rule.if_dead), if_alive(rule.if_alive);
+    const Lookup quarters[4] = {Lookup(rule.table), Lookup(rule.table + 16),
+                                Lookup(rule.table + 32), Lookup(rule.table + 48)};
+    const int states = rule.states;
+    for (size_t at = first; at < last; at += kWidth) {
+        const Bytes above = load(triples + at - width), middle = load(triples + at);
+        const Bytes below = load(triples + at + width), state = load(cells + at);
+        const Bytes place = (middle & 7) | (Bytes((above & 1) == 1) & 8);
+        const auto north = (above & 2) == 2, north_west = (above & 4) == 4;
+        const Bytes byte = choose(north_west, choose(north, quarters[3][place], quarters[2][place]),
+                                  choose(north, quarters[1][place], quarters[0][place]));
+        const auto killed = (((above | below) & 8) | (middle & 10)) == 10;
+        const auto dead = ((byte & bits[below]) == 0) | killed;
+        const Bytes outcome = choose(dead, if_dead[state & 15], if_alive[state & 15]);
+        store(next + at,
+              states > 16 ? choose(state > 15, decayed(state, states), outcome) : outcome);
+    }
+}
+
+// ---- Rule files, and whatever else is a function of the block
+
+// The eight neighbours, a byte each.
+uint64_t neighbours_of(const uint8_t* cell, size_t width) {
+    const uint64_t above = load<uint32_t>(cell - width - 1) & 0xffffff;
+    const uint64_t below = load<uint32_t>(cell + width - 1) & 0xffffff;
+    return above | below << 24 | uint64_t(cell[-1]) << 48 | uint64_t(cell[1]) << 56;
+}
+
+[[gnu::noinline]] uint8_t compute(const CachedRule& rule, const uint8_t* cell, size_t width) {
+    uint8_t block[9];
+    for (int row = 0; row < 3; ++row)
+        std::memcpy(block + 3 * row, cell - width - 1 + row * width, 3);
+    return rule.compute(rule.context, block);
+}
+
+// A cell stays as it is unless its block changed in the last generation, and most blocks don't.
+void by_cache(const Sweep& sweep, const CachedRule& rule) {
+    const auto [cells, next, changes, width, height, inset] = sweep;
+    for (size_t at = (inset - 1) * width; at < (height - inset + 1) * width; at += kWidth) {
+        const auto changed = [&, cells = cells, next = next](size_t place) {
+            return load(cells + place) ^ load(next + place);
+        };
+        store(changes + at, changed(at - 1) | changed(at) | changed(at + 1));
+    }
+    std::memcpy(next + (inset - 1) * width, cells + (inset - 1) * width,
+                (height - 2 * inset + 2) * width);
+
+    uint8_t sees[12] = {};
+    std::memcpy(sees, rule.sees, 9);
+    const uint64_t seen = neighbours_of(sees + 4, 3);
+    uint64_t* const cache = rule.cache;
+    for (size_t row = inset * width; row < (height - inset) * width; row += width) {
+        for (size_t x = inset; x < width - inset; x += kWidth) {
+            const uint8_t* const near = changes + row + x;
+            uint32_t active = nonzero_bits(load(near - width) | load(near) | load(near + width));
+            if (width - inset - x < kWidth) active &= (1u << (width - inset - x)) - 1;
+            for (; active; active &= active - 1) {
+                const size_t at = row + x + __builtin_ctz(active);
+                // An odd multiplier loses nothing. The product's top bits choose the entry, which
+                // holds its other bits, a 1, the centre and the answer. So a match is exact.
+                constexpr int kBits = CachedRule::kCacheBits;
+                const uint64_t mixed =
+                    (neighbours_of(cells + at, width) & seen) * 0x9e3779b97f4a7c15;
+                const uint64_t centre = cells[at], tag = mixed << kBits | 1 << 16 | centre << 8;
+                uint64_t* const slot = cache + (mixed >> (64 - kBits) ^ centre);
+                uint64_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
+                if ((entry ^ tag) > 0xff) {
+                    entry = tag | compute(rule, cells + at, width);
+                    __atomic_store_n(slot, entry, __ATOMIC_RELAXED);
+                }
+                next[at] = uint8_t(entry);
+            }
+        }
+    }
+}
+
+// ---- Larger than Life
+
+typedef uint8_t Eight __attribute__((vector_size(8)));
+
+// A full vector of counts, a byte for each of its lanes, and eight counts.
+struct ShortCounts {
+    typedef uint16_t Count;
+    typedef Count Counts __attribute__((vector_size(kWidth)));
+    typedef uint8_t Narrow __attribute__((vector_size(kWidth / 2)));
+    typedef Count EightCounts __attribute__((vector_size(16)));
+};
+
+struct LongCounts {
+    typedef uint32_t Count;
+    typedef Count Counts __attribute__((vector_size(kWidth)));
+    typedef uint8_t Narrow __attribute__((vector_size(kWidth / 4)));
+    typedef Count EightCounts __attribute__((vector_size(32)));
+};
+
+// Sums may wrap round, since only their differences are used, and those fit a Count.
+template <class Types>
+struct Counter {
+    using Count = typename Types::Count;
+    using Counts = typename Types::Counts;
+    using Narrow = typename Types::Narrow;
+    using EightCounts = typename Types::EightCounts;
+    static constexpr size_t kLanes = kWidth / sizeof(Count);
+
+    const Sweep sweep;
+    const CountingRule rule;
+    Count* const tables;
+    const size_t table_size = sum_table_size(sweep.width, sweep.height);
+
+    // The entry for the cell (0, 0). There is room for three rows above it.
+    Count* table(size_t which) const {
+        return tables + which * table_size + Sweep::kPadding + 3 * sweep.width;
+    }
+
+    // Each entry of `to` is that of `from`, plus the entry of `to` that lies `back` places before.
+    // With rows end to end, a sum runs on from one row into the next, which differences cancel.
+    static void accumulate(Count* to, const Count* from, ptrdiff_t first, ptrdiff_t last,
+                           ptrdiff_t back) {
+        std::memset(to + first - back, 0, back * sizeof(Count));
+        if (back < ptrdiff_t(kLanes)) {
+            for (ptrdiff_t at = first; at < last; ++at) to[at] = from[at] + to[at - back];
+            return;
+        }
+        for (ptrdiff_t at = first; at < last; at += kLanes) {
+            store(to + at, load<Counts>(from + at) + load<Counts>(to + at - back));
+        }
+    }
+
+    void fill_tables() const {
+        const ptrdiff_t width = sweep.width, outer = sweep.inset - rule.range;
+        const ptrdiff_t first = outer * width, last = (sweep.height - outer) * width;
+        Count* const area = table(CountingRule::kArea);
+
+        // A product with 1, 1, 1, ... makes running sums within eight cells.
+        Count total = 0;
+        for (ptrdiff_t at = first; at < last; at += 8) {
+            const auto alive = uint64_t((load<Eight>(sweep.cells + at) == 1) & 1);
+            const uint64_t sums = alive * 0x0101010101010101;
+            const EightCounts wide = __builtin_convertvector(Eight(sums), EightCounts) + total;
+            std::memcpy(area + at, &wide, sizeof wide);
+            total += Count(sums >> 56);
+        }
+        area[first - width - 1] = 0;
+        accumulate(area, area, first, last, width);
+        if (rule.tables > 1) {
+            accumulate(table(CountingRule::kDiagonal), area, first - width - 1, last, width + 1);
+            accumulate(table(CountingRule::kAntidiagonal), area, first - width - 1, last,
+                       width - 1);
+        }
+    }
+
+    // For the kWidth cells from `at`: all ones where the count gives a birth or a survival.
+    Bytes verdicts(size_t at) const {
+        Counts counts[sizeof(Count)] = {};
+        for (size_t i = 0; i < rule.term_count; ++i) {
+            const CountingRule::Term term = rule.terms[i];
+            const Count* sums = table(term.table) + at + term.dy * ptrdiff_t(sweep.width) + term.dx;
+            for (size_t part = 0; part < sizeof(Count); ++part) {
+                counts[part] += load<Counts>(sums + part * kLanes) * Count(term.weight);
+            }
+        }
+        uint8_t passed[kWidth];
+        for (size_t part = 0; part < sizeof(Count); ++part) {
+            const Narrow cells = load<Narrow>(sweep.cells + at + part * kLanes);
+            const Counts states = __builtin_convertvector(cells, Counts);
+            Counts within{};
+            for (size_t i = 0; i < rule.interval_count; ++i) {
+                const auto [alive, first, last] = rule.intervals[i];
+                within |= Counts((counts[part] - Count(first) <= Count(last - first)) &
+                                 (states == Count(alive)));
+            }
+            store(passed + part * kLanes, __builtin_convertvector(within, Narrow));
+        }
+        return load(passed);
+    }
+
+    void step() const {
+        fill_tables();
+        const size_t width = sweep.width, inset = sweep.inset;
+        for (size_t row = inset * width; row < (sweep.height - inset) * width; row += width) {
+            for (size_t at = row + inset; at < row + width - inset; at += kWidth) {
+                const Bytes cells = load(sweep.cells + at);
+                const Bytes failed = decayed(cells, rule.states) & Bytes(cells != 0);
+                store(sweep.next + at, choose(verdicts(at), Bytes{} + 1, failed));
+            }
+        }
+    }
+};
+
+void by_counting(const Sweep& sweep, const CountingRule& rule, void* sum_tables) {
+    if (rule.small_counts) {
+        Counter<ShortCounts>{sweep, rule, static_cast<uint16_t*>(sum_tables)}.step();
+    } else {
+        Counter<LongCounts>{sweep, rule, static_cast<uint32_t*>(sum_tables)}.step();
+    }
+}
+
+}  // namespace
+
+#ifdef HASHLIFE_KERNEL_avx2
+extern const ByteKernel avx2_byte_kernel{by_verdict, by_cache, by_counting};
+#else
+extern const ByteKernel portable_byte_kernel{by_verdict, by_cache, by_counting};
+#endif
+
+}  // namespace hashlife

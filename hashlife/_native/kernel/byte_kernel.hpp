@@ -1,0 +1,76 @@
+// One generation of a rectangle of cells, a byte each. Every family but the two-state 3x3 rules
+// steps this way, and so does any rule on a small bounded grid. Like kernel.cpp, byte_kernel.cpp is
+// compiled once for each instruction set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hashlife {
+
+// Rows lie end to end. Vectors run past both ends of each array, so there is padding round it.
+struct Sweep {
+    static constexpr size_t kPadding = 128;  // items, besides a few rows
+
+    const uint8_t* cells;
+    uint8_t* next;  // on entry, the generation before `cells`
+    uint8_t* spare;
+    size_t width, height;
+    // Cells at least this far from each edge get their next state. The others get any value.
+    size_t inset;
+};
+
+// A two-state table gives its verdict on the live cells of each 3x3 block. The verdict and the
+// cell's state then choose the next state. A state from 16 up is never alive, and just counts on.
+struct VerdictRule {
+    static constexpr uint8_t kAlive = 1, kKiller = 8;
+
+    uint8_t table[64];  // a bit for each neighbourhood, numbered as in rules/neighbourhood.py
+    uint8_t roles[16];  // by state: kAlive; kKiller, beside which no live cell survives; or 0
+    uint8_t if_dead[16], if_alive[16];
+    int states;
+};
+
+// Any function of the 3x3 block, behind a cache of its answers. Threads share the cache.
+struct CachedRule {
+    static constexpr int kCacheBits = 17;
+
+    // `block` is the nine states in reading order.
+    uint8_t (*compute)(const void* context, const uint8_t* block);
+    const void* context;
+    uint64_t* cache;  // 2^kCacheBits entries, which start as 0
+    uint8_t sees[9];  // 0xff for each cell of the block that matters, else 0
+};
+
+// Larger than Life. A cell's count of live neighbours is a weighted sum of a few entries in tables
+// of running sums; rules/counting.py says which.
+struct CountingRule {
+    enum Table : int32_t { kArea, kDiagonal, kAntidiagonal, kTableCount };
+    struct Term {
+        Table table;
+        int32_t dx, dy, weight;
+    };
+    struct Interval {
+        uint32_t alive, first, last;  // `alive` is 1 for survivals, and 0 for births
+    };
+
+    const Term* terms;
+    const Interval* intervals;
+    size_t term_count, interval_count;
+    size_t range, tables;  // how many of the tables the terms use
+    bool small_counts;     // whether every count fits 16 bits
+    int states;
+};
+
+// The room for one table of running sums, in 32-bit words.
+constexpr size_t sum_table_size(size_t width, size_t height) {
+    return width * (height + 4) + 2 * Sweep::kPadding;
+}
+
+struct ByteKernel {
+    void (*by_verdict)(const Sweep& sweep, const VerdictRule& rule);
+    void (*by_cache)(const Sweep& sweep, const CachedRule& rule);
+    void (*by_counting)(const Sweep& sweep, const CountingRule& rule, void* sum_tables);
+};
+
+}  // namespace hashlife
