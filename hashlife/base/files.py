@@ -1,4 +1,4 @@
-"""Saving a file so that it is always whole: the old one, or else the new one."""
+"""Saving a file atomically: after any failure it is the old one or the new one, never a part."""
 
 import os
 import shutil
@@ -43,9 +43,9 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 def check_writable(path: FilePath) -> None:
     """Raises now what saving to the path would raise after some long work."""
-    with suppress(_Rehearsal), replacing(path):
-        raise _Rehearsal
+    with suppress(_DryRun), replacing(path):
+        raise _DryRun
 
 
-class _Rehearsal(Exception):
-    pass
+class _DryRun(Exception):
+    """Leaves `replacing` before it replaces anything."""

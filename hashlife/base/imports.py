@@ -7,7 +7,7 @@ from types import ModuleType
 
 
 def import_whole(name: str) -> ModuleType:
-    """The module. Ctrl-C stops the wait for it, but not the import.
+    """Imports a module to its end: Ctrl-C stops the wait for it, but not the import.
 
     NumPy can't be imported again after an import that was cut short. Only the main thread hears
     signals, so another does the work.

@@ -11,9 +11,9 @@ from typing import SupportsIndex
 from hashlife.base.errors import LimitError
 from hashlife.base.limits import MAGNITUDE, MAGNITUDE_BITS
 
-Whole = SupportsIndex | float
+Whole = SupportsIndex | float  # a whole number as a caller may give it, such as 10**9 or 1e9
 
-_MAX_TYPED_BITS = MAGNITUDE_BITS + 2  # a region can be twice as wide as a coordinate is far
+_TYPED_BITS = MAGNITUDE_BITS + 2  # a region can be twice as wide as a coordinate is far
 _LITERAL = re.compile(
     r"(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)(?:\.[0-9]*)?)"
     r"(?:[eE](?P<exponent>[-+]?[0-9]+))?"
@@ -28,9 +28,10 @@ def as_integer(value: Whole, what: str) -> int:
         raise TypeError(f"{what} must be a whole number, not {type(value).__name__}")
     if not math.isfinite(value) or value != int(value):
         raise ValueError(f"{what} must be a whole number, not {value}")
-    whole = int(value)
-    # The sum is in the float's own precision. 2^53 fails too, as 2^53 + 1 rounds to it.
-    if abs(value) + 1 == abs(value) or abs(whole) >= 2**53:
+    number = int(value)
+    # A float so large that adding 1 changes nothing may have been rounded as it was typed. So may
+    # 2^53 itself, since 2^53 + 1 rounds to it.
+    if abs(value) + 1 == abs(value) or abs(number) >= 2**53:
         sign, figures, exponent = Decimal(str(value)).normalize().as_tuple()
         factor = "-" * sign + "".join(map(str, figures))
         hint = f"10**{exponent}" if factor == "1" else f"{factor} * 10**{exponent}"
@@ -38,23 +39,23 @@ def as_integer(value: Whole, what: str) -> int:
             f"{what} is the float {value}, which is too large to be exact; "
             f"write an integer, such as {hint}"
         )
-    return whole
+    return number
 
 
 def as_coordinate(value: Whole, what: str) -> int:
     """An integer whose magnitude is within the limit."""
-    whole = value if type(value) is int else as_integer(value, what)
-    if not -MAGNITUDE < whole < MAGNITUDE:
+    number = value if type(value) is int else as_integer(value, what)
+    if not -MAGNITUDE < number < MAGNITUDE:
         raise too_large(what)
-    return whole
+    return number
 
 
 def as_count(value: Whole, what: str) -> int:
     """An integer from 0 up to the limit, such as a number of generations."""
-    whole = as_coordinate(value, what)
-    if whole < 0:
-        raise ValueError(f"{what} can't be negative, but is {abbreviated(whole)}")
-    return whole
+    number = as_coordinate(value, what)
+    if number < 0:
+        raise ValueError(f"{what} can't be negative, but is {abbreviated(number)}")
+    return number
 
 
 def too_large(what: str) -> LimitError:
@@ -72,7 +73,7 @@ def parse_integer(text: str) -> int:
     quoted = repr(text if len(text) <= 40 else text[:37] + "...")
 
     def bounded(value: Fraction) -> Fraction:
-        if max(abs(value.numerator), value.denominator).bit_length() > _MAX_TYPED_BITS:
+        if max(abs(value.numerator), value.denominator).bit_length() > _TYPED_BITS:
             raise too_large(quoted)
         return value
 
@@ -80,7 +81,7 @@ def parse_integer(text: str) -> int:
         if exponent.denominator != 1:
             raise ValueError(f"{quoted} has an exponent that is not a whole number")
         size = max(base.numerator, base.denominator).bit_length() - 1
-        if size * abs(exponent) > _MAX_TYPED_BITS:
+        if size * abs(exponent) > _TYPED_BITS:
             raise too_large(quoted)
         return base**exponent.numerator
 
@@ -88,7 +89,7 @@ def parse_integer(text: str) -> int:
         match = _LITERAL.fullmatch(part.strip())
         if not match:
             raise ValueError(f"{quoted} is not a number; write one such as 1000, 1e9 or 2^40")
-        if len(part) > _MAX_TYPED_BITS:
+        if len(part) > _TYPED_BITS:
             raise too_large(quoted)
         digits = Fraction(Decimal(match["digits"].replace(",", "")))
         return digits * raised(Fraction(10), Fraction(Decimal(match["exponent"] or 0)))
@@ -118,7 +119,8 @@ def from_bytes(little_endian: bytes) -> int:
 
 
 def describe_bytes(count: int) -> str:
-    """
+    """An amount of memory for a person to read.
+
     >>> describe_bytes(3 << 29), describe_bytes(2 << 20)
     ('1.5 GB', '2 MB')
     """
@@ -132,7 +134,7 @@ def digits(number: int) -> str:
 
 
 def abbreviated(number: int) -> str:
-    """The number for a person to read: whole if it is short, else rounded, with an exponent.
+    """The number for a person to read: in full if it is short, else rounded, with an exponent.
 
     >>> abbreviated(166666713), abbreviated(10**30), abbreviated(10**30 // 6)
     ('166,666,713', '10^30', '~1.66667 x 10^29')

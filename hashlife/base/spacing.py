@@ -2,7 +2,8 @@
 
 from decimal import Context, Decimal
 
-# Floats stop short of the limit for generations. The spare digits keep powers of ten round.
+# A generation can be too large for a float, so we use decimals. Rounding away the last six digits
+# makes a result that should be a power of ten come out as one.
 _WORKING, _KEPT = Context(prec=18), Context(prec=12)
 
 

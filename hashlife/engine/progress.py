@@ -1,8 +1,9 @@
 """Progress and cancellation.
 
-A long call opens `tracking`. The core calls `report_part_done` about forty times a second,
-which passes the news to the innermost tracker of that thread. Whatever a progress function raises
-cancels the call and comes out of it, just as KeyboardInterrupt does.
+A long call opens `tracking`, and divides its work into parts with `Tracker.begin`. While it works,
+the core calls `report_part_done` about forty times a second, and the thread's innermost tracker
+turns that into a fraction of the call for the user's progress function. Whatever that function
+raises cancels the call and comes out of it, just as KeyboardInterrupt does.
 """
 
 import os
@@ -49,6 +50,7 @@ class Tracker:
         self.update(start)
 
     def update_part(self, done: float) -> None:
+        """Note the fraction done of the current part. Only the end of the call reports 1."""
         start, end = self._part
         self.update(start + (end - start) * min(done, 0.999999))
 
