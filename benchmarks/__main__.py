@@ -1,7 +1,7 @@
 import argparse
 import importlib
 
-NAMES = ["suite", "others", "budget", "engine", "files", "pictures", "studies", "surveys"]
+NAMES = ["suite", "others", "budget", "engine", "files", "pictures", "page", "studies", "surveys"]
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",

@@ -41,6 +41,7 @@ _LAZY = {
     "analysis.surveys.survey": ["survey"],
     "render": ["Raster", "raster"],
     "viewer.animation": ["animate"],
+    "viewer.page.saving": ["save_page"],
     "viewer.plotting": ["plot"],
     "viewer.window.window": ["view"],
 }
@@ -58,6 +59,7 @@ if TYPE_CHECKING:
     from hashlife.pattern.soups import soup
     from hashlife.render import Raster, raster
     from hashlife.viewer.animation import animate
+    from hashlife.viewer.page.saving import save_page
     from hashlife.viewer.plotting import plot
     from hashlife.viewer.window.window import view
 else:
@@ -109,6 +111,7 @@ __all__ = [
     "populations",
     "raster",
     "save",
+    "save_page",
     "soup",
     "stats",
     "survey",
