@@ -159,6 +159,11 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "Points in `hashlife population`": [limits.MAX_POINTS],
         "`max_period`": [limits.MAX_OBJECT_PERIOD],
         "Cells within reach of one another in a census": [limits.MAX_WINDOW_CELLS],
+        "The period of an object, for `rewind` and `find(phases=True)`": [
+            limits.MAX_REWOUND_PERIOD
+        ],
+        "Cells that `rewind` separates, besides small objects": [limits.MAX_REWOUND_CELLS],
+        "The period of an object, for `identify`": [limits.MAX_OBJECT_PERIOD],
         "The period of one mechanism, for `fate`": [limits.MAX_STRIDE**2],
         "The common period of neighbours in ash, for `fate`": [limits.MAX_ASH_PERIOD],
         "Ash, for `fate`": [limits.MAX_ASH_CELLS],

@@ -36,6 +36,10 @@ MAX_POINTS = 10**7
 MAX_OBJECT_PERIOD = 1 << 20
 MAX_WINDOW_CELLS = 1 << 24
 
+# Building
+MAX_REWOUND_PERIOD = 1 << 12  # of an object that `rewind` or `find` has to recognise
+MAX_REWOUND_CELLS = 10**5  # that are in no small object, and so are separated one by one
+
 # Fates
 MAX_STRIDE = 1 << 10  # a whole pattern is seen to repeat for periods up to its square
 MAX_ASH_PERIOD = 1 << 14  # the longest common period of neighbours that is run through
