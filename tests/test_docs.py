@@ -138,7 +138,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "Nodes in the store": [2**id_bits],
         "The memory budget": [limits.MIN_MEMORY],
         "Threads": [limits.MAX_THREADS],
-        "A soup": [limits.MAX_SOUP_CELLS],
+        "A soup": [limits.MAX_SOUP_CELLS, limits.MAX_SYMMETRIC_SOUP_CELLS],
         "An array from `to_array`": [limits.MAX_ARRAY_CELLS],
         "A file, read or written, decompressed": [limits.MAX_FILE_BYTES],
         "A rule's text": [limits.MAX_RULE_LENGTH],
@@ -171,7 +171,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "The period of a growth law": [limits.MAX_LAW_SAMPLES // (degree + 2) for degree in (1, 2)],
         "A survey": [limits.MAX_SOUPS, limits.MAX_SURVEY_SIZE],
         "A soup in a survey": [limits.MAX_SOUP_POPULATION],
-        "Unsettled soups that a survey names": [limits.MAX_NAMED_SOUPS],
+        "Unsettled soups that a survey names, and soups that grow": [limits.MAX_NAMED_SOUPS],
     }
 
 
