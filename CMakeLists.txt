@@ -45,6 +45,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES
     target_compile_options(kernel_${kernel} PRIVATE ${${kernel}_flag} ${warnings})
     target_sources(engine PRIVATE $<TARGET_OBJECTS:kernel_${kernel}>)
   endforeach()
+  target_sources(kernel_avx2 PRIVATE ${native}/kernel/byte_kernel.cpp)
 endif()
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
@@ -58,7 +59,8 @@ target_link_libraries(_core PRIVATE engine)
 
 # Most of the build is parsing standard headers, so each target is compiled as one file.
 set_target_properties(engine _core PROPERTIES UNITY_BUILD ${HASHLIFE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(${native}/kernel/kernel.cpp ${native}/platform/platform.cpp
+set_source_files_properties(${native}/kernel/kernel.cpp ${native}/kernel/byte_kernel.cpp
+                            ${native}/platform/platform.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 install(TARGETS _core LIBRARY DESTINATION hashlife)

@@ -11,6 +11,11 @@ MAX_THREADS = 1024
 
 # Rules
 MAX_RULE_LENGTH = 200
+MAX_STATES = 256
+MAX_RANGE = 500  # of Larger than Life
+MAX_RULE_FILE_BYTES = 1 << 26
+MAX_TRANSITIONS = 1 << 20  # of a table, with its bound variables and symmetries expanded
+MAX_FILLED_GRID_CELLS = 1 << 26  # of a grid under a rule that turns empty space on
 
 # Files
 MAX_FILE_BYTES = 1 << 30  # after decompression
