@@ -141,6 +141,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "A soup": [limits.MAX_SOUP_CELLS, limits.MAX_SYMMETRIC_SOUP_CELLS],
         "An array from `to_array`": [limits.MAX_ARRAY_CELLS],
         "A file, read or written, decompressed": [limits.MAX_FILE_BYTES],
+        "Prose that is searched for a pattern, before it or after it": [limits.MAX_PROSE_LINES],
         "A rule's text": [limits.MAX_RULE_LENGTH],
         "The states of a rule": [limits.MAX_STATES],
         "The range of Larger than Life": [limits.MAX_RANGE],

@@ -19,6 +19,7 @@ MAX_FILLED_GRID_CELLS = 1 << 26  # of a grid under a rule that turns empty space
 
 # Files
 MAX_FILE_BYTES = 1 << 30  # after decompression
+MAX_PROSE_LINES = 100_000  # that are searched for a pattern, before it or after it
 MAX_APGCODE_LENGTH = 1 << 18  # of a code that we read
 MAX_APGCODE_PERIOD = 10_000  # these three bound an object that we write
 MAX_APGCODE_POPULATION = 10_000
