@@ -1,5 +1,6 @@
 """Golly as an oracle. Its macrocell output is read here, with no code of the package's."""
 
+import re
 import subprocess
 from functools import cache
 
@@ -37,3 +38,46 @@ def macrocell_cells(path):
 
 def _is_node(line):
     return line and line[0] in ".*$0123456789"
+
+
+def states_after(bgolly, source, generations, folder, algorithm, rules=None):
+    """The cells that Golly has that many generations after it opens a file, as (x, y): state.
+
+    They are moved so that their box starts at (0, 0), since its RLE has no position.
+    """
+    output = folder / "golly-result.rle"
+    options = ["-a", algorithm, "-q", "-q", "-m", generations, "-o", output]
+    options += ["-s", f"{rules or '/usr/share/golly/Rules'}/"]
+    output.unlink(missing_ok=True)
+    subprocess.run(
+        [bgolly, *map(str, options), source], check=True, capture_output=True, timeout=120
+    )
+    body = "".join(line for line in output.read_text().splitlines() if line[:1] not in "#x")
+    cells, x, y = {}, 0, 0
+    for count, tag in re.findall(r"([0-9]*)([p-y]?[A-X]|[bo.$])", body):
+        count = int(count or 1)
+        if tag == "$":
+            x, y = 0, y + count
+            continue
+        if tag not in "b.":
+            page = "pqrstuvwxy".find(tag[0]) + 1
+            state = 1 if tag == "o" else 24 * page + ord(tag[-1]) - ord("A") + 1
+            cells.update({(x + dx, y): state for dx in range(count)})
+        x += count
+    return at_origin(cells)
+
+
+def at_origin(cells):
+    left, top = (min((place[axis] for place in cells), default=0) for axis in (0, 1))
+    return {(x - left, y - top): state for (x, y), state in cells.items()}
+
+
+def write_states(path, cells, rule, two_states=False):
+    """Saves cells as RLE with their position, a letter or two for each."""
+    xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
+    tags = [page.strip() + chr(ord("A") + n) for page in " pqrstuvwxy" for n in range(24)]
+    tags = "bo" if two_states else [".", *tags]
+    rows = ("".join(tags[cells.get((x, y), 0)] for x in xs) for y in ys)
+    header = f"#CXRLE Pos={xs[0]},{ys[0]}\nx = {len(xs)}, y = {len(ys)}, rule = {rule}\n"
+    path.write_text(header + "$\n".join(rows) + "!\n")
+    return path

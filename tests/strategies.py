@@ -5,7 +5,7 @@ import base64
 from hypothesis import strategies as st
 
 
-def _digits(counts):
+def digits(counts):
     return st.sets(st.sampled_from(counts)).map(lambda chosen: "".join(sorted(chosen)))
 
 
@@ -13,7 +13,7 @@ def _map_rule(table):
     return "MAP" + base64.b64encode(bytes([table[0] & 0x7F]) + table[1:]).decode().rstrip("=")
 
 
-life_like_rules = st.builds("B{}/S{}".format, _digits("12345678"), _digits("012345678"))
+life_like_rules = st.builds("B{}/S{}".format, digits("12345678"), digits("012345678"))
 rules = st.one_of(
     st.just("B3/S23"),
     life_like_rules,

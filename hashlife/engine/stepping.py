@@ -1,25 +1,20 @@
-"""Hands a rule to the core, and asks it for a jump."""
+"""Hands the core a two-state rule on the 3x3 block. automata.py does so for the other families."""
 
 from functools import lru_cache
 from itertools import chain
 
 from hashlife import _core
-from hashlife.base.integers import to_bytes
-from hashlife.engine.settings import default_threads
 from hashlife.rules.circuit import compile_circuit
-from hashlife.rules.rule import LIFE, Rule
-
-
-def advance(node: _core.Node, rule: Rule, generations: int, threads: int | None) -> _core.Node:
-    """What the node's cells become on an empty plane, in a node with the same centre."""
-    count = to_bytes(generations)
-    return _core.advance(node, native_rule(rule), count, threads or default_threads())
+from hashlife.rules.rule import LIFE
 
 
 @lru_cache(maxsize=1024)
-def native_rule(rule: Rule) -> _core.Rule:
-    table = rule._table.to_bytes(64, "little")
-    if rule == LIFE:
-        return _core.TwoStateRule(table, [(True, b"")])
-    circuit = compile_circuit(rule._table)
-    return _core.TwoStateRule(table, [(circuit.counted, bytes(chain.from_iterable(circuit.gates)))])
+def two_state_rule(table: int) -> _core.Rule:
+    # With no gates, the kernel runs the code that it has for Life itself.
+    gates = (True, b"") if table == LIFE._table else circuit_of(table)
+    return _core.TwoStateRule(table.to_bytes(64, "little"), [gates])
+
+
+def circuit_of(table: int) -> tuple[bool, bytes]:
+    circuit = compile_circuit(table)
+    return circuit.counted, bytes(chain.from_iterable(circuit.gates))

@@ -11,7 +11,7 @@ from __future__ import annotations
 import struct
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,7 @@ from hashlife.base.geometry import EMPTY_BOX, Box, Orientation, enclosing
 from hashlife.base.imports import import_whole
 from hashlife.base.integers import from_bytes, to_bytes
 from hashlife.engine import stepping
+from hashlife.engine.settings import default_threads
 from hashlife.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -42,7 +43,9 @@ __all__ = [
     "Cell",
     "MacrocellError",
     "Node",
+    "OddTree",
     "Tree",
+    "filled",
     "level_for",
     "union",
 ]
@@ -51,6 +54,7 @@ Cell = tuple[int, int]
 
 _MIN_LEVEL = LEAF_LEVEL + 1
 _CELLS_AT_ONCE = 1 << 16
+_FULL_SQUARE = b"********$" * 8 + b"\n4 1 1 1 1\n5 2 2 2 2\n6 3 3 3 3\n"
 
 
 def level_for(side: int) -> int:
@@ -59,9 +63,14 @@ def level_for(side: int) -> int:
 
 
 class Tree:
-    """An immutable set of cells. Nothing here checks arguments or limits: `Pattern` does."""
+    """An immutable set of cells. Nothing here checks arguments or limits: `Pattern` does.
+
+    They are all in state 1. `StateTree`, in states.py, is the subclass that holds other states.
+    """
 
     __slots__ = ("_box", "_shape", "node", "x", "y")
+
+    patch_level = 0
 
     def __init__(self, node: Node, x: int = 0, y: int = 0) -> None:
         self.node, self.x, self.y = node, x, y
@@ -106,17 +115,28 @@ class Tree:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):
             return NotImplemented
+        if type(self) is not type(other):
+            return not self and not other
         if self.frame == other.frame:
             return self.node == other.node
         return self.box == other.box and self.shape == other.shape
 
     def __hash__(self) -> int:
-        return hash((self.box, self.shape))
+        return hash((self.box, self.shape)) if self.box else 0
+
+    @property
+    def level(self) -> int:
+        return self.node.level
+
+    @property
+    def patches(self) -> Tree:
+        """The bits that hold the cells. With two states, they are the cells."""
+        return Tree(self.node, self.x, self.y)
 
     @property
     def frame(self) -> Box:
         """The square that the node covers."""
-        side = 1 << self.node.level
+        side = 1 << self.level
         return Box(self.x, self.y, side, side)
 
     @property
@@ -155,22 +175,34 @@ class Tree:
         """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""
         half = level_for(2 * max(box.width, box.height)) - 1
         x, y = box.x - (box.x - self.x) % (1 << half), box.y - (box.y - self.y) % (1 << half)
-        return Tree(self.window(x, y, half + 1), x, y)
+        return type(self)(self.window(x, y, half + 1), x, y)
 
     def advance(self, rule: Rule, generations: int, threads: int | None = None) -> Tree:
         """`threads` overrides the engine's setting."""
-        node = stepping.advance(self.node, rule, generations, threads)
+        if rule._is_plain:
+            return self.jump(stepping.two_state_rule(rule._table), generations, threads)
+        from hashlife.engine import evolution  # not at the top, so that Life starts without it
+
+        return evolution.advance(self, rule, generations, threads)
+
+    def jump(self, rule: _core.Rule, generations: int, threads: int | None) -> Tree:
+        """What our bits become on an unbounded plane, under one of the core's base cases."""
+        node = _core.advance(self.node, rule, to_bytes(generations), threads or default_threads())
         growth = ((1 << node.level) - (1 << self.node.level)) >> 1
         return Tree(node, self.x - growth, self.y - growth)
 
     def shift(self, dx: int, dy: int) -> Tree:
-        return Tree(self.node, self.x + dx, self.y + dy)
+        return type(self)(self.node, self.x + dx, self.y + dy)
 
     def reorient(self, orientation: Orientation) -> Tree:
-        last = (1 << self.node.level) - 1
+        return type(self)(_core.reorient(self.node, *orientation, 0), *self._corner(orientation))
+
+    def _corner(self, orientation: Orientation) -> Cell:
+        """The top-left cell of the frame, once it is reoriented."""
+        last = (1 << self.level) - 1
         x0, y0 = orientation.apply(self.x, self.y)
         x1, y1 = orientation.apply(self.x + last, self.y + last)
-        return Tree(_core.reorient(self.node, *orientation), min(x0, x1), min(y0, y1))
+        return min(x0, x1), min(y0, y1)
 
     def crop(self, box: Box) -> Tree:
         frame = self.frame
@@ -187,12 +219,12 @@ class Tree:
                 node = _core.cut(node, vertical, to_bytes(start), True)
             if start + length < 1 << node.level:
                 node = _core.cut(node, vertical, to_bytes(start + length), False)
-        return Tree(node, near.x, near.y)
+        return type(self)(node, near.x, near.y)
 
     def _combine(self, operation: Operation, other: Tree) -> Tree:
         """Cell by cell, within our frame."""
         theirs = other.window(self.x, self.y, self.node.level)
-        return Tree(_core.combine(operation, self.node, theirs), self.x, self.y)
+        return type(self)(_core.combine(operation, self.node, theirs), self.x, self.y)
 
     def _merge(self, operation: Operation, other: Tree) -> Tree:
         if self.box is None or other.box is None:
@@ -210,6 +242,28 @@ class Tree:
 
     def __xor__(self, other: Tree) -> Tree:
         return self._merge(Operation.JUST_ONE, other)
+
+    def where(self, states: Collection[int]) -> Tree:
+        """The cells that are in any of these states, as a plain tree."""
+        return self.patches if 1 in states else EMPTY
+
+    def only(self, states: Collection[int]) -> Tree:
+        """The same, with their states kept."""
+        return self if 1 in states else EMPTY
+
+    def planes(self) -> list[Tree]:
+        """For each bit of a state, lowest first, the cells that have it."""
+        return [self.patches]
+
+    def state_counts(self) -> dict[int, int]:
+        return {1: self.population} if self else {}
+
+    def items(self) -> Iterator[tuple[int, int, int]]:
+        """As `cells`, with the state of each."""
+        return ((x, y, 1) for x, y in self.cells())
+
+    def to_states(self, box: Box) -> NDArray[np.uint8]:
+        return self.to_array(box).view("uint8")
 
     def to_array(self, box: Box) -> NDArray[np.bool_]:
         import_whole("numpy")
@@ -308,6 +362,23 @@ class Tree:
         return Tree(node), level, states
 
 
+class OddTree(Tree):
+    """The cells at an odd generation of a B0 rule whose background flips each generation.
+
+    They are the dead cells of a live plane, so they never equal the cells of an even generation.
+    """
+
+    __slots__ = ()
+
+    @property
+    def shape(self) -> Node:
+        """One level larger than it need be, and so the shape of no even tree."""
+        if self._shape is None:
+            x, y, width, height = self.bounds
+            self._shape = self.window(x, y, level_for(max(width, height)) + 1)
+        return self._shape
+
+
 EMPTY = Tree(_core.empty(_MIN_LEVEL))
 
 
@@ -318,7 +389,15 @@ def union(trees: Iterable[Tree]) -> Tree:
         merged.append(tree)
         for _ in range((count & -count).bit_length() - 1):
             merged[-2:] = [merged[-2] | merged[-1]]
-    whole = EMPTY
+    result = EMPTY
     for tree in reversed(merged):
-        whole = tree | whole
-    return whole
+        result = tree | result
+    return result
+
+
+def filled(box: Box) -> Tree:
+    """Every cell of the box, at the cost of the logarithm of its sides."""
+    node = Tree.from_macrocell_lines(_FULL_SQUARE)[0].node
+    for _ in range(level_for(max(box.width, box.height)) - node.level):
+        node = _core.join(node, node, node, node)
+    return Tree(node, box.x, box.y).crop(box)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterable, Iterator, Sequence
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hashlife.base import displays
@@ -20,12 +21,12 @@ from hashlife.base.integers import (
 )
 from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
 from hashlife.engine.progress import Progress, tracking
+from hashlife.engine.states import StateTree, fitted
 from hashlife.engine.tree import Cell, Tree
 from hashlife.pattern import search
-from hashlife.rules.rule import LIFE, Rule, as_rule
+from hashlife.rules.rule import LIFE, Rule, as_rule, without_marks
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
 
@@ -34,7 +35,10 @@ class _Unchanged(enum.Enum):
 
 
 class Pattern:
-    """Live cells on the unbounded plane, with a rule and a generation. It never changes.
+    """Cells on the plane, with a rule and a generation. It never changes.
+
+    `cells` are `(x, y)` pairs, or a dict from those to states. Where a rule has more than two
+    states, "live" below means every state but 0.
 
     Patterns are equal when their cells, position and rule are. Every operation costs by the
     distinct nodes of the pattern's tree, never by its area or population, unless it returns an item
@@ -47,7 +51,7 @@ class Pattern:
     True
     """
 
-    __slots__ = ("__weakref__", "_comments", "_generation", "_name", "_rule", "_tree")
+    __slots__ = ("__weakref__", "_comments", "_generation", "_name", "_rule", "_start", "_tree")
     __module__ = "hashlife"
 
     _tree: Tree
@@ -55,10 +59,11 @@ class Pattern:
     _generation: int
     _name: str | None
     _comments: tuple[str, ...]
+    _start: Pattern | None  # what `advance` made this from, for pictures of its past
 
     def __new__(
         cls,
-        cells: Iterable[Sequence[Whole]] = (),
+        cells: Iterable[Sequence[Whole]] | Mapping[Any, Whole] = (),
         *,
         rule: Rule | str = "B3/S23",
         generation: Whole = 0,
@@ -66,6 +71,11 @@ class Pattern:
         if isinstance(cells, str | bytes):
             raise TypeError("cells are (x, y) pairs; for text use loads(), and for a name load()")
         rule, generation = as_rule(rule), as_count(generation, "the generation")
+        if isinstance(cells, Mapping):
+            if rule.states > 2:
+                states = {_as_cell(pair): _as_state(state, rule) for pair, state in cells.items()}
+                return from_tree(StateTree.from_states(states, rule.states), rule, generation)
+            cells = [pair for pair, state in cells.items() if not _is_zero(state)]
         pairs = cells.tolist() if hasattr(cells, "tolist") else cells  # far quicker for an array
         return from_tree(Tree.from_cells([_as_cell(pair) for pair in pairs]), rule, generation)
 
@@ -73,7 +83,10 @@ class Pattern:
     def from_array(
         array: ArrayLike, *, origin: Sequence[Whole] = (0, 0), rule: Rule | str = "B3/S23"
     ) -> Pattern:
-        """The cells that are not zero in a `[row, column]` array, whose `[0, 0]` is at `origin`."""
+        """The cells that are not zero in a `[row, column]` array, whose `[0, 0]` is at `origin`.
+
+        Under a rule of more than two states, the array holds the states.
+        """
         import_whole("numpy")
         import numpy as np
 
@@ -84,13 +97,40 @@ class Pattern:
             raise TypeError(f"the array must hold booleans or numbers, not {values.dtype}")
         if values.dtype.kind == "f" and np.isnan(values).any():
             raise ValueError("the array holds NaN, which is neither alive nor dead")
-        tree = Tree.from_array(values.astype(np.bool_, copy=False))
-        return from_tree(tree.shift(*_as_cell(origin)), as_rule(rule))
+        rule = as_rule(rule)
+        if rule.states == 2:
+            tree = Tree.from_array(values.astype(np.bool_, copy=False))
+        else:
+            for extreme in values.min(initial=0), values.max(initial=0):
+                _as_state(extreme.item(), rule)
+            states = np.ascontiguousarray(values, np.uint8)
+            if values.dtype.kind == "f" and (states != values).any():
+                raise ValueError("the array holds a fraction, but states are whole numbers")
+            tree = StateTree.from_state_array(states, rule.states)
+        return from_tree(tree.shift(*_as_cell(origin)), rule)
 
     @property
     def population(self) -> int:
         """The number of live cells."""
         return self._tree.population
+
+    @property
+    def state_counts(self) -> dict[int, int]:
+        """The number of cells in each state that is present, but for 0."""
+        return self._tree.state_counts()
+
+    def state(self, x: Whole, y: Whole) -> int:
+        """The state of one cell. An empty one has 0."""
+        cell = self._tree.crop(Box(*_as_cell((x, y)), 1, 1))
+        return next(iter(cell.state_counts()), 0)
+
+    def only(self, *states: Whole) -> Pattern:
+        """Only the cells in these states, which they keep.
+
+        >>> Pattern({(0, 0): 2, (1, 0): 1, (2, 0): 3}, rule="WireWorld").only(1, 3).state_counts
+        {1: 1, 3: 1}
+        """
+        return self._with(self._tree.only({_as_state(state, self._rule) for state in states}))
 
     @property
     def generation(self) -> int:
@@ -127,7 +167,9 @@ class Pattern:
                 tree = self._tree.advance(self._rule, count)
         else:
             tree = self._tree.advance(self._rule, count)
-        return from_tree(tree, self._rule, generation, self._name, self._comments)
+        later = from_tree(tree, self._rule, generation, self._name, self._comments)
+        later._start = self if self._start is None and count else self._start
+        return later
 
     def shift(self, dx: Whole, dy: Whole) -> Pattern:
         """The pattern moved `dx` to the right and `dy` down."""
@@ -147,15 +189,18 @@ class Pattern:
         """The live cells as `(x, y)`, in reading order. They are found as they are asked for."""
         return (self._tree if region is None else self._tree.crop(as_box(region))).cells()
 
-    def to_array(self, region: Region | None = None) -> NDArray[np.bool_]:
-        """The region, or else the pattern's box, as a `[row, column]` array of booleans."""
+    def to_array(self, region: Region | None = None) -> NDArray[Any]:
+        """The region, or else the pattern's box, as a `[row, column]` array.
+
+        It holds booleans, or under a rule of more than two states, the states as `uint8`.
+        """
         box = self._tree.bounds if region is None else as_box(region)
         if max(box.width * box.height, box.width, box.height) > MAX_ARRAY_CELLS:
             raise LimitError(
                 f"an array of {abbreviated(box.width)} by {abbreviated(box.height)} is past the "
                 f"limit of {MAX_ARRAY_CELLS:,} cells; pass a smaller region, or use raster()"
             )
-        return self._tree.to_array(box)
+        return self._tree.to_array(box) if self._rule.states == 2 else self._tree.to_states(box)
 
     def find(self, other: Pattern, *, progress: Progress = None) -> Pattern:
         """A cell at the top-left corner of each place where `other` stands with a dead border.
@@ -177,12 +222,21 @@ class Pattern:
         name: str | _Unchanged | None = _Unchanged.UNCHANGED,
         comments: Iterable[str] | _Unchanged = _Unchanged.UNCHANGED,
     ) -> Pattern:
-        """The same cells with another rule, generation, name or comments."""
-        copy = self._with(self._tree)
-        if rule is not _Unchanged.UNCHANGED:
-            copy._rule = as_rule(rule)
-        if generation is not _Unchanged.UNCHANGED:
-            copy._generation = as_count(generation, "the generation")
+        """The same cells with another rule, generation, name or comments.
+
+        The new rule must have every state that is present, except that a two-state rule drops the
+        marks of History and Super.
+        """
+        new_rule = self._rule if rule is _Unchanged.UNCHANGED else as_rule(rule)
+        tree = self._tree
+        if new_rule.states == 2 and without_marks(self._rule):
+            tree = _live_cells(tree)
+        if generation is _Unchanged.UNCHANGED:
+            generation = self._generation
+        generation = as_count(generation, "the generation")
+        copy = from_tree(tree, new_rule, generation, self._name, self._comments)
+        if (new_rule, generation) == (self._rule, self._generation):
+            copy._start = self._start
         if name is not _Unchanged.UNCHANGED:
             copy._name = name
         if comments is not _Unchanged.UNCHANGED:
@@ -251,15 +305,22 @@ class Pattern:
     # A pickle holds only the public class and plain values, so that later releases can read it.
     def __reduce__(self) -> tuple[Any, ...]:
         tree = self._tree
-        labels = str(self._rule), self._generation, self._name, self._comments
-        return Pattern, (), (tree.macrocell_lines(), tree.x, tree.y, *labels)
+        planes = [plane.macrocell_lines() for plane in tree.planes()]
+        lines = planes if self._rule.states > 2 else planes[0]
+        labels = self._rule, self._generation, self._name, self._comments
+        return Pattern, (), (lines, tree.x, tree.y, *labels)
 
     def __setstate__(
-        self, state: tuple[str, int, int, str, int, str | None, tuple[str, ...]]
+        self, state: tuple[str | list[str], int, int, Rule | str, int, str | None, tuple[str, ...]]
     ) -> None:
         lines, x, y, rule, self._generation, self._name, self._comments = state
-        self._tree = Tree.from_macrocell_lines(lines.encode())[0].shift(x, y)
-        self._rule = as_rule(rule)
+        self._rule, self._start = as_rule(rule), None
+        if isinstance(lines, str):
+            tree = Tree.from_macrocell_lines(lines.encode())[0]
+        else:
+            planes = [Tree.from_macrocell_lines(plane.encode())[0] for plane in lines]
+            tree = StateTree.from_planes(planes, self._rule.states)
+        self._tree = fitted(tree.shift(x, y), self._rule, self._generation % 2 == 1)
 
 
 def from_tree(
@@ -269,15 +330,21 @@ def from_tree(
     name: str | None = None,
     comments: tuple[str, ...] = (),
 ) -> Pattern:
-    """A pattern with these cells, which must lie within the limit for coordinates."""
-    if max(abs(tree.x), abs(tree.y)) + (1 << tree.node.level) >= MAGNITUDE:
+    """A pattern with these cells, which must lie within the limit for coordinates.
+
+    It takes the tree of any rule: a plain one's cells get state 1, and under B0 the generation
+    decides the background. A state that the rule lacks is refused.
+    """
+    if type(tree) is not Tree or not rule._is_plain:
+        tree = fitted(tree, rule, generation % 2 == 1)
+    if max(abs(tree.x), abs(tree.y)) + (1 << tree.level) >= MAGNITUDE:
         box = tree.bounds
         if min(box.x, box.y) <= -MAGNITUDE or max(box.right, box.bottom) > MAGNITUDE:
             raise too_large("a cell's coordinate")
         tree = tree.around(box)  # so that no tree is much deeper than the limit
     pattern = object.__new__(Pattern)
     pattern._tree, pattern._rule, pattern._generation = tree, rule, generation
-    pattern._name, pattern._comments = name, comments
+    pattern._name, pattern._comments, pattern._start = name, comments, None
     return pattern
 
 
@@ -285,6 +352,26 @@ def as_pattern(pattern: object) -> Pattern:
     if not isinstance(pattern, Pattern):
         raise TypeError(f"expected a Pattern, not {type(pattern).__name__}; load() makes one")
     return pattern
+
+
+def _live_cells(marked: Tree) -> Tree:
+    """The cells that are alive under History or Super, whose other states are only marks."""
+    if marked.where([6]):
+        raise RuleError(
+            "a cell has state 6, a boundary that kills its neighbours, so the marks must stay"
+        )
+    return marked.where(range(1, 26, 2))
+
+
+def _as_state(value: Whole, rule: Rule) -> int:
+    state = as_integer(value, "a state")
+    if not 0 <= state < rule.states:
+        raise RuleError(f"{rule} has the states 0 to {rule.states - 1}, not {abbreviated(state)}")
+    return state
+
+
+def _is_zero(value: object) -> bool:
+    return isinstance(value, numbers.Number) and not value
 
 
 def _as_cell(pair: Sequence[Whole]) -> Cell:

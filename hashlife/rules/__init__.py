@@ -1,1 +1,1 @@
-"""Rules as values: their spellings, and the circuits that the kernel runs."""
+"""Rules as values: their families and spellings, rule files, and bounded grids. No cells here."""

@@ -91,3 +91,13 @@ def with_letter(count: int) -> dict[str, int]:
         letter: set_of(subsets(cells)[index ^ inversion] for cells in TRANSFORMS.values())
         for letter, index in _ARRANGEMENTS.get(min(count, 8 - count), {}).items()
     }
+
+
+def symmetries_of(table: int) -> tuple[str, ...]:
+    """The names of the transforms that leave a table as it is, starting with `identity`."""
+    states = [table >> index & 1 for index in range(512)]
+    return tuple(
+        name
+        for name, cells in TRANSFORMS.items()
+        if [states[image] for image in subsets(cells)] == states
+    )

@@ -1,70 +1,236 @@
 """Rules as values."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from hashlife.base.errors import RuleError
+from hashlife.base.limits import MAX_RULE_LENGTH
 from hashlife.rules import notation
-from hashlife.rules.neighbourhood import TRANSFORMS, subsets
+from hashlife.rules.family import Color, Family, RuleText, TwoState
+from hashlife.rules.notation import SpellingError
+
+# The other families are imported where they are first needed, so that Life starts without them.
+if TYPE_CHECKING:
+    from hashlife.rules.grid import Grid
+
+__all__ = [
+    "LIFE",
+    "Rule",
+    "RuleText",
+    "as_rule",
+    "read_rule",
+    "require_plain",
+    "symmetries",
+    "without_marks",
+]
 
 
-@dataclass(frozen=True, init=False, repr=False)
 class Rule:
-    """A two-state rule on the 3x3 neighbourhood, without B0.
+    """A rule, and the grid that it runs on.
 
-    `text` is in any usual notation: life-like (`B36/S23`, `23/36`, `b36s23`, `Life`), with an
-    `H` or `V` suffix, Hensel (`B2-a/S12`) or `MAP`. Anything else raises `RuleError`.
+    `text` is a notation such as `B36/S23`, `B2-a/S12`, `W30`, `345/2/4`, `LifeHistory` or
+    `R5,C0,M1,S34..58,B34..45,NM`; a name such as `HighLife` or `WireWorld`; or the name or the path
+    of a rule file. A suffix such as `:T100,80` bounds the grid. Anything else raises `RuleError`.
 
-    Rules that act alike are equal, and `str` gives them the same canonical spelling:
+    Spellings of one rule are equal, and `str` gives them the same canonical one:
 
-    >>> Rule("23/36")
-    Rule('B36/S23')
+    >>> Rule("23/36"), Rule("Brian's Brain:t100")
+    (Rule('B36/S23'), Rule('/2/3:T100,100'))
     >>> Rule("Life") == Rule("b3s23")
     True
     """
 
+    __slots__ = ("_family", "_grid", "_hash", "_is_plain", "_table")
     __module__ = "hashlife"
 
-    # Bit i is the next state of neighbourhood i, numbered as in `neighbourhood`.
+    _family: Family
+    _grid: Grid | None
+    _hash: int
+    # Two states, the 3x3 block, the unbounded plane, one table, and empty space stays empty.
+    _is_plain: bool
+    # Only for a plain rule. Bit i is what neighbourhood i gives, numbered as in `neighbourhood`.
     _table: int
 
-    def __init__(self, text: "str | Rule") -> None:
-        if not isinstance(text, str | Rule):
-            raise TypeError(f"a rule is a string such as 'B3/S23', not {type(text).__name__}")
-        table = text._table if isinstance(text, Rule) else notation.parse(text)
-        object.__setattr__(self, "_table", table)
+    def __init__(self, text: str | Rule) -> None:
+        rule = as_rule(text)
+        self._become(rule._family, rule._grid)
+
+    def _become(self, family: Family, grid: Grid | None) -> None:
+        table = None if grid else family.plain_table
+        values = family, grid, hash((family, grid)), table is not None
+        for slot, value in zip(self.__slots__, values, strict=False):
+            object.__setattr__(self, slot, value)
+        if table is not None:
+            object.__setattr__(self, "_table", table)
+
+    @staticmethod
+    def from_file(path: str | os.PathLike[str]) -> Rule:
+        """The rule in one of Golly's `.rule` files. It no longer needs the file."""
+        from hashlife.rules import lookup
+
+        return _rule_of(lookup.from_file(Path(path).expanduser()), None)
+
+    @property
+    def states(self) -> int:
+        """The number of states, with the empty one, 0."""
+        return self._family.states
+
+    @property
+    def bounds(self) -> tuple[int | None, int | None] | None:
+        """The grid's `(width, height)`, with `None` for an infinite side; `None` if unbounded."""
+        return (self._grid.width or None, self._grid.height or None) if self._grid else None
+
+    @property
+    def _range(self) -> int:
+        return self._family.range
+
+    @property
+    def _has_b0(self) -> bool:
+        return self._family.has_b0
+
+    @property
+    def _strobes(self) -> bool:
+        return self._family.strobes
+
+    @property
+    def _colors(self) -> tuple[Color, ...] | None:
+        return self._family.colors
+
+    @property
+    def _source(self) -> str | None:
+        return self._family.source
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Rule never changes")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rule):
+            return NotImplemented
+        return self is other or (self._family, self._grid) == (other._family, other._grid)
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def __str__(self) -> str:
-        return _spelling(self._table)
+        return f"{self._family}:{self._grid}" if self._grid else str(self._family)
 
     def __repr__(self) -> str:
         return f"Rule({str(self)!r})"
 
-    def __reduce__(self) -> tuple[type["Rule"], tuple[str]]:
-        # The spelling is public and so outlives any change to the table's layout.
-        return Rule, (str(self),)
+    # A pickle holds the spelling and the rule file, which outlive any change to our own layout.
+    # Reading it looks for no file.
+    def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(self._family, TwoState):
+            return Rule, (str(self),)
+        return Rule, ("Life",), (str(self), self._source)
+
+    def __setstate__(self, state: tuple[str, str | None]) -> None:
+        from hashlife.rules import lookup, rule_file
+
+        text, source = state
+        name, _, suffix = text.partition(":")
+        family: Family | None
+        if source:
+            family = rule_file.read_rule_file(RuleText(source, "a pickled rule"), name)
+        elif not (family := lookup.built_in(name)):
+            raise RuleError(f"the pickled rule {name!r} is not built into this version")
+        self._become(*lookup.on_grid(family, suffix))
 
 
-_spelling = lru_cache(maxsize=256)(notation.spell)
-_parsed = lru_cache(maxsize=256)(Rule)
+def _rule_of(family: Family, grid: Grid | None) -> Rule:
+    rule = object.__new__(Rule)
+    rule._become(family, grid)
+    return rule
 
 
 def as_rule(rule: Rule | str) -> Rule:
-    """The rule itself, or the one that a string spells."""
+    """The rule itself, or the one that the user's own string names, which may be a path."""
     if isinstance(rule, Rule):
         return rule
-    return _parsed(rule) if isinstance(rule, str) else Rule(rule)
+    if not isinstance(rule, str):
+        raise TypeError(f"a rule is a string such as 'B3/S23', not {type(rule).__name__}")
+    if ".rule" in rule and (match := re.fullmatch(r"(.*\.rule)(?::(.*))?", rule.strip())):
+        from hashlife.rules import lookup
+
+        with _quoting(rule):
+            if not Path(match[1]).expanduser().is_file():
+                raise SpellingError("there is no such file")
+            return _rule_of(*lookup.on_grid(Rule.from_file(match[1])._family, match[2] or ""))
+    return read_rule(rule)
+
+
+def read_rule(text: str, *, inline: Iterable[RuleText] = (), folder: Path | None = None) -> Rule:
+    """The rule that a text names, given the rule files that came with a pattern, and its folder."""
+    if rule := _two_state_rule(text):
+        return rule
+    from hashlife.rules import lookup
+
+    with _quoting(text):
+        if len(name := "".join(text.split())) > MAX_RULE_LENGTH:
+            raise SpellingError("it is too long to be a rule")
+        return _rule_of(*lookup.find_rule(name, inline, folder))
+
+
+@lru_cache(maxsize=256)
+def _two_state_rule(text: str) -> Rule | None:
+    """The short way for the usual rules. For any other text, the long way says what is wrong."""
+    try:
+        table = notation.parse(text) if len(text) <= MAX_RULE_LENGTH else None
+    except SpellingError:
+        return None
+    return None if table is None else _rule_of(TwoState(table), None)
+
+
+@contextmanager
+def _quoting(text: str) -> Iterator[None]:
+    try:
+        yield
+    except SpellingError as reason:
+        shown = text if len(text) <= MAX_RULE_LENGTH else text[:60] + "..."
+        raise RuleError(f"rule {shown!r}: {reason}") from None
+
+
+def require_plain(rule: Rule, study: str) -> None:
+    """Refuses a study, such as "a census", whose reasoning holds only for rules like Life."""
+    if rule._is_plain:
+        return
+    if rule.states > 2:
+        reason = f"has {rule.states} states"
+    elif rule._grid:
+        reason = f"is on a bounded {rule._grid.name}"
+    elif rule._strobes:
+        reason = "has B0, so its background flips each generation"
+    elif rule._family.fills_empty_space:
+        reason = "turns empty space on"
+    else:
+        reason = f"is Larger than Life, with range {rule._range}"
+    raise RuleError(
+        f"{study} needs two states, the 3x3 neighbourhood and an empty, unbounded plane, "
+        f"but {rule} {reason}"
+    )
+
+
+def without_marks(rule: Rule) -> Rule | None:
+    """The two-state rule under a History or Super rule, on the same grid. Others have none."""
+    if rule.states == 2:
+        return None
+    from hashlife.rules.multistate import Marked
+
+    return _rule_of(rule._family.plain, rule._grid) if isinstance(rule._family, Marked) else None
 
 
 @lru_cache(maxsize=256)
 def symmetries(rule: Rule | str) -> tuple[str, ...]:
-    """The names of the transforms that commute with the rule, starting with `identity`."""
-    table = as_rule(rule)._table
-    states = [table >> index & 1 for index in range(512)]
-    return tuple(
-        name
-        for name, cells in TRANSFORMS.items()
-        if [states[image] for image in subsets(cells)] == states
-    )
+    """The names of the transforms known to commute with the rule, starting with `identity`."""
+    rule = as_rule(rule)
+    return ("identity",) if rule._grid else rule._family.symmetries
 
 
 LIFE = as_rule("B3/S23")

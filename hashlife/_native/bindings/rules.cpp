@@ -1,7 +1,78 @@
+#include <nanobind/stl/unique_ptr.h>
+
 #include "bindings/bridge.hpp"
-#include "step/rule.hpp"
+#include "step/byte_rule.hpp"
+#include "step/small_grid.hpp"
 
 namespace hashlife {
+namespace {
+
+// The bytes of a Python `array`, as the items that they are.
+template <class Item>
+std::vector<Item> items_of(const nb::bytes& bytes) {
+    std::vector<Item> items(bytes.size() / sizeof(Item));
+    if (!items.empty()) std::memcpy(items.data(), bytes.c_str(), items.size() * sizeof(Item));
+    return items;
+}
+
+void bind_automata(nb::module_& module) {
+    nb::class_<Automaton>(module, "Automaton")
+        .def_static("by_verdict",
+                    [](int states, std::vector<nb::bytes> turns) {
+                        std::vector<VerdictRule> rules(turns.size());
+                        for (size_t turn = 0; turn < turns.size(); ++turn) {
+                            constexpr size_t kTables = offsetof(VerdictRule, states);
+                            if (turns[turn].size() != kTables)
+                                throw nb::value_error("tables of a wrong size");
+                            std::memcpy(&rules[turn], turns[turn].c_str(), kTables);
+                            rules[turn].states = states;
+                        }
+                        return verdict_automaton(std::move(rules));
+                    })
+        .def_static("by_table",
+                    [](int states, std::vector<int> cells, nb::bytes sets, nb::bytes inputs,
+                       nb::bytes results) {
+                        return table_automaton(states, cells, items_of<uint8_t>(sets),
+                                               items_of<uint32_t>(inputs),
+                                               items_of<uint8_t>(results));
+                    })
+        .def_static("by_tree",
+                    [](int states, std::vector<int> cells, nb::bytes entries) {
+                        return tree_automaton(states, cells, items_of<uint32_t>(entries));
+                    })
+        .def_static("with_super_marks",
+                    [](nb::bytes table) { return super_automaton(items_of<uint8_t>(table)); })
+        .def_static("by_counting", [](int states, int range, nb::bytes terms,
+                                      std::vector<nb::bytes> turns) {
+            std::vector<std::vector<CountingRule::Interval>> intervals;
+            for (const nb::bytes& turn : turns)
+                intervals.push_back(items_of<CountingRule::Interval>(turn));
+            return counting_automaton(states, range, items_of<CountingRule::Term>(terms),
+                                      std::move(intervals));
+        });
+
+    nb::class_<ByteRule, Rule>(module, "ByteRule")
+        .def(
+            "__init__",
+            [](ByteRule* rule, nb::bytes name, const Automaton& automaton, int patch_level,
+               int base_level, int base_step_log2, uint8_t wall) {
+                new (rule) ByteRule({name.c_str(), name.size()}, automaton, {patch_level},
+                                    base_level, base_step_log2, wall);
+            },
+            nb::keep_alive<1, 3>());
+
+    module.def("run_grid", [](const Handle& node, const Automaton& automaton, int patch_level,
+                              size_t width, size_t height, nb::bytes parts, uint64_t generations) {
+        const std::vector<HaloPart> halo = items_of<HaloPart>(parts);
+        const GridRun run = native(node.square().level, [&](Mutator& mutator) {
+            return run_grid(mutator, node.square(), automaton, {patch_level}, width, height, halo,
+                            generations);
+        });
+        return std::tuple(run.square, run.generations, run.period);
+    });
+}
+
+}  // namespace
 
 void bind_rules(nb::module_& module) {
     nb::class_<Rule>(module, "Rule");
@@ -17,6 +88,7 @@ void bind_rules(nb::module_& module) {
             }
             new (rule) TwoStateRule({name.c_str(), name.size()}, std::move(turns));
         });
+    bind_automata(module);
 }
 
 }  // namespace hashlife

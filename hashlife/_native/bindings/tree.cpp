@@ -1,7 +1,9 @@
 #include "bindings/bridge.hpp"
+#include "step/cell_rows.hpp"
 #include "tree/algebra.hpp"
 #include "tree/builder.hpp"
 #include "tree/readout.hpp"
+#include "tree/states.hpp"
 
 namespace hashlife {
 namespace {
@@ -93,11 +95,12 @@ void bind_algebra(nb::module_& module) {
             return cut(mutator, square, vertical, place, keep_after);
         });
     });
-    module.def("reorient", [](const Handle& node, bool transpose, bool flip_x, bool flip_y) {
-        return derive(node, [&](Mutator& mutator, Square square) {
-            return reorient(mutator, square, transpose, flip_x, flip_y);
-        });
-    });
+    module.def("reorient",
+               [](const Handle& node, bool transpose, bool flip_x, bool flip_y, int patch_level) {
+                   return derive(node, [&](Mutator& mutator, Square square) {
+                       return reorient(mutator, square, transpose, flip_x, flip_y, {patch_level});
+                   });
+               });
     module.def("match", [](const Handle& node, const Handle& wanted, int width, int height) {
         return derive(node, [&](Mutator& mutator, Square square) {
             return match(mutator, square, mutator.leaf(wanted.square().id), width, height);
@@ -143,6 +146,36 @@ void bind_readout(nb::module_& module) {
     });
 }
 
+CellRows rows_of(const uint8_t* cells, size_t width, size_t height) {
+    return {const_cast<uint8_t*>(cells), width, width, height};
+}
+
+void bind_states(nb::module_& module) {
+    module.def("from_states", [](Array<const uint8_t, 2> cells, int patch_level) {
+        const CellRows rows = rows_of(cells.data(), cells.shape(1), cells.shape(0));
+        return native(0, [&](Mutator& mutator) { return square_of(mutator, rows, {patch_level}); });
+    });
+    module.def("paint_states", [](const Handle& node, int patch_level, Array<uint8_t, 2> cells) {
+        const CellRows rows = rows_of(cells.data(), cells.shape(1), cells.shape(0));
+        native(node.square().level, [&](Mutator& mutator) {
+            unpack_square(mutator, node.square(), {patch_level}, rows);
+            return true;
+        });
+    });
+    module.def("recode", [](const Handle& node, int from, int to, nb::bytes table) {
+        std::array<uint8_t, 256> new_states{};
+        std::memcpy(new_states.data(), table.c_str(), std::min(table.size(), new_states.size()));
+        return native(node.square().level, [&](Mutator& mutator) {
+            return Handle(recode(mutator, node.square(), {from}, {to}, new_states));
+        });
+    });
+    module.def("count_states", [](const Handle& node, int patch_level) {
+        return as_bytes(native(0, [&](Mutator& mutator) {
+            return count_states(mutator, node.square(), {patch_level});
+        }));
+    });
+}
+
 }  // namespace
 
 void bind_tree(nb::module_& module) {
@@ -150,6 +183,7 @@ void bind_tree(nb::module_& module) {
     bind_building(module);
     bind_algebra(module);
     bind_readout(module);
+    bind_states(module);
 }
 
 }  // namespace hashlife

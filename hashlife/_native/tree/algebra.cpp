@@ -116,6 +116,7 @@ struct Cutter {
 struct Reorienter {
     Mutator& mutator;
     bool transpose, flip_x, flip_y;
+    Patches patches;
     Memo<uint64_t> memo{};
 
     // Where the cell or quarter (x, y) goes, in a square whose last column is `last`.
@@ -141,8 +142,10 @@ struct Reorienter {
         Leaf result{};
         for (int row = 0; row < kLeafSide; ++row) {
             for (uint32_t bits = leaf.row(row); bits; bits &= bits - 1) {
-                const auto [x, y] = moved(std::countr_zero(bits), row, kLeafSide - 1);
-                result.row(y) |= 1u << x;
+                const int column = std::countr_zero(bits), level = patches.level;
+                const int within = (1 << level) - 1;  // a bit keeps its place in its patch
+                const auto [x, y] = moved(column >> level, row >> level, patches.side() - 1);
+                result.row(y << level | (row & within)) |= 1u << (x << level | (column & within));
             }
         }
         return mutator.intern(result);
@@ -178,8 +181,9 @@ Id cut(Mutator& mutator, Square square, bool vertical, BigNumber place, bool kee
     return Cutter{mutator, vertical, place, keep_after}(square.id, square.level);
 }
 
-Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool flip_y) {
-    return Reorienter{mutator, transpose, flip_x, flip_y}(square.id, square.level);
+Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool flip_y,
+            Patches patches) {
+    return Reorienter{mutator, transpose, flip_x, flip_y, patches}(square.id, square.level);
 }
 
 Id match(Mutator& mutator, Square square, const Leaf& wanted, int width, int height) {

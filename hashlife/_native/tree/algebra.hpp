@@ -2,6 +2,7 @@
 // Coordinates count from a square's top-left cell.
 #pragma once
 
+#include "kernel/patches.hpp"
 #include "store/mutator.hpp"
 
 namespace hashlife {
@@ -19,8 +20,9 @@ Id window(Mutator& mutator, Square square, int reach, BigNumber x, BigNumber y, 
 // Only the cells at or after `place` along one axis, or only those before it.
 Id cut(Mutator& mutator, Square square, bool vertical, BigNumber place, bool keep_after);
 
-// Transposed if asked, and then flipped, within the square.
-Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool flip_y);
+// Transposed if asked, and then flipped, within the square. A patch moves as one cell.
+Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool flip_y,
+            Patches patches = {0});
 
 // The corners at which the top-left `width` by `height` cells of `wanted` stand, dead cells too.
 // If those are all dead, it is the corners at which they don't, since the others are infinite.

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "kernel/patches.hpp"
 #include "tree/population.hpp"
 
 namespace hashlife {
@@ -26,11 +27,13 @@ void paint_cells(Mutator& mutator, Square square, Grid<bool> cells);
 // 2^block_level cells a side. Place 0 holds 0.
 Counts count_blocks(Mutator& mutator, Square square, int block_level, Grid<uint32_t> blocks);
 
-// Calls visit(x, y) for each live cell in reading order. The level is at most kMaxWordLevel.
+// Calls visit(x, y, state) for each cell that is not empty, in reading order. The level is at most
+// kMaxWordLevel.
 template <class Visit>
-class CellReader {
+class StateReader {
 public:
-    CellReader(Mutator& mutator, Visit visit) : mutator_(mutator), visit_(visit) {}
+    StateReader(Mutator& mutator, Patches patches, Visit visit)
+        : mutator_(mutator), patches_(patches), visit_(visit) {}
 
     void read(Square square) {
         strips_.resize(square.level + 1);
@@ -57,20 +60,47 @@ private:
     }
 
     void read_leaves(uint64_t top) {
-        for (int y = 0; y < kLeafSide; ++y) {
+        const int level = patches_.level;
+        const uint32_t patch_row = (1u << (1 << level)) - 1;
+        for (int y = 0; y < patches_.side(); ++y) {
             mutator_.safepoint();
-            for (const auto& [x, id] : strips_[kLeafLevel]) {
-                for (uint32_t bits = mutator_.leaf(id).row(y); bits; bits &= bits - 1) {
-                    visit_(x + std::countr_zero(bits), top + y);
+            for (const auto& [left, id] : strips_[kLeafLevel]) {
+                const Leaf& leaf = mutator_.leaf(id);
+                if (level == 0) {
+                    for (uint32_t bits = leaf.row(y); bits; bits &= bits - 1) {
+                        visit_(left + std::countr_zero(bits), top + y, uint8_t(1));
+                    }
+                    continue;
+                }
+                for (uint32_t bits = leaf.row(y << level) | leaf.row((y << level) + 1); bits;) {
+                    const int x = std::countr_zero(bits) >> level;
+                    bits &= ~(patch_row << (x << level));
+                    visit_((left >> level) + x, (top >> level) + y, patches_.get(leaf, x, y));
                 }
             }
         }
     }
 
     Mutator& mutator_;
+    Patches patches_;
     Visit visit_;
     // By level: the squares side by side in the strip being read, with their x.
     std::vector<std::vector<std::pair<uint64_t, Id>>> strips_;
+};
+
+// The same for two states, with visit(x, y).
+template <class Visit>
+struct CellReader {
+    CellReader(Mutator& mutator, Visit visit) : mutator(mutator), visit(visit) {}
+
+    void read(Square square) {
+        StateReader(mutator, {0}, [&](uint64_t x, uint64_t y, uint8_t) {
+            visit(x, y);
+        }).read(square);
+    }
+
+    Mutator& mutator;
+    Visit visit;
 };
 
 }  // namespace hashlife

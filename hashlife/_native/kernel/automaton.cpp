@@ -1,0 +1,257 @@
+#include "kernel/automaton.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "kernel/kernel.hpp"
+
+namespace hashlife {
+
+extern const ByteKernel portable_byte_kernel, avx2_byte_kernel;
+
+namespace {
+
+// It follows the choice of the two-state kernel. A processor with AVX-512 also has AVX2.
+const ByteKernel& byte_kernel() {
+#ifdef HASHLIFE_X86_KERNELS
+    if (std::string_view(current_kernel().name).starts_with("avx")) return avx2_byte_kernel;
+#endif
+    return portable_byte_kernel;
+}
+
+class VerdictAutomaton final : public Automaton {
+public:
+    explicit VerdictAutomaton(std::vector<VerdictRule> rules)
+        : Automaton(1, int(rules.size())), rules_(std::move(rules)) {}
+
+    void step(const Sweep& sweep, int turn, void*) const override {
+        byte_kernel().by_verdict(sweep, rules_[turn]);
+    }
+
+private:
+    const std::vector<VerdictRule> rules_;
+};
+
+// `Function` gives the next state from the 3x3 block. It may be slow, since its answers are cached.
+template <class Function>
+class CachedAutomaton final : public Automaton {
+public:
+    CachedAutomaton(Function function, const std::vector<int>& cells)
+        : Automaton(1, 1), function_(std::move(function)) {
+        for (const int cell : cells) rule_.sees[cell] = 0xff;
+    }
+
+    void step(const Sweep& sweep, int, void*) const override {
+        byte_kernel().by_cache(sweep, rule_);
+    }
+
+private:
+    static uint8_t compute(const void* function, const uint8_t* block) {
+        return (*static_cast<const Function*>(function))(block);
+    }
+
+    const Function function_;
+    std::vector<uint64_t> cache_ = std::vector<uint64_t>(1 << CachedRule::kCacheBits);
+    CachedRule rule_{compute, &function_, cache_.data(), {}};
+};
+
+// Tries 64 transitions at a time. For each input and state, a word has the bits of those that
+// match.
+class FirstMatch {
+public:
+    FirstMatch(int states, std::vector<int> cells, std::span<const uint8_t> sets,
+               std::span<const uint32_t> inputs, std::span<const uint8_t> results)
+        : states_(states),
+          words_((results.size() + 63) / 64),
+          cells_(std::move(cells)),
+          results_(results.begin(), results.end()),
+          matches_(cells_.size() * states * words_) {
+        // Neighbouring transitions mostly share their sets, so each set is spread out once a word.
+        std::vector<uint64_t> users(sets.size() / 32);
+        for (size_t input = 0; input < cells_.size(); ++input) {
+            const auto set_of = [&](size_t number) {
+                return inputs[number * cells_.size() + input];
+            };
+            for (size_t word = 0; word < words_; ++word) {
+                const size_t first = 64 * word, last = std::min(first + 64, results.size());
+                for (size_t at = first; at < last; ++at)
+                    users[set_of(at)] |= uint64_t(1) << at % 64;
+                for (size_t at = first; at < last; ++at) {
+                    const uint64_t bits = std::exchange(users[set_of(at)], 0);
+                    for (int state = 0; bits && state < states; ++state) {
+                        const bool member = sets[32 * set_of(at) + state / 8] >> state % 8 & 1;
+                        if (member) matches_[row(input, state) + word] |= bits;
+                    }
+                }
+            }
+        }
+    }
+
+    uint8_t operator()(const uint8_t* block) const {
+        const uint64_t* rows[9];
+        for (size_t input = 0; input < cells_.size(); ++input) {
+            rows[input] = matches_.data() + row(input, block[cells_[input]]);
+        }
+        for (size_t word = 0; word < words_; ++word) {
+            uint64_t left = ~uint64_t(0);
+            for (size_t input = 0; input < cells_.size() && left; ++input)
+                left &= rows[input][word];
+            if (left) return results_[64 * word + std::countr_zero(left)];
+        }
+        return block[4];
+    }
+
+private:
+    size_t row(size_t input, int state) const { return (input * states_ + state) * words_; }
+
+    size_t states_, words_;
+    std::vector<int> cells_;
+    std::vector<uint8_t> results_;
+    std::vector<uint64_t> matches_;
+};
+
+struct TreeWalk {
+    size_t states;
+    std::vector<int> cells;
+    std::vector<uint32_t> entries;
+
+    uint8_t operator()(const uint8_t* block) const {
+        size_t entry = entries.size() / states - 1;
+        for (const int cell : cells) entry = entries[entry * states + block[cell]];
+        return uint8_t(entry);
+    }
+};
+
+// Super. Odd states are alive, and the marks in the states are only for people to read, but for 6,
+// a boundary. docs/rules.md has the same steps in words.
+struct SuperMarks {
+    std::vector<uint8_t> table;
+
+    template <class... States>
+    static constexpr uint32_t among(States... states) {
+        return ((1u << states) | ...);
+    }
+
+    uint8_t operator()(const uint8_t* block) const {
+        const uint8_t state = block[4];
+        uint32_t index = 0, beside = 0;  // the neighbourhood's number, and the set of its states
+        for (int cell = 0; cell < 9; ++cell) {
+            index = index << 1 | (block[cell] & 1);
+            if (cell != 4) beside |= 1u << block[cell];
+        }
+        const bool alive_next = table[index / 8] >> index % 8 & 1, walled = beside & among(6);
+        const uint32_t parents = beside & 0xaaaaaaaa;
+        if (state == 6) return 6;
+        if (walled && (state == 8 || state >= 13)) return 0;
+        if (state % 2) return alive_next && !walled ? state : after_death(state);
+        return alive_next ? after_birth(state, parents) : unborn(state, beside, parents != 0);
+    }
+
+    static uint8_t after_death(uint8_t state) {
+        return state == 5 ? 4 : state <= 11 ? state + 1 : 0;
+    }
+
+    static uint8_t after_birth(uint8_t state, uint32_t parents) {
+        if (state == 4 || state == 8) return state - 1;
+        if (!parents) return 1;
+        const int greatest = std::bit_width(parents) - 1;
+        const uint32_t others = parents ^ among(greatest);
+        const bool inherits = others == 0          ? greatest >= 9
+                              : others == among(3) ? greatest >= 13
+                                                   : others == among(7) && greatest <= 11;
+        return uint8_t(inherits ? greatest : parents & among(1, 3, 5, 9, 11) ? 1 : 13);
+    }
+
+    static uint8_t unborn(uint8_t state, uint32_t beside, bool beside_life) {
+        if (state == 14) return 0;
+        if (state == 16 && (beside_life || beside & among(14))) return 14;
+        if (state == 24 && (beside_life || beside & among(14, 18))) return 18;
+        if (state == 18 && beside & among(22)) return 22;
+        if (state == 20 && beside & among(18)) return 18;
+        if (state == 22 && beside & among(20)) return 20;
+        return state;
+    }
+};
+
+class CountingAutomaton final : public Automaton {
+public:
+    CountingAutomaton(int states, int range, std::vector<CountingRule::Term> terms,
+                      std::vector<std::vector<CountingRule::Interval>> intervals)
+        : Automaton(range, int(intervals.size()), tables_for(terms)),
+          states_(states),
+          terms_(std::move(terms)),
+          intervals_(std::move(intervals)) {}
+
+    void step(const Sweep& sweep, int turn, void* sums) const override {
+        const bool small_counts = (2 * range + 1) * (2 * range + 1) <= 0xffff;
+        const CountingRule rule{terms_.data(), intervals_[turn].data(),
+                                terms_.size(), intervals_[turn].size(),
+                                size_t(range), sum_tables,
+                                small_counts,  states_};
+        byte_kernel().by_counting(sweep, rule, sums);
+    }
+
+private:
+    static size_t tables_for(const std::vector<CountingRule::Term>& terms) {
+        const auto slants = [](const auto& term) { return term.table != CountingRule::kArea; };
+        return std::any_of(terms.begin(), terms.end(), slants) ? CountingRule::kTableCount : 1;
+    }
+
+    const int states_;
+    const std::vector<CountingRule::Term> terms_;
+    const std::vector<std::vector<CountingRule::Interval>> intervals_;
+};
+
+}  // namespace
+
+std::unique_ptr<Automaton> verdict_automaton(std::vector<VerdictRule> turns) {
+    return std::make_unique<VerdictAutomaton>(std::move(turns));
+}
+
+std::unique_ptr<Automaton> table_automaton(int states, std::vector<int> cells,
+                                           std::span<const uint8_t> sets,
+                                           std::span<const uint32_t> inputs,
+                                           std::span<const uint8_t> results) {
+    return std::make_unique<CachedAutomaton<FirstMatch>>(
+        FirstMatch(states, cells, sets, inputs, results), cells);
+}
+
+std::unique_ptr<Automaton> tree_automaton(int states, std::vector<int> cells,
+                                          std::span<const uint32_t> entries) {
+    return std::make_unique<CachedAutomaton<TreeWalk>>(
+        TreeWalk{size_t(states), cells, {entries.begin(), entries.end()}}, cells);
+}
+
+std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table) {
+    return std::make_unique<CachedAutomaton<SuperMarks>>(SuperMarks{{table.begin(), table.end()}},
+                                                         std::vector{0, 1, 2, 3, 4, 5, 6, 7, 8});
+}
+
+std::unique_ptr<Automaton> counting_automaton(
+    int states, int range, std::vector<CountingRule::Term> terms,
+    std::vector<std::vector<CountingRule::Interval>> turns) {
+    return std::make_unique<CountingAutomaton>(states, range, std::move(terms), std::move(turns));
+}
+
+// The memory holds `extra`, `cells`, `earlier`, `spare_` and the tables of sums, in that order.
+CellArray::CellArray(const Automaton& automaton, size_t width, size_t height,
+                     std::vector<Leaf>& memory)
+    : width(width),
+      height(height),
+      extra(reserve(automaton, memory) + Sweep::kPadding),
+      automaton_(automaton),
+      spare_(extra + 3 * padded_size()),
+      sums_(extra + 4 * padded_size()) {
+    cells = extra + padded_size();
+    earlier = extra + 2 * padded_size();
+}
+
+uint8_t* CellArray::reserve(const Automaton& automaton, std::vector<Leaf>& memory) const {
+    const size_t sums = automaton.sum_tables * sum_table_size(width, height) * sizeof(uint32_t);
+    const size_t bytes = Sweep::kPadding + 4 * padded_size() + sums;
+    memory.resize(std::max(memory.size(), bytes / sizeof(Leaf) + 1));
+    return reinterpret_cast<uint8_t*>(memory.data());
+}
+
+}  // namespace hashlife

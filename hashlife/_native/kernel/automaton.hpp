@@ -1,0 +1,71 @@
+// A rule that steps an array of cells, a byte each, and the array that it steps.
+// hashlife/engine/automata.py chooses the kind for each family, and gives it its numbers.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernel/byte_kernel.hpp"
+#include "store/node.hpp"
+
+namespace hashlife {
+
+class Automaton {
+public:
+    // `turns` is 2 where even and odd generations differ, as under B0, and else 1.
+    Automaton(int range, int turns, size_t sum_tables = 0)
+        : range(range), turns(turns), sum_tables(sum_tables) {}
+    virtual ~Automaton() = default;
+
+    const int range, turns;
+    const size_t sum_tables;
+
+    virtual void step(const Sweep& sweep, int turn, void* sums) const = 0;
+};
+
+std::unique_ptr<Automaton> verdict_automaton(std::vector<VerdictRule> turns);
+
+// In these two, `cells` says which cell of the 3x3 block, in reading order, each input reads.
+// rules/definition.py describes the rest. A set of states is 32 bytes, with a bit for each.
+std::unique_ptr<Automaton> table_automaton(int states, std::vector<int> cells,
+                                           std::span<const uint8_t> sets,
+                                           std::span<const uint32_t> inputs,
+                                           std::span<const uint8_t> results);
+std::unique_ptr<Automaton> tree_automaton(int states, std::vector<int> cells,
+                                          std::span<const uint32_t> entries);
+
+// The two-state rule with this table of 64 bytes, with Super's 26 states.
+std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table);
+
+std::unique_ptr<Automaton> counting_automaton(
+    int states, int range, std::vector<CountingRule::Term> terms,
+    std::vector<std::vector<CountingRule::Interval>> turns);
+
+// A rectangle of cells and the generation before it, in memory that it borrows.
+class CellArray {
+public:
+    CellArray(const Automaton& automaton, size_t width, size_t height, std::vector<Leaf>& memory);
+
+    const size_t width, height;
+    uint8_t *cells, *earlier;
+    uint8_t* const extra;  // one more array of the same size, for the caller
+
+    size_t size() const { return width * height; }
+
+    // Only the cells at least `inset` from each edge are right afterwards.
+    void step(size_t inset, int turn) {
+        automaton_.step({cells, earlier, spare_, width, height, inset}, turn, sums_);
+        std::swap(cells, earlier);
+    }
+
+private:
+    size_t padded_size() const { return (size() + 2 * Sweep::kPadding + 63) / 64 * 64; }
+    uint8_t* reserve(const Automaton& automaton, std::vector<Leaf>& memory) const;
+
+    const Automaton& automaton_;
+    uint8_t* const spare_;
+    void* const sums_;
+};
+
+}  // namespace hashlife

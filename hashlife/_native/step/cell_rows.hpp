@@ -1,0 +1,32 @@
+// Between a square and rows of cells, a byte each, that lie over its top-left corner.
+#pragma once
+
+#include "kernel/patches.hpp"
+#include "store/mutator.hpp"
+
+namespace hashlife {
+
+struct CellRows {
+    uint8_t* cells;
+    size_t stride, width, height;
+
+    bool empty() const { return width == 0 || height == 0; }
+
+    // The rows from the cell (x, y) on, of which there may be none.
+    CellRows from(size_t x, size_t y) const {
+        if (x >= width || y >= height) return {cells, stride, 0, 0};
+        return {cells + y * stride + x, stride, width - x, height - y};
+    }
+};
+
+// The rows start as zeros. Cells beyond them are left out.
+void unpack_square(Mutator& mutator, Square square, Patches patches, CellRows rows);
+
+// Sets `*result`, which starts as kEmpty and is a root. It takes four ids of scratch for each
+// level.
+void pack_square(Mutator& mutator, CellRows rows, Patches patches, int level, Id* result);
+
+// The same outside a jump, into the smallest square above a leaf that holds the rows.
+Handle square_of(Mutator& mutator, CellRows rows, Patches patches);
+
+}  // namespace hashlife

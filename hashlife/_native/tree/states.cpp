@@ -1,0 +1,94 @@
+#include "tree/states.hpp"
+
+#include <algorithm>
+
+#include "step/cell_rows.hpp"
+#include "tree/memo.hpp"
+
+namespace hashlife {
+namespace {
+
+// It works on tiles of as many cells as the smaller patches fit in a leaf.
+struct Recoder {
+    Mutator& mutator;
+    Patches from, to;
+    const std::array<uint8_t, 256>& new_states;
+    const int tile_level = kLeafLevel - std::min(from.level, to.level);
+    Memo<uint64_t> memo{};
+
+    Id operator()(Id id, int level) {
+        if (id == kEmpty) return kEmpty;
+        return memo.get(id, [&] {
+            if (level == tile_level + from.level) return recode_tile({id, level});
+            const auto [nw, ne, sw, se] = mutator.quad(id).ids();
+            auto& self = *this;
+            return mutator.join({self(nw, level - 1), self(ne, level - 1), self(sw, level - 1),
+                                 self(se, level - 1)});
+        });
+    }
+
+    [[gnu::noinline]] Id recode_tile(Square tile) {
+        const size_t side = size_t(1) << tile_level;
+        uint8_t cells[kLeafSide * kLeafSide] = {};
+        unpack_square(mutator, tile, from, {cells, side, side, side});
+        for (size_t at = 0; at < side * side; at += 8) {
+            if (std::memcmp(cells + at, "\0\0\0\0\0\0\0", 8) == 0) continue;
+            for (size_t i = at; i < at + 8; ++i) cells[i] = new_states[cells[i]];
+        }
+        return pack(cells, side, tile_level + to.level);
+    }
+
+    Id pack(const uint8_t* cells, size_t stride, int level) {
+        if (level == kLeafLevel) {
+            Leaf leaf;
+            to.pack(cells, stride, leaf);
+            return mutator.intern(leaf);
+        }
+        const size_t half = size_t(1) << (level - 1 - to.level);
+        const auto part = [&](size_t x, size_t y) {
+            return pack(cells + y * stride + x, stride, level - 1);
+        };
+        return mutator.join({part(0, 0), part(half, 0), part(0, half), part(half, half)});
+    }
+};
+
+}  // namespace
+
+Square recode(Mutator& mutator, Square square, Patches from, Patches to,
+              const std::array<uint8_t, 256>& new_states) {
+    return {Recoder{mutator, from, to, new_states}(square.id, square.level),
+            square.level - from.level + to.level};
+}
+
+// Goes down a level at a time, with the number of places in which each distinct square stands.
+std::array<unsigned __int128, 256> count_states(Mutator& mutator, Square square, Patches patches) {
+    std::vector<std::pair<Id, unsigned __int128>> layer{{square.id, 1}}, below;
+    for (int level = square.level; level > kLeafLevel; --level, layer.swap(below)) {
+        below.clear();
+        Memo<uint64_t, size_t> places;
+        for (const auto& [id, copies] : layer) {
+            mutator.safepoint();
+            for (const Id child : mutator.quad(id).ids()) {
+                if (child == kEmpty) continue;
+                const size_t place = places.get(child, [&] {
+                    below.emplace_back(child, 0);
+                    return below.size() - 1;
+                });
+                below[place].second += copies;
+            }
+        }
+    }
+    std::array<unsigned __int128, 256> counts{};
+    const size_t side = patches.side();
+    for (const auto& [id, copies] : layer) {
+        mutator.safepoint();
+        uint8_t cells[kLeafSide * kLeafSide];
+        patches.unpack(mutator.leaf(id), cells, side);
+        for (size_t at = 0; at < side * side; ++at) {
+            if (cells[at]) counts[cells[at]] += copies;
+        }
+    }
+    return counts;
+}
+
+}  // namespace hashlife

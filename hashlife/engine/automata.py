@@ -1,0 +1,100 @@
+"""Hands the core a rule of any family but the plain one: an automaton, and a base case for it.
+
+`odd` says that the first generation to be stepped from is odd, which matters only under B0.
+"""
+
+import hashlib
+import itertools
+from array import array
+from functools import lru_cache
+
+from hashlife import _core
+from hashlife._core import LEAF_LEVEL, Automaton
+from hashlife.engine.states import from_patches, patch_level_for
+from hashlife.engine.stepping import circuit_of, two_state_rule
+from hashlife.engine.tree import OddTree, Tree
+from hashlife.rules.counting import terms_for
+from hashlife.rules.definition import DecisionTree, TransitionTable
+from hashlife.rules.family import Family, TwoState
+from hashlife.rules.larger_than_life import LargerThanLife
+from hashlife.rules.multistate import (
+    HISTORY_OUTCOMES,
+    TWO_STATE_OUTCOMES,
+    Extended,
+    Marked,
+    Outcomes,
+)
+from hashlife.rules.rule import Rule
+from hashlife.rules.rule_file import NamedRule
+
+_ALIVE, _KILLER = 1, 8  # the roles of a state, as in kernel/byte_kernel.hpp
+_LISTED_STATES = 16  # the kernel knows that any higher state just counts on
+
+
+def jump(tree: Tree, rule: Rule, generations: int, threads: int | None) -> Tree:
+    """The cells that many generations later on the unbounded plane, whatever the rule's grid."""
+    odd = isinstance(tree, OddTree)
+    native = base_case(rule._family, odd, patch_level_for(rule.states))
+    later = tree.patches.jump(native, generations, threads)
+    return from_patches(later, rule, odd != generations % 2)
+
+
+@lru_cache(maxsize=64)
+def base_case(family: Family, odd: bool, patch_level: int, wall: int = 0) -> _core.Rule:
+    """How HashLife runs the family on an unbounded plane. `wall` is a state, or 0 for none."""
+    if not wall and family.plain_table is not None:
+        return two_state_rule(family.plain_table)
+    name = hashlib.sha256(repr((family, odd, patch_level, wall)).encode()).digest()
+    if not wall and isinstance(family, TwoState):
+        return _core.TwoStateRule(name, list(map(circuit_of, family.turns[:: -1 if odd else 1])))
+
+    # Light must not cross a quarter of the window, and under B0 a base case ends on the parity that
+    # it began with. The smallest such window is the one most often found in the cache.
+    quarter_log2 = max(
+        LEAF_LEVEL - 1 - patch_level, (family.range - 1).bit_length() + family.strobes
+    )
+    step_log2 = ((1 << quarter_log2) // family.range).bit_length() - 1
+    level = quarter_log2 + 2 + patch_level
+    return _core.ByteRule(name, automaton(family, odd), patch_level, level, step_log2, wall)
+
+
+@lru_cache(maxsize=16)
+def automaton(family: Family, odd: bool) -> Automaton:
+    order = -1 if odd else 1
+    match family:
+        case TwoState():
+            return _by_verdict(TWO_STATE_OUTCOMES, *family.turns[::order])
+        case Extended():
+            return _by_verdict(family.outcomes, family.table)
+        case Marked(plain) if family.is_super:
+            return Automaton.with_super_marks(plain.turns[0].to_bytes(64, "little"))
+        case Marked(plain):
+            return _by_verdict(HISTORY_OUTCOMES, plain.turns[0])
+        case LargerThanLife():
+            terms = array("i", itertools.chain.from_iterable(terms_for(family.half_widths)))
+            turns = [
+                array("I", [n for alive in (0, 1) for pair in turn[alive] for n in (alive, *pair)])
+                for turn in family.turns[::order]
+            ]
+            return Automaton.by_counting(
+                family.states, family.range, bytes(terms), list(map(bytes, turns))
+            )
+        case NamedRule(definition=TransitionTable(states, cells, sets, inputs, results)):
+            masks = b"".join(mask.to_bytes(32, "little") for mask in sets)
+            return Automaton.by_table(states, list(cells), masks, inputs, results)
+        case NamedRule(definition=DecisionTree(states, cells, entries)):
+            return Automaton.by_tree(states, list(cells), entries)
+    raise NotImplementedError(type(family))
+
+
+def _by_verdict(outcomes: Outcomes, *tables: int) -> Automaton:
+    roles = [
+        _ALIVE * (state in outcomes.live_states) + _KILLER * (state == outcomes.killer)
+        for state in range(_LISTED_STATES)
+    ]
+    lists = b"".join(
+        bytes(by_state[:_LISTED_STATES]).ljust(_LISTED_STATES, b"\0")
+        for by_state in (roles, outcomes.if_dead, outcomes.if_alive)
+    )
+    turns = [table.to_bytes(64, "little") + lists for table in tables]
+    return Automaton.by_verdict(len(outcomes.if_dead), turns)

@@ -1,0 +1,244 @@
+"""Jumps on a bounded grid. There are four ways, and each stride takes the best that applies.
+
+- While nothing can reach an edge, the grid is just the unbounded plane.
+- A small grid is stepped as one array.
+- A large plane gets a wall of cells in an extra state, and then HashLife runs it.
+- Any other is surrounded by a halo of its own images, jumps as far as the halo is wide, and is
+  cropped. A mirrored image stays true only under a rule with that symmetry; else the halo is
+  renewed each generation.
+
+Between strides we look for a cycle, after which any generation costs at most one more period.
+"""
+
+import math
+from array import array
+from functools import lru_cache
+
+from hashlife import _core
+from hashlife.base.geometry import ORIENTATIONS, Box, overlap, padded
+from hashlife.base.limits import MAGNITUDE, MAX_STATES
+from hashlife.engine.automata import automaton, base_case, jump
+from hashlife.engine.progress import tracking
+from hashlife.engine.states import (
+    StateTree,
+    from_patches,
+    in_state,
+    joined,
+    patch_level_for,
+    patches_of,
+)
+from hashlife.engine.tree import OddTree, Tree, filled, level_for
+from hashlife.rules.grid import Grid, Image
+from hashlife.rules.rule import Rule
+
+# The most cells that are stepped as an array, where the other way has long strides and where it
+# goes a generation at a time. Near these sizes the two took the same time for soups.
+_SMALL_GRID = 1 << 17
+_SMALL_TWISTED_GRID = 1 << 22
+
+# An array runs in strides of this many generations at first. The core finds cycles within one;
+# between them we can also find a spaceship on a torus, whose cycle may be far longer.
+_ARRAY_STRIDE = 1 << 10
+_SHORT_STRIDES = 64
+
+
+def advance(tree: Tree, rule: Rule, grid: Grid, generations: int, threads: int | None) -> Tree:
+    """The cells that many generations later. Any outside the grid last for just one step."""
+    stepper = _Stepper(rule, grid, threads)
+    # Brent's method: compare with a saved state, which is renewed each time the strides double.
+    saved, saved_at, strides, done = None, 0, 0, 0
+    with tracking(None, "Advancing") as tracker:
+        while done < generations and (tree or rule._family.fills_empty_space):
+            count = min(stepper.stride(tree, strides), generations - done)
+            tracker.begin(done / generations, (done + count) / generations)
+            tree, count, period = stepper.run(tree, count)
+            strides, done = strides + 1, done + count
+            if done == generations:
+                break
+            if period:
+                done = generations - (generations - done) % period
+            elif saved is not None and (motion := _motion(saved, tree, grid)) is not None:
+                cycles = (generations - done) // (done - saved_at)
+                tree = _wrapped(tree.shift(cycles * motion[0], cycles * motion[1]), grid)
+                saved, done = None, done + cycles * (done - saved_at)
+            elif strides & (strides - 1) == 0:
+                saved, saved_at = tree, done
+    return tree
+
+
+def _motion(earlier: Tree, later: Tree, grid: Grid) -> tuple[int, int] | None:
+    """How the cells have moved, if they are the same and will go on so. A torus has no places."""
+    start, end = earlier.bounds, later.bounds
+    dx, dy = end.x - start.x, end.y - start.y
+    slides = grid.kind == "T" or not ((dx and grid.width) or (dy and grid.height))
+    return (dx, dy) if slides and start[2:] == end[2:] and earlier.shape == later.shape else None
+
+
+def _wrapped(tree: Tree, grid: Grid) -> Tree:
+    """Cells that have been moved along a torus, brought back onto the grid."""
+    if tree.box is None or grid.clearance(tree.box) >= 0:
+        return tree
+    images = grid.images(tree.box)
+    return joined(tree.crop(image.box).shift(-image.dx, -image.dy) for image in images)
+
+
+class _Stepper:
+    def __init__(self, rule: Rule, grid: Grid, threads: int | None) -> None:
+        self.rule, self.grid, self.threads = rule, grid, threads
+        self.range = rule._range
+        self.fills = rule._family.fills_empty_space
+        self.has_walls = grid.kind == "P" and rule.states < MAX_STATES
+        self.unfolds = grid.kind != "P" and _has_symmetries(rule, grid.twists)
+        most = _SMALL_GRID if self.has_walls or self.unfolds else _SMALL_TWISTED_GRID
+        self.is_array = self.fills or 0 < grid.width * grid.height <= most
+
+    def _free_generations(self, tree: Tree) -> int:
+        """How long the edges can't matter. It is negative if a cell lies outside the grid."""
+        free = self.grid.clearance(tree.box) // self.range if tree.box else 0
+        return min(free, 0) if self.fills else free
+
+    def stride(self, tree: Tree, strides_so_far: int) -> int:
+        free = self._free_generations(tree)
+        if free < 0:
+            return 1
+        if self.is_array:
+            return _ARRAY_STRIDE << min(max(strides_so_far - _SHORT_STRIDES, 0), 50)
+        if self.has_walls:
+            return MAGNITUDE  # all the way
+        # A halo of a quarter of the side about doubles the area. Powers of two suit HashLife.
+        side = min(filter(None, (self.grid.width, self.grid.height)))
+        unfolded = max(side // 4, 32) // self.range if self.unfolds else 1
+        return 1 << (max(free, unfolded, 1).bit_length() - 1)
+
+    def run(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
+        """The later cells, the generations that were run, and a period or else 0."""
+        free = self._free_generations(tree)
+        if free >= count:
+            return jump(tree, self.rule, count, self.threads), count, 0
+        if free < 0 and (self.fills or self.range > 1):
+            return self.run(tree.crop(self.grid.clip(tree.bounds)), count)  # as Golly does
+        if free >= 0 and self.is_array:
+            return self._as_array(tree, count)
+        if free >= 0 and self.has_walls:
+            return self._within_walls(tree, count), count, 0
+        return self._within_halo(tree, count), count, 0
+
+    def _as_array(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
+        grid, odd, level = self.grid, isinstance(tree, OddTree), patch_level_for(self.rule.states)
+        x, y = grid.left << level, grid.top << level
+        node, count, period = _core.run_grid(
+            tree.patches.window(x, y, level_for(max(grid.width, grid.height) << level)),
+            automaton(self.rule._family, odd),
+            level,
+            grid.width,
+            grid.height,
+            _array_halo(grid, self.range),
+            count,
+        )
+        return from_patches(Tree(node, x, y), self.rule, odd != count % 2), count, period
+
+    def _within_walls(self, tree: Tree, count: int) -> Tree:
+        rule, odd, wall = self.rule, isinstance(tree, OddTree), self.rule.states
+        level = patch_level_for(wall + 1)
+        # Along an infinite side, the walls are as long as light can travel.
+        inside = self.grid.across(padded(tree.bounds, count * self.range))
+        walls = filled(padded(inside, self.range)) - filled(inside)
+        native = base_case(rule._family, odd, level, wall)
+        bits = joined([tree, in_state(walls, wall, level)]).patches
+        later = StateTree(bits.jump(native, count, self.threads), level).crop(inside)
+        later = later.around(later.bounds)
+        return from_patches(patches_of(later, patch_level_for(wall)), rule, odd != count % 2)
+
+    def _within_halo(self, tree: Tree, count: int) -> Tree:
+        reach = count * self.range
+        inside = self.grid.across(padded(tree.bounds, reach))
+        images = _halo(self.grid, inside, reach)
+        halo = joined(_cells_of(i, tree) for i in images if overlap(i.source_box, tree.bounds))
+        if self.grid.clearance(tree.bounds) >= 0:
+            both = joined([tree, halo])
+        else:
+            # As in Golly, a cell outside gives way to one of the halo, and at a corner always does.
+            xs, ys = (inside.x - 1, inside.right), (inside.y - 1, inside.bottom)
+            corners = [(x, y) for x in xs for y in ys if images and self.grid.box]
+            both = halo | (tree - Tree.from_cells(corners))
+        later = jump(both, self.rule, count, self.threads).crop(inside)
+        return later.around(inside)
+
+
+def _halo(grid: Grid, inside: Box, width: int) -> list[Image]:
+    return [
+        image
+        for image in grid.images(padded(inside, width))
+        if not overlap(image.box, inside) and grid.clearance(image.box) < 0
+    ]
+
+
+def _cells_of(image: Image, tree: Tree) -> Tree:
+    part = tree.crop(image.source_box)
+    if part and image.orientation != ORIENTATIONS["identity"]:
+        part = part.reorient(image.orientation)
+    return part.shift(image.dx, image.dy)
+
+
+@lru_cache(maxsize=64)
+def _has_symmetries(rule: Rule, names: tuple[str, ...]) -> bool:
+    return set(names) <= {"identity"} or set(names) <= set(rule._family.symmetries)
+
+
+@lru_cache(maxsize=64)
+def _array_halo(grid: Grid, margin: int) -> bytes:
+    """The halo as the parts that step/small_grid.hpp describes."""
+    assert grid.box
+
+    def place(x: int, y: int) -> int:
+        return (y - grid.top + margin) * (grid.width + 2 * margin) + x - grid.left + margin
+
+    parts = array("q")
+    for image in _halo(grid, grid.box, margin):
+        x, y, width, height = image.box
+        source, east, south = (place(*image.source(*at)) for at in [(x, y), (x + 1, y), (x, y + 1)])
+        parts.extend([place(x, y), width, height, source, east - source, south - source])
+    return bytes(parts)
+
+
+def find_cycle(tree: Tree, rule: Rule, limit: int) -> tuple[int, int] | None:
+    """The generations before the cells first stand as they will again, and their least period.
+
+    It is None if either is past `limit`. The cells are on a finite grid.
+    """
+    with tracking(None, "Finding the cycle") as tracker:
+        tracker.begin(0, 0.5)
+        late = tree.advance(rule, limit)
+        tracker.begin(0.5, 0.5)
+        period = _least_period(late, rule, limit)
+        if period is None:
+            return None
+        # Double the step until the cells are on the cycle, and then halve it.
+        start, step, growing, ahead = 0, 1, True, tree.advance(rule, period)
+        if tree == ahead:
+            return 0, period
+        while step:
+            pair = tree.advance(rule, step), ahead.advance(rule, step)
+            if pair[0] == pair[1]:
+                growing = False
+            else:
+                (tree, ahead), start = pair, start + step
+            step = step * 2 if growing else step // 2
+        return start + 1, period
+
+
+def _least_period(tree: Tree, rule: Rule, limit: int) -> int | None:
+    """By baby steps and giant steps, so that only about the square root of `limit` are taken."""
+    stride = math.isqrt(limit) + 1
+    seen, later = {tree: 0}, tree
+    for step in range(1, stride + 1):
+        later = later.advance(rule, 1)
+        if later in seen:
+            return step if seen[later] == 0 else None
+        seen[later] = step
+    for steps in range(2 * stride, limit + stride + 1, stride):
+        later = later.advance(rule, stride)
+        if later in seen:
+            period = steps - seen[later]
+            return period if period <= limit and tree.advance(rule, period) == tree else None
+    return None

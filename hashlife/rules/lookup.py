@@ -1,0 +1,158 @@
+"""From a rule's text to its family and its grid.
+
+The first of these to know the name wins: a notation; a rule file that came with the pattern, lies
+beside it, or is in HASHLIFE_RULES; a common name; a rule file of an installed Golly.
+"""
+
+import dataclasses
+import difflib
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from hashlife.base.errors import RuleError
+from hashlife.rules import grid as grids
+from hashlife.rules import larger_than_life, multistate, notation
+from hashlife.rules.family import Family, RuleText, TwoState
+from hashlife.rules.grid import Grid
+from hashlife.rules.langtons_loops import langtons_loops
+from hashlife.rules.larger_than_life import LargerThanLife
+from hashlife.rules.names import COMMON_NAMES, SPELLINGS, simplified
+from hashlife.rules.notation import SpellingError
+from hashlife.rules.rule_file import SUFFIXES, name_of, open_rule_file, read_rule_file
+from hashlife.rules.von_neumann import von_neumann_rule
+
+_VON_NEUMANN = {"jvn29": "JvN29", "jvn-29": "JvN29", "nobili32": "Nobili32", "jvn-32": "Nobili32"}
+_NOT_BUILT_IN = "(hutton32|modjvn-32)|.*(investigator)"
+
+
+def find_rule(
+    text: str, inline: Iterable[RuleText], folder: Path | None
+) -> tuple[Family, Grid | None]:
+    """The rule that a text without blanks names."""
+    name, _, suffix = text.partition(":")
+    return on_grid(_find_family(name, inline, folder), suffix)
+
+
+def on_grid(family: Family, suffix: str) -> tuple[Family, Grid | None]:
+    """The family with the grid that follows its colon."""
+    grid = grids.parse(suffix)
+    if grid is None or not isinstance(family, LargerThanLife):
+        return family, grid
+    if grid.kind not in "PT" or grid.shift_x or grid.shift_y:
+        raise SpellingError("Larger than Life runs on a plane, or on a torus with no shift")
+    # Golly widens a grid that is narrower than the neighbourhood, and runs B0 on it as written.
+    least = 2 * family.range
+    grid = Grid(grid.kind, max(grid.width, least), max(grid.height, least))
+    return dataclasses.replace(family, literal_b0=True), grid
+
+
+def from_file(path: Path) -> Family:
+    file = open_rule_file(path)
+    name = name_of(file) or "_".join(path.stem.split())
+    family = read_rule_file(file, name)
+    try:
+        other = _from_notation(name)
+    except SpellingError:
+        other = None
+    # A saved pattern gives only the name, and whoever reads it tries the notations first.
+    differs = other and (other.states, other.plain_table) != (family.states, family.plain_table)
+    if differs or ":" in name:
+        raise RuleError(f"{path}: the name {name!r} would be read as another rule; rename it")
+    return family
+
+
+def built_in(name: str) -> Family | None:
+    """The rule that a notation or a common name gives, whatever files there are."""
+    return _from_notation(name) or _from_common_name(name)
+
+
+def _find_family(name: str, inline: Iterable[RuleText], folder: Path | None) -> Family:
+    misspelling = None
+    try:
+        if family := _from_notation(name):
+            return family
+    except SpellingError as error:
+        misspelling = error  # unless a rule file has this name
+    for file in inline:
+        if name_of(file) == name:
+            return read_rule_file(file, name)
+    own_folders = [folder] if folder else []
+    own_folders += map(Path, filter(None, os.environ.get("HASHLIFE_RULES", "").split(os.pathsep)))
+    family = (
+        _from_folders(name, own_folders)
+        or _from_common_name(name)
+        or _from_folders(name, _golly_folders())
+    )
+    if family is None:
+        raise misspelling or SpellingError(_why_unknown(name))
+    return family
+
+
+@lru_cache(maxsize=256)
+def _from_notation(text: str) -> Family | None:
+    if not text.isascii():
+        return None
+    if text.lower() in _VON_NEUMANN:
+        return von_neumann_rule(_VON_NEUMANN[text.lower()])
+    # The data of a MAP can end like any suffix, so its length decides.
+    if not re.fullmatch("map(.{6}|.{22}|.{86})(==)?", text, re.IGNORECASE):
+        if match := re.fullmatch("(.+?)[-_/]?(history|super)", text, re.IGNORECASE):
+            base = text[: match.start(2)] if text.lower().startswith("map") else match[1]
+            plain = built_in(base)
+            return multistate.with_marks(plain, match[2].title()) if plain else None
+        if family := larger_than_life.parse(text) or multistate.parse_generations(text):
+            return family
+    table = notation.parse(text)
+    return None if table is None else TwoState(table)
+
+
+def _from_common_name(name: str) -> Family | None:
+    key = simplified(name)
+    if key == "wireworld":
+        return multistate.WIREWORLD
+    if key in ("langtonsloops", "langtonsloop"):
+        return langtons_loops()
+    return _from_notation(SPELLINGS[key]) if key in SPELLINGS else None
+
+
+def _from_folders(name: str, folders: Iterable[Path]) -> Family | None:
+    stem = re.sub(r"[/\\]", "_", name)  # as in Golly, so that a name can't lead out of its folder
+    for folder in folders:
+        for suffix in SUFFIXES:
+            path = os.path.expanduser(folder / (stem + suffix))  # noqa: PTH111
+            if os.path.isfile(path):  # noqa: PTH113  (these two never raise, as Path's can)
+                return read_rule_file(open_rule_file(Path(path)), name)
+    return None
+
+
+def _golly_folders() -> Iterator[Path]:
+    """Where Golly keeps its user's rules, and then its own, on each system."""
+    for home in "~/.golly", "~/Library/Application Support/Golly", "~/AppData/Roaming/Golly":
+        yield Path(home, "Rules")
+    for program in filter(None, map(shutil.which, ("golly", "bgolly"))):
+        beside = Path(program).resolve().parent
+        yield from (beside / "Rules", beside.parent / "share/golly/Rules")
+    yield from (Path("/usr/share/golly/Rules"), Path("/usr/local/share/golly/Rules"))
+    for applications in Path("/Applications").glob("[Gg]olly*"):
+        yield applications / "Rules"
+
+
+def _why_unknown(name: str) -> str:
+    if not name.isascii():
+        return "it has a character that is not ASCII"
+    where = "beside the pattern, in a folder of HASHLIFE_RULES, or in an installed Golly"
+    if match := re.fullmatch(_NOT_BUILT_IN, name.lower()):
+        family = "Hutton32" if match[1] else "Investigator"
+        return f"{family} is not built in, and there is no rule file for it {where}"
+    known = [*COMMON_NAMES, "Life", "LifeHistory", "WireWorld", "Langtons-Loops", "JvN29"]
+    known += [path.stem for folder in _golly_folders() for path in folder.glob("*.rule")]
+    by_key = {simplified(other): other for other in known}
+    close = difflib.get_close_matches(simplified(name), by_key, n=1, cutoff=0.8)
+    return (
+        f"expected a notation such as B3/S23 or 345/2/4, a name such as HighLife, or a rule file "
+        f"of that name {where}" + (f"; did you mean {by_key[close[0]]}?" if close else "")
+    )

@@ -1,0 +1,160 @@
+"""The families that add states to a two-state rule: Generations, History, Super and WireWorld.
+
+In each, some states count as alive. A two-state table looks at those, and says "alive" or "dead"
+of each cell. What that verdict does to the cell depends on its state.
+"""
+
+import re
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hashlife.base.limits import MAX_STATES
+from hashlife.rules import notation
+from hashlife.rules.colors import BACKGROUND, RED, YELLOW, from_hex, gradient
+from hashlife.rules.family import Color, Family, TwoState
+from hashlife.rules.neighbourhood import MOORE, symmetries_of, with_count
+from hashlife.rules.notation import SpellingError
+
+BOUNDARY_STATE = 6  # of History and Super
+
+_HISTORY_COLORS = "303030 00ff00 000080 d8ffd8 ff0000 ffff00 606060"
+_SUPER_COLORS = (
+    "ff69b4 80002a 00bfff 004060 ffa040 603010 f0f0f0 404858 "
+    "c080ff 402060 40ffc0 105040 ffc0c0 504010 a0c0ff 205010 e0e080 501050 80e0e0"
+)
+
+
+class Outcomes(NamedTuple):
+    """For each state, the next one if the verdict is "dead" and if it is "alive"."""
+
+    live_states: tuple[int, ...]
+    if_dead: tuple[int, ...]
+    if_alive: tuple[int, ...]
+    killer: int | None = None  # a state beside which no live cell survives
+
+
+TWO_STATE_OUTCOMES = Outcomes((1,), (0, 0), (1, 1))
+
+
+@dataclass(frozen=True)
+class Extended(Family):
+    """A rule in which the verdict of `table` and a cell's own state decide its next state."""
+
+    table: int
+
+    @property
+    @abstractmethod
+    def outcomes(self) -> Outcomes: ...
+
+    @property
+    def symmetries(self) -> tuple[str, ...]:
+        return symmetries_of(self.table)
+
+
+@dataclass(frozen=True)
+class Generations(Extended):
+    """A cell that fails to survive counts up through the dying states, and only then is empty."""
+
+    states: int
+
+    def __str__(self) -> str:
+        base = notation.spell(self.table)
+        if halves := re.fullmatch("B(.*)/S(.*?)([HV]?)", base):
+            return f"{halves[2]}/{halves[1]}/{self.states}{halves[3]}"
+        return f"{base}/{self.states}"
+
+    @property
+    def outcomes(self) -> Outcomes:
+        dying = (*range(2, self.states), 0)
+        return Outcomes((1,), (0, *dying), (1, 1, *dying[1:]))
+
+    @property
+    def colors(self) -> tuple[Color, ...]:
+        return BACKGROUND, *gradient(RED, YELLOW, self.states - 1)
+
+
+@dataclass(frozen=True)
+class WireWorld(Extended):
+    """Brian Silverman's rule: a head (1) becomes a tail (2), and then wire (3) again.
+
+    Wire becomes a head beside one or two heads.
+    """
+
+    states = 4
+
+    def __str__(self) -> str:
+        return "WireWorld"
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return Outcomes((1,), (0, 2, 3, 3), (0, 2, 3, 1))
+
+    @property
+    def colors(self) -> tuple[Color, ...]:
+        return from_hex("303030 0080ff ffffff ff8000")
+
+
+WIREWORLD = WireWorld(with_count(MOORE, 1) | with_count(MOORE, 2))
+
+
+@dataclass(frozen=True)
+class Marked(Family):
+    """A two-state rule with marks on its cells: History has 7 states, and Super 26.
+
+    Odd states are alive. Only state 6, which kills its neighbours, changes who lives.
+    """
+
+    plain: TwoState
+    states: int
+
+    def __str__(self) -> str:
+        base = notation.spell(self.plain.table)
+        return ("Life" if base == "B3/S23" else base) + ("Super" if self.is_super else "History")
+
+    @property
+    def is_super(self) -> bool:
+        return self.states > 7
+
+    @property
+    def has_b0(self) -> bool:
+        return self.plain.has_b0
+
+    @property
+    def symmetries(self) -> tuple[str, ...]:
+        return self.plain.symmetries
+
+    @property
+    def colors(self) -> tuple[Color, ...]:
+        return from_hex(f"{_HISTORY_COLORS} {_SUPER_COLORS}")[: self.states]
+
+
+HISTORY_OUTCOMES = Outcomes((1, 3, 5), (0, 2, 2, 4, 4, 4, 6), (1, 1, 1, 3, 3, 5, 6), BOUNDARY_STATE)
+
+
+def parse_generations(text: str) -> Family | None:
+    """The rule that Golly's `345/2/4`, LifeViewer's `B2/S345/C4` or Catagolue's `g4b2s345` is."""
+    if match := re.fullmatch("(map.*)/([0-9]+)", text, re.IGNORECASE):
+        base, states = match.groups()
+    elif match := re.fullmatch("(.*)/[cg]?([0-9]+)([hv]?)", text, re.IGNORECASE):
+        base, states = match[1] + match[3], match[2]
+    elif match := re.fullmatch("[cg]([0-9]+)/?([bs].*)", text, re.IGNORECASE):
+        states, base = match.groups()
+    else:
+        return None
+    if (table := notation.parse(base)) is None:
+        return None
+    if not 2 <= int(states) <= MAX_STATES:
+        raise SpellingError(f"a Generations rule has 2 to {MAX_STATES} states, not {states}")
+    if table & 1:
+        raise SpellingError("a Generations rule can't have B0")
+    return TwoState(table) if int(states) == 2 else Generations(table, int(states))
+
+
+def with_marks(plain: Family, suffix: str) -> Marked:
+    """The rule with the suffix `History` or `Super`."""
+    if not isinstance(plain, TwoState):
+        raise SpellingError(f"{suffix} follows a two-state rule on the 3x3 neighbourhood")
+    if plain.strobes:
+        raise SpellingError(f"{suffix} can't follow B0, unless a cell survives with all neighbours")
+    return Marked(plain, 7 if suffix == "History" else 26)

@@ -1,0 +1,210 @@
+"""The `@TABLE` section of a rule file, expanded to plain transitions.
+
+A line stands for a transition for each value of its bound variables, those that it uses twice, and
+for each rotation or reflection of its neighbours.
+"""
+
+import math
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain, permutations, product
+from operator import itemgetter
+from typing import NamedTuple
+
+from hashlife.base.errors import LimitError
+from hashlife.base.limits import MAX_STATES, MAX_TRANSITIONS
+from hashlife.rules.definition import (
+    CENTRE,
+    NE,
+    NW,
+    SE,
+    SW,
+    DefinitionError,
+    E,
+    N,
+    S,
+    TransitionTable,
+    W,
+)
+
+# The neighbours in the order of a transition, and the symmetries besides `none` and `permute`.
+_NEIGHBOURHOODS = {
+    "vonNeumann": ((N, E, S, W), "rotate4 rotate4reflect reflect_horizontal"),
+    "Moore": (
+        (N, NE, E, SE, S, SW, W, NW),
+        "rotate4 rotate4reflect rotate8 rotate8reflect reflect_horizontal",
+    ),
+    "hexagonal": ((N, E, SE, S, W, NW), "rotate2 rotate3 rotate6 rotate6reflect"),
+    "oneDimensional": ((W, E), "reflect"),
+}
+
+Orders = Sequence[tuple[int, ...]]
+
+
+class _Line(NamedTuple):
+    """A line's inputs and result. Each is the name of a bound variable, or a mask of states."""
+
+    items: list[str | int]
+    bound: dict[str, tuple[int, ...]]  # the one that varies slowest comes first
+    symmetries: str
+
+
+def read_table(lines: Iterable[tuple[int, str]]) -> TransitionTable:
+    """The table of numbered lines that have no comments and are not blank."""
+    reader = _Reader()
+    for number, line in lines:
+        try:
+            reader.read(line)
+        except DefinitionError as error:
+            raise DefinitionError(error.args[0], number) from None
+    reader.require_header()
+    return reader.expanded()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.states = 0
+        self.neighbourhood = self.symmetries = ""
+        self.variables: dict[str, tuple[int, ...]] = {}
+        self.lines: list[_Line] = []
+        self.transition_count = 0
+
+    @property
+    def neighbours(self) -> tuple[int, ...]:
+        return _NEIGHBOURHOODS[self.neighbourhood][0]
+
+    def read(self, line: str) -> None:
+        key, colon, value = map(str.strip, line.partition(":"))
+        if colon:
+            self.read_setting(key.lower(), value)
+        elif re.match(r"var\s", line, re.IGNORECASE):
+            self.require_header()
+            _, *words = re.findall(r"[^\s={},]+", line)
+            if len(words) < 2:
+                raise DefinitionError("a variable is written as in: var a = {0, 1, 2}")
+            values = chain.from_iterable(map(self.values_of, words[1:]))
+            self.variables[words[0]] = tuple(dict.fromkeys(values))
+        else:
+            self.require_header()
+            self.read_transition(line)
+
+    def read_setting(self, key: str, value: str) -> None:
+        if key == "symmetries":
+            if not self.neighbourhood:
+                raise DefinitionError("the neighborhood must come before the symmetries")
+            known = ["none", "permute", *_NEIGHBOURHOODS[self.neighbourhood][1].split()]
+            self.symmetries = _one_of(known, value, f"symmetries of {self.neighbourhood}")
+        elif key not in ("n_states", "neighborhood", "neighbourhood"):
+            raise DefinitionError(
+                f"expected n_states, neighborhood or symmetries, not {key[:40]!r}"
+            )
+        elif self.symmetries and (self.lines or self.variables or key != "n_states"):
+            raise DefinitionError(f"{key} comes too late: it belongs at the top of the table")
+        elif key == "n_states":
+            self.states = state_count(value)
+        else:
+            self.neighbourhood = _one_of(list(_NEIGHBOURHOODS), value, "neighborhoods")
+
+    def require_header(self) -> None:
+        if not (self.states and self.symmetries):
+            raise DefinitionError("a table starts with n_states, neighborhood and symmetries")
+
+    def values_of(self, word: str) -> tuple[int, ...]:
+        if word in self.variables:
+            return self.variables[word]
+        if not re.fullmatch("[0-9]{1,9}", word):
+            raise DefinitionError(f"{word[:40]!r} is not a state, nor a variable defined above")
+        if int(word) >= self.states:
+            raise DefinitionError(f"state {word} is past the last, {self.states - 1}")
+        return (int(word),)
+
+    def read_transition(self, line: str) -> None:
+        count = len(self.neighbours) + 2
+        words = line.replace(",", " ").split()
+        if self.states <= 10 and re.fullmatch(f"[0-9]{{{count},}}", words[0] if words else ""):
+            words = list(words[0])
+        if len(words) < count:
+            raise DefinitionError(
+                f"a transition has {count} entries (the cell, its neighbours and the result), "
+                f"not {len(words)}"
+            )
+        words = words[:count]
+        bound = {word for word in words if word in self.variables and words.count(word) > 1}
+        if words[-1] not in bound and len(self.values_of(words[-1])) > 1:
+            raise DefinitionError(f"the result {words[-1][:40]!r} is a variable that no input sets")
+        items = [word if word in bound else _mask(self.values_of(word)) for word in words]
+        values = {name: self.variables[name] for name in sorted(bound, reverse=True)}
+        self.lines.append(_Line(items, values, self.symmetries))
+
+        # Counted before anything is expanded, so that a table past the limit is refused at once.
+        orders = _orders(self.symmetries, _alike(items[1:-1]))
+        self.transition_count += len(orders) * math.prod(map(len, values.values()))
+        if self.transition_count > MAX_TRANSITIONS:
+            raise LimitError(
+                f"its variables and symmetries expand the table past the limit of "
+                f"{MAX_TRANSITIONS:,} transitions"
+            )
+
+    def expanded(self) -> TransitionTable:
+        places = {1 << state: state for state in range(self.states)}  # of the sets, by mask
+        inputs, results = array("I"), bytearray()
+        for items, bound, symmetries in self.lines:
+            orders = _orders(symmetries, _alike(items[1:-1]))
+            pick = itemgetter(*(at for order in orders for at in (0, *(i + 1 for i in order))))
+            for values in product(*bound.values()):
+                chosen = dict(zip(bound, values, strict=True))
+                row = [
+                    chosen[item] if isinstance(item, str) else places.setdefault(item, len(places))
+                    for item in items
+                ]
+                inputs.extend(pick(row))
+                results += bytes(row[-1:]) * len(orders)
+        cells = (CENTRE, *self.neighbours)
+        return TransitionTable(self.states, cells, tuple(places), inputs.tobytes(), bytes(results))
+
+
+def state_count(word: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", word) or not 2 <= int(word) <= MAX_STATES:
+        raise DefinitionError(f"a rule has 2 to {MAX_STATES} states, not {word[:40]!r}")
+    return int(word)
+
+
+def _one_of(known: list[str], word: str, what: str) -> str:
+    for name in known:
+        if name.lower() == word.lower():
+            return name
+    raise DefinitionError(f"the {what} are {', '.join(known)}, not {word[:40]!r}")
+
+
+@cache
+def _mask(states: tuple[int, ...]) -> int:
+    return sum(1 << state for state in states)
+
+
+def _alike(neighbours: list[str | int]) -> tuple[int, ...]:
+    """For each neighbour, the place of the first that is written the same."""
+    return tuple(map(neighbours.index, neighbours))
+
+
+@cache
+def _orders(symmetries: str, ring: tuple[int, ...]) -> Orders:
+    """The distinct orders that the symmetries make of a ring of neighbours."""
+    if symmetries == "permute":
+        places, counts = zip(*Counter(ring).most_common(), strict=True)
+        return [itemgetter(*order)(places) for order in _arrangements(counts)]
+    rotations = int(re.sub("[^0-9]", "", symmetries) or 1)
+    orders = [ring[turn:] + ring[:turn] for turn in range(0, len(ring), len(ring) // rotations)]
+    if symmetries == "reflect":
+        orders.append(ring[::-1])
+    elif "reflect" in symmetries:
+        orders += [order[:1] + order[:0:-1] for order in orders]
+    return list(dict.fromkeys(orders))
+
+
+@cache
+def _arrangements(counts: tuple[int, ...]) -> Orders:
+    """Each distinct order of `counts[0]` zeros, `counts[1]` ones, and so on."""
+    return sorted(set(permutations(i for i, count in enumerate(counts) for _ in range(count))))
