@@ -8,7 +8,7 @@ import { Quadtree } from "./quadtree.js";
  * @typedef {object} Frame
  * @property {bigint} generation
  * @property {bigint} population
- * @property {Box} box What "the whole pattern" shows.
+ * @property {Box} box What "Show all" shows.
  * @property {Record<string, Cell>} outermost A live cell on each side: left, top, right and bottom.
  * @property {import("./quadtree.js").Root} root
  */
@@ -17,11 +17,12 @@ import { Quadtree } from "./quadtree.js";
  * @property {string} name
  * @property {string} rule
  * @property {string[]} comments
- * @property {string[]} colors Of each state, as #rrggbb. There are none if it has only two.
+ * @property {string[]} colors Of each state, as #rrggbb. None, if the rule has no colours.
  * @property {Box | null} grid The cells that exist, if the plane is bounded.
  * @property {Box | null} region What to show at first, if not the whole.
  * @property {Frame[]} frames In order of time.
  * @property {number} first The frame to show at first.
+ * @property {number} patchLevel See `Quadtree`.
  * @property {number} level Of the one tree.
  * @property {Cell[]} places Where each frame's root lies in it.
  * @property {Quadtree} tree
@@ -42,7 +43,7 @@ export async function readContents(base64) {
 
   /** @type {Contents} */
   const contents = JSON.parse(lines[0], (_, value) => (value?.hex ? fromHex(value.hex) : value));
-  contents.tree = new Quadtree(lines.slice(1));
+  contents.tree = new Quadtree(lines.slice(1), contents.patchLevel);
   const all = { node: contents.tree.top, level: contents.level, x: 0n, y: 0n };
   for (const [index, { root }] of contents.frames.entries()) {
     root.node =

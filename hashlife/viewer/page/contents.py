@@ -8,25 +8,27 @@ import json
 from collections.abc import Sequence
 
 from hashlife.base.errors import LimitError
-from hashlife.base.geometry import Box
+from hashlife.base.geometry import Box, enclosing
 from hashlife.base.integers import abbreviated, describe_bytes
-from hashlife.base.limits import MAX_PAGE_BYTES
+from hashlife.base.limits import MAGNITUDE, MAX_PAGE_BYTES
 from hashlife.engine.progress import tracking
 from hashlife.engine.tree import Node, Tree
 from hashlife.pattern.pattern import Pattern
 
 Record = dict[str, object]
 
+_EVERYWHERE = Box(-MAGNITUDE, -MAGNITUDE, 2 * MAGNITUDE, 2 * MAGNITUDE)
+
 
 def page_contents(pattern: Pattern, offsets: Sequence[int], region: Box | None) -> bytes:
     """The pattern after so many generations, to open at the first of them, on the region."""
-    stops = sorted(set(offsets))
+    stops, grid = sorted(set(offsets)), pattern.rule._grid
     facts: Record = {
         "name": title_of(pattern),
         "rule": str(pattern.rule),
         "comments": pattern.comments,
-        "colors": [],
-        "grid": None,
+        "colors": [f"#{bytes(color).hex()}" for color in pattern.rule._colors or ()],
+        "grid": grid and _exact(**grid.across(_EVERYWHERE)._asdict()),
         "region": region and _exact(**region._asdict()),
         "first": stops.index(offsets[0]),
     }
@@ -35,11 +37,11 @@ def page_contents(pattern: Pattern, offsets: Sequence[int], region: Box | None) 
         for count, stop in enumerate(stops, 1):
             tracker.begin((count - 1) / len(stops), count / len(stops))
             later = later.advance(pattern.generation + stop - later.generation)
-            nodes.append(later._tree.node)
+            nodes.append(later._tree.patches.node)
             frames.append(_frame(later))
             # Writing it all at each doubling finds out early that a page will be too large.
             if count.bit_count() == 1 or count == len(stops):
-                contents = _written(facts, frames, nodes)
+                contents = _written(facts, frames, nodes, pattern._tree.patch_level)
                 if len(contents) > MAX_PAGE_BYTES:
                     raise LimitError(
                         f"by generation {abbreviated(later.generation)} the page is past the "
@@ -53,9 +55,15 @@ def title_of(pattern: Pattern) -> str:
     return pattern.name or "Pattern"
 
 
-def _written(facts: Record, frames: list[Record], nodes: list[Node]) -> bytes:
+def _written(facts: Record, frames: list[Record], nodes: list[Node], patch_level: int) -> bytes:
+    """The nodes are of bits, and a cell is 2^patch_level bits a side."""
     whole, places = _side_by_side(nodes)
-    layout = {"frames": frames, "level": whole.level, "places": [_exact(x=x, y=0) for x in places]}
+    layout = {
+        "frames": frames,
+        "patchLevel": patch_level,
+        "level": whole.level - patch_level,
+        "places": [_exact(x=x >> patch_level, y=0) for x in places],
+    }
     return f"{json.dumps(facts | layout)}\n{Tree(whole).macrocell_lines()}".encode()
 
 
@@ -71,8 +79,9 @@ def _side_by_side(nodes: Sequence[Node]) -> tuple[Node, list[int]]:
 
 
 def _frame(pattern: Pattern) -> Record:
-    tree = pattern._tree
+    tree, grid = pattern._tree, pattern.rule._grid
     box = tree.box or Box(0, 0, 1, 1)
+    whole = enclosing([box, grid.across(box)]) if grid else box
     sides = {
         "left": box._replace(width=1),
         "top": box._replace(height=1),
@@ -82,9 +91,9 @@ def _frame(pattern: Pattern) -> Record:
     outermost = {side: tree.crop(edge).bounds for side, edge in sides.items()}
     return {
         **_exact(generation=pattern.generation, population=pattern.population),
-        "box": _exact(**box._asdict()),
+        "box": _exact(**whole._asdict()),
         "outermost": {side: _exact(x=cells.x, y=cells.y) for side, cells in outermost.items()},
-        "root": {**_exact(x=tree.x, y=tree.y), "level": tree.node.level},
+        "root": {**_exact(x=tree.x, y=tree.y), "level": tree.level},
     }
 
 

@@ -52,7 +52,7 @@ export class Painter {
     Object.assign(buffer.canvas, { width: image.width, height: image.height });
     buffer.putImageData(image, 0, 0);
     // Rounding small blocks to whole pixels would lay false stripes over a regular pattern.
-    screen.imageSmoothingEnabled = pitch < 3 && !Number.isInteger(pitch);
+    screen.imageSmoothingEnabled = pitch < 2 && !Number.isInteger(pitch);
     screen.drawImage(buffer.canvas, left, top, image.width * pitch, image.height * pitch);
     if (pitch >= LINES_FROM * devicePixelRatio) this.ruleLines(left, top, pitch, background);
     if (grid) this.greyOutside(grid, camera);

@@ -18,8 +18,13 @@ const CANDIDATES = 16; // squares that the search for a near cell keeps at each 
 const FAR = 2 ** 12; // squares
 
 export class Quadtree {
-  /** @param {string[]} lines The node lines of a macrocell file. The last is the root. */
-  constructor(lines) {
+  /**
+   * @param {string[]} lines The node lines of a two-state macrocell file. The last is the root.
+   * @param {number} patchLevel In them a cell is a square of 2^patchLevel bits a side, which holds
+   *   the bits of its state in reading order.
+   */
+  constructor(lines, patchLevel) {
+    this.patchLevel = patchLevel;
     const capacity = STATES + PARTS_OF_LEAVES + lines.length;
     /** For each node: nw, ne, sw and se. */
     this.children = new Int32Array(4 * capacity);
@@ -30,13 +35,14 @@ export class Quadtree {
     this.leafParts = new Map();
 
     const nodeOfLine = new Int32Array(lines.length + 1);
+    const childrenOn = (/** @type {string} */ line) =>
+      line
+        .split(" ")
+        .slice(1)
+        .map((number) => nodeOfLine[+number]);
     lines.forEach((line, index) => {
-      if (line[0] < "0") {
-        nodeOfLine[index + 1] = this.addLeaf(line);
-      } else {
-        const [level, ...parts] = line.split(" ").map(Number);
-        nodeOfLine[index + 1] = this.add(level > 1 ? parts.map((n) => nodeOfLine[n]) : parts);
-      }
+      const children = line[0] < "0" ? this.quartersOf(line) : childrenOn(line);
+      nodeOfLine[index + 1] = this.add(children);
     });
     this.top = nodeOfLine[lines.length];
   }
@@ -51,27 +57,32 @@ export class Quadtree {
     return this.size++;
   }
 
-  /** @param {string} drawing 8 by 8 cells, where `*` is alive, `.` is dead and `$` ends a row. */
-  addLeaf(drawing) {
+  /** @param {string} drawing 8 by 8 bits, where `*` is 1, `.` is 0 and `$` ends a row. */
+  quartersOf(drawing) {
     const quarters = [0, 0, 0, 0];
     for (let index = 0, x = 0, y = 0; index < drawing.length; index++, x++) {
       if (drawing[index] === "$") [x, y] = [-1, y + 1];
       if (drawing[index] !== "*") continue;
-      // The bits are so ordered that each child of a square has a run of its own.
-      const bit = (y & 2) * 4 + (x & 2) * 2 + (y & 1) * 2 + (x & 1);
-      quarters[(y >> 2) * 2 + (x >> 2)] |= 1 << bit;
+      quarters[(y >> 2) * 2 + (x >> 2)] |= 1 << ((y & 3) * 4 + (x & 3));
     }
-    return this.add(quarters.map((bits) => this.leafPart(bits, 2)));
+    return quarters.map((bits) => this.leafPart(bits, 2));
   }
 
-  /** @param {number} bits @param {number} level @returns {number} */
+  /**
+   * The node for a small square of bits, which are in reading order.
+   * @param {number} bits @param {number} level @returns {number}
+   */
   leafPart(bits, level) {
-    if (!bits || !level) return bits;
+    if (!bits || level === this.patchLevel) return bits;
     let node = this.leafParts.get(4 * bits + level);
     if (!node) {
-      const run = 4 ** (level - 1);
-      const runs = [0, 1, 2, 3].map((child) => (bits >> (child * run)) & (2 ** run - 1));
-      node = this.add(runs.map((part) => this.leafPart(part, level - 1)));
+      const parts =
+        level === 2
+          ? [0, 2, 8, 10].map(
+              (start) => ((bits >> start) & 0b11) | ((bits >> (start + 2)) & 0b1100),
+            )
+          : [0, 1, 2, 3].map((start) => (bits >> start) & 1);
+      node = this.add(parts.map((part) => this.leafPart(part, level - 1)));
       this.leafParts.set(4 * bits + level, node);
     }
     return node;

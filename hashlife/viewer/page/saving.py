@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from string import Template
 
-from hashlife.base.errors import LimitError
+from hashlife.base.errors import FormatError, LimitError
 from hashlife.base.files import FilePath, replacing
 from hashlife.base.geometry import Box
 from hashlife.base.integers import Whole, as_count
@@ -62,7 +62,7 @@ def write_page(
 ) -> None:
     """As `save_page`. The page opens on the region, if there is one."""
     if Path(path).suffix.lower() not in PAGE_SUFFIXES:
-        raise ValueError(f"a page's name ends in .html, but this is {Path(path).name!r}")
+        raise FormatError(f"{path}: the name of a page must end in .html")
     offsets = _as_offsets(generations)
     as_count(pattern.generation + max(offsets), "the generation")
     with replacing(path) as file, tracking(progress, "Saving") as tracker:
