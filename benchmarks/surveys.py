@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import hashlife
-from benchmarks.harness import Measurement, best, fastest, lifetree, print_table, run, timed
+from benchmarks.harness import Measurement, agree, best, fastest, lifetree, print_table, run, timed
 from benchmarks.studies import component_code
+from hashlife.pattern.symmetry import SYMMETRIES
 
 _SOUPS, _LIFELIB_SOUPS = 10_000, 1000
 _LIFELIB_GENERATIONS = 8192
@@ -22,6 +23,15 @@ def lifelib_loop() -> tuple[float, Any]:
     return timed(lambda: Counter(map(component_code, parts)).total())
 
 
+def _check_hashsoups() -> None:
+    tree = lifetree()
+    for symmetry in SYMMETRIES:
+        for seed in (f"{prefix}_abc{n}" for prefix in "kl" for n in range(20)):
+            theirs = set(map(tuple, tree.hashsoup("b3s23", symmetry, seed).coords().tolist()))
+            ours = set(hashlife.hashsoup(seed, symmetry=symmetry).cells())
+            agree(f"the {symmetry} soup {seed}", theirs, ours)
+
+
 def _command(soups: int, workers: int) -> Measurement:
     """The whole command, with the start of Python and of the workers."""
     return run([sys.executable, "-m", "hashlife", "survey", "--soups", soups, "--workers", workers])
@@ -31,15 +41,15 @@ def _rows() -> Iterator[list[str]]:
     theirs = _LIFELIB_SOUPS / best(lifelib_loop).seconds
     yield ["a loop over lifelib", f"{theirs:.0f}", "", ""]
     one, two = fastest(lambda: _command(_SOUPS, 1)), fastest(lambda: _command(_SOUPS, 2))
-    if one.answer != two.answer:
-        raise SystemExit("One worker and two gave different surveys")
+    agree("one worker and two", one.answer, two.answer)
     rate = _SOUPS / one.seconds
-    yield ["one worker", f"{rate:.0f}", f"{rate / theirs:.1f} times lifelib", "2"]
+    yield ["one worker", f"{rate:.0f}", f"{rate / theirs:.1f} times lifelib", "15"]
     gain = one.seconds / two.seconds
     yield ["two workers", f"{rate * gain:.0f}", f"{gain:.2f} times one", "1.7"]
 
 
 def main() -> None:
+    _check_hashsoups()
     print_table("Surveys of 16x16 soups", ["how", "soups a second", "ratio", "target"], _rows())
     rows = ([f"{soups:,}", f"{_command(soups, 1).megabytes:.0f}"] for soups in (5000, 20_000))
     print_table("A survey's memory", ["soups", "peak MB"], rows)

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from concurrent import futures
 from concurrent.futures import BrokenExecutor, Executor
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -16,21 +16,33 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import hashlife
-from hashlife import HashLifeError
+from hashlife import HashLifeError, LimitError
+from hashlife.base.integers import as_count, parse_integer
 from hashlife.base.limits import MAX_THREADS, MIN_MEMORY
 from hashlife.cli import options
-from hashlife.cli.output import print_json, show_progress
-from hashlife.engine.progress import tracking
+from hashlife.cli.output import print_json, print_report, show_progress
 
 if TYPE_CHECKING:
-    from multiprocessing.synchronize import Event
-
-    from hashlife.analysis.surveys.findings import Soup, Survey
+    from hashlife.analysis.surveys.findings import Find, Soup, Survey
 
 _CONNECT_SECONDS = 4
 _OURS = HashLifeError, ValueError  # errors whose messages are clear as they stand
 
-_for_the_workers_life = ExitStack()
+
+def _parse_seed(text: str) -> int | str:
+    try:
+        number = parse_integer(text)
+    except LimitError:
+        raise
+    except ValueError:
+        return text
+    return as_count(number, "the seed")
+
+
+def _parse_symmetry(text: str) -> str:
+    from hashlife.pattern.symmetry import symmetry_name  # NumPy would slow down --help
+
+    return symmetry_name(text)
 
 
 @click.command()
@@ -50,10 +62,22 @@ _for_the_workers_life = ExitStack()
 )
 @click.option(
     "--seed",
-    type=options.COUNT,
-    default=0,
+    type=options.Parsed("N|TEXT", _parse_seed),
+    default="0",
     show_default=True,
-    help="Which soups to run; the same seed gives the same result.",
+    help="Which soups to run: a number, or the prefix of Catagolue's seeds, such as k_abc.",
+)
+@click.option(
+    "--symmetry",
+    type=options.Parsed("NAME", _parse_symmetry),
+    default="C1",
+    show_default=True,
+    help="One of Catagolue's symmetries, C2_1 to D8_4.",
+)
+@click.option(
+    "--checkpoint",
+    type=click.Path(dir_okay=False),
+    help="Keep what is found in this file, and go on from it if it exists.",
 )
 @click.option(
     "--limit",
@@ -87,6 +111,8 @@ def survey(
         raise click.UsageError("give --workers or --scheduler, not both")
     if recipe["size"] == 0:
         raise click.UsageError("--size must be at least 1")
+    if isinstance(recipe["seed"], str) and (recipe["size"], recipe["density"]) != (16, 0.5):
+        raise click.UsageError("Catagolue's soups, from a text --seed, take no --size or --density")
     try:
         with _executor(workers or hashlife.stats().threads, scheduler) as executor:
             result = hashlife.survey(
@@ -98,7 +124,8 @@ def survey(
             _report(partial, as_json)
         if isinstance(error, BrokenExecutor):
             raise HashLifeError("a worker process was killed; is memory short?") from None
-        if scheduler and isinstance(error, Exception) and not isinstance(error, _OURS):
+        is_clear = isinstance(error, _OURS) or getattr(error, "filename", None)
+        if scheduler and isinstance(error, Exception) and not is_clear:
             cause = f"{type(error).__name__}: {error}".splitlines()[0]
             raise HashLifeError(
                 f"the cluster failed, with {cause}\n"
@@ -114,34 +141,23 @@ def _executor(workers: int, scheduler: str | None) -> AbstractContextManager[Exe
     return _pool(workers) if workers > 1 else nullcontext()
 
 
-@contextmanager
-def _pool(workers: int) -> Iterator[Executor]:
+def _pool(workers: int) -> Executor:
     memory = max(hashlife.stats().budget // workers, MIN_MEMORY)
-    stop = multiprocessing.Event()
-    with futures.ProcessPoolExecutor(
-        workers, initializer=_start_worker, initargs=(memory, stop)
-    ) as pool:
-        try:
-            yield pool
-        finally:
-            stop.set()  # or the pool would wait for the soups under way
+    return futures.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(memory,))
 
 
-def _start_worker(memory: int, stop: "Event") -> None:
-    """The worker drops its soups once `stop` is set, and ends if the command is killed."""
+def _start_worker(memory: int) -> None:
+    """The worker takes its share of the budget, and ends if the command is killed."""
+    from hashlife.analysis.surveys.workers import fix_budget  # NumPy would slow down --help
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal sends Ctrl-C to the workers too
-    hashlife.configure(memory=memory)
-
-    def cancel_if_stopped(_: float) -> None:
-        if stop.is_set():
-            raise InterruptedError
+    fix_budget(memory)
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    _for_the_workers_life.enter_context(tracking(cancel_if_stopped, ""))
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
@@ -167,16 +183,21 @@ def _cluster(address: str) -> Iterator[Executor]:
 
 def _report(result: "Survey", as_json: bool) -> None:
     if not as_json:
-        click.echo(result)
+        print_report(result)
         return
 
-    def with_cells(soup: "Soup") -> dict[str, object]:
-        return asdict(soup) | {"rle": hashlife.dumps(soup.pattern)}
+    def soup_json(soup: "Soup") -> dict[str, object]:
+        fields = {name: value for name, value in vars(soup).items() if name != "given"}
+        return fields | {"rle": hashlife.dumps(soup.pattern)}
+
+    def find_json(find: "Find") -> dict[str, object]:
+        return asdict(find) | {"soup": soup_json(find.soup)}
 
     lists = {
         "fates": dict(result.fates),
-        "unsettled_soups": [with_cells(soup) for soup in result.unsettled_soups],
-        "longest": [with_cells(soup) for soup in result.longest],
-        "rarest": [asdict(find) | {"soup": with_cells(find.soup)} for find in result.rarest],
+        "unsettled_soups": [soup_json(soup) for soup in result.unsettled_soups],
+        "longest": [soup_json(soup) for soup in result.longest],
+        "rarest": [find_json(find) for find in result.rarest],
+        "finds": [find_json(find) for find in result.finds],
     }
     print_json(asdict(result) | lists)

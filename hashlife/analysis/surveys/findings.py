@@ -1,46 +1,85 @@
-"""What a survey finds: as it is gathered, and as it is reported."""
+"""A survey's result, and how it is shown."""
 
-from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from hashlife.analysis.fates.verdict import FateKind
-from hashlife.analysis.objects.species import Identity, Tally, count_in, tallies
+from hashlife.analysis.objects.species import Tally, count_in
 from hashlife.analysis.tables import Table, counted
-from hashlife.base.integers import digits
-from hashlife.base.limits import MAX_NAMED_SOUPS
+from hashlife.base.integers import abbreviated, digits
+from hashlife.base.text import printable
 from hashlife.pattern.pattern import Pattern
-from hashlife.pattern.soups import soup
+from hashlife.pattern.soups import hashsoup, soup, symmetry_argument
 
-SHOWN = 10  # of the longest-lived soups, and of the rarest objects
+SHOWN = 10  # rows, in each table but the first
 _COMMONEST_SHOWN = 20
 
 
 @dataclass(frozen=True)
 class Soup:
-    """One soup of a survey, and its fate. `lifespan` is `None` if it didn't settle."""
+    """One soup of a survey, and its fate. `lifespan` is `None` if it didn't settle.
 
-    seed: int
-    size: int
-    density: float
+    `seed` is a number for `soup`, or a text for `hashsoup`. For a pattern that was `given` to the
+    survey it is that pattern's index, and `size` and `density` are `None`.
+    """
+
+    seed: int | str
+    size: int | None
+    density: float | None
     rule: str
     kind: FateKind
     lifespan: int | None
+    symmetry: str = "C1"
+    given: Pattern | None = None
 
     __module__ = "hashlife"
 
     @property
     def pattern(self) -> Pattern:
-        return soup(self.size, self.size, density=self.density, seed=self.seed, rule=self.rule)
+        if self.given is not None:
+            return self.given
+        if isinstance(self.seed, str):
+            return hashsoup(self.seed, symmetry=self.symmetry, rule=self.rule)
+        size, density = self.size or 0, self.density or 0.0
+        return soup(
+            size, size, density=density, seed=self.seed, rule=self.rule, symmetry=self.symmetry
+        )
+
+    def _label(self) -> str:
+        return printable(self.seed) if isinstance(self.seed, str) else digits(self.seed)
+
+    def _how_to_load(self) -> str:
+        if self.given is not None:
+            return "A seed is the index of a pattern among those given, from 0."
+        start = f"soup({self.size}, {self.size}, density={self.density}, seed="
+        if isinstance(self.seed, str):
+            start = "hashsoup("
+        rest = f'rule="{self.rule}"{symmetry_argument(self.symmetry)}'
+        return f"To load a soup again: hashlife.{start}SEED, {rest})"
 
 
 @dataclass(frozen=True)
 class Find:
-    """An object with its count over the survey, and the first soup that made one."""
+    """An object with its count over the survey, and the first soup that made one.
 
-    object: Tally
+    Or a soup that grows: then `object` is `None`, and `verdict` is its fate in words.
+    """
+
+    object: Tally | None
     soup: Soup
+    verdict: str | None = None
 
     __module__ = "hashlife"
+
+    def __str__(self) -> str:
+        return f"Soup {self.soup._label()}: {self._summary()}"
+
+    def _summary(self) -> str:
+        if self.object is None:
+            return self.verdict or ""
+        return f"Period {abbreviated(self.object.period)}: {self.object} in the survey."
+
+    def _repr_html_(self) -> str:
+        return Table(str(self)).html()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +89,7 @@ class Survey:
     `objects` is the census of those that settled, commonest first, with ships of all headings
     together; `unidentified` counts their cells that are in no object. `unsettled` counts the other
     soups, and `unsettled_soups` holds the first thousand. `fates` counts the soups of each kind.
+    `finds` are the objects of period over 4, highest first, and then the soups that grow.
     """
 
     soups: int
@@ -61,6 +101,7 @@ class Survey:
     unsettled_soups: tuple[Soup, ...]
     longest: tuple[Soup, ...]
     rarest: tuple[Find, ...]
+    finds: tuple[Find, ...] = ()
 
     __module__ = "hashlife"
 
@@ -68,7 +109,7 @@ class Survey:
         """How many there are of an object. A name that we don't know is an error."""
         return count_in(self.objects, self.rule, name_or_apgcode)
 
-    def _tables(self) -> list[Table]:
+    def _census_table(self) -> Table:
         total = sum(tally.count for tally in self.objects)
         summary = f"{counted(self.soups, 'soup')}: {counted(total, 'object')}"
         if self.unidentified:
@@ -76,29 +117,40 @@ class Survey:
         summary += f", {counted(self.unsettled, 'soup')} unsettled"
         if len(self.objects) > _COMMONEST_SHOWN:
             summary += f". The commonest {_COMMONEST_SHOWN} of {len(self.objects):,} kinds:"
-        commonest = [
+        rows = [
             (f"{tally.count:,}", f"{tally.count / total:.3%}", tally.name or "", tally.apgcode)
             for tally in self.objects[:_COMMONEST_SHOWN]
         ]
-        rarest = [
-            (f"{f.object.count:,}", digits(f.soup.seed), f.object.name or "", f.object.apgcode)
-            for f in self.rarest
+        return Table(summary, ("count", "share", "name", "apgcode"), rows)
+
+    def _tables(self) -> list[Table]:
+        def object_row(tally: Tally, source: Soup) -> tuple[str, ...]:
+            return f"{tally.count:,}", source._label(), tally.name or "", tally.apgcode
+
+        heads = "count", "seed", "name", "apgcode"
+        rarest = [object_row(find.object, find.soup) for find in self.rarest if find.object]
+        periodic = [
+            (abbreviated(find.object.period), *object_row(find.object, find.soup))
+            for find in self.finds
+            if find.object
         ]
-        longest = [(f"{one.lifespan:,}", digits(one.seed), one.kind) for one in self.longest]
-        unsettled = [(digits(one.seed), one.kind) for one in self.unsettled_soups[:SHOWN]]
-        some = f", the first {SHOWN}" if self.unsettled > SHOWN else ""
+        growing = [(find.soup._label(), find._summary()) for find in self.finds if not find.object]
+        longest = [(abbreviated(one.lifespan or 0), one._label(), one.kind) for one in self.longest]
+        unsettled = [(one._label(), one.kind) for one in self.unsettled_soups]
         lists = [
-            Table("Rarest objects", ("count", "seed", "name", "apgcode"), rarest),
+            Table("Rarest objects", heads, rarest),
+            Table("Finds: objects of high period", ("period", *heads), periodic),
+            Table("Finds: soups that grow", ("seed", "fate"), growing),
             Table("Longest-lived soups", ("lifespan", "seed", "fate"), longest),
-            Table(f"Unsettled soups{some}", ("seed", "fate"), unsettled),
+            Table("Unsettled soups", ("seed", "fate"), unsettled),
         ]
-        tables = [Table(summary, ("count", "share", "name", "apgcode"), commonest)]
-        tables += (table for table in lists if table.rows)
+        tables = [self._census_table()]
+        for caption, columns, rows in lists:
+            if rows:
+                some = f", the first {SHOWN}" if len(rows) > SHOWN else ""
+                tables.append(Table(caption + some, columns, rows[:SHOWN]))
         for one in (*self.longest, *self.unsettled_soups)[:1]:
-            call = (
-                f'soup({one.size}, {one.size}, density={one.density}, seed=SEED, rule="{one.rule}")'
-            )
-            tables.append(Table(f"To load a soup again: hashlife.{call}"))
+            tables.append(Table(one._how_to_load()))
         return tables
 
     def __str__(self) -> str:
@@ -106,48 +158,3 @@ class Survey:
 
     def _repr_html_(self) -> str:
         return "".join(table.html() for table in self._tables())
-
-
-@dataclass
-class Findings:
-    """The outcome of some soups. The order in which findings are added makes no difference."""
-
-    fates: Counter[FateKind] = field(default_factory=Counter)
-    objects: Counter[Identity] = field(default_factory=Counter)
-    sources: dict[str, Soup] = field(default_factory=dict)  # by apgcode
-    unidentified: int = 0
-    longest: list[Soup] = field(default_factory=list)
-    unsettled: list[Soup] = field(default_factory=list)
-
-    def add(self, other: "Findings") -> None:
-        self.fates.update(other.fates)
-        self.objects.update(other.objects)
-        self.unidentified += other.unidentified
-        for code, source in other.sources.items():
-            if source.seed < self.sources.setdefault(code, source).seed:
-                self.sources[code] = source
-        longest = self.longest + other.longest
-        self.longest = sorted(longest, key=lambda one: (-(one.lifespan or 0), one.seed))[:SHOWN]
-        if other.unsettled:
-            unsettled = self.unsettled + other.unsettled
-            self.unsettled = sorted(unsettled, key=lambda one: one.seed)[:MAX_NAMED_SOUPS]
-
-    def copy(self) -> "Findings":
-        return replace(
-            self, fates=self.fates.copy(), objects=self.objects.copy(), sources=self.sources.copy()
-        )
-
-    def report(self, rule: str) -> Survey:
-        objects = tallies(self.objects, headed=False)
-        rarest = sorted(objects, key=lambda tally: (tally.count, -tally.period, tally.apgcode))
-        return Survey(
-            soups=self.fates.total(),
-            rule=rule,
-            objects=objects,
-            unidentified=self.unidentified,
-            fates=tuple(sorted(self.fates.items(), key=lambda row: (-row[1], row[0]))),
-            unsettled=self.fates["gun"] + self.fates["grows"] + self.fates["unknown"],
-            unsettled_soups=tuple(self.unsettled),
-            longest=tuple(self.longest),
-            rarest=tuple(Find(tally, self.sources[tally.apgcode]) for tally in rarest[:SHOWN]),
-        )

@@ -1,154 +1,97 @@
-"""Running many random soups to their fates, here or on any executor."""
+"""Running many soups to their fates, here or on any executor."""
 
-from collections import Counter
-from collections.abc import Generator, Iterator
-from concurrent.futures import CancelledError, Executor, Future
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from itertools import islice
-from queue import Empty, SimpleQueue
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from numbers import Real
+from typing import SupportsIndex
 
-from hashlife.analysis.fates.inquiry import DEFAULT_LIMIT, Inquiry
-from hashlife.analysis.fates.timeline import Timeline
-from hashlife.analysis.objects.census import take_census
-from hashlife.analysis.objects.species import Identity, identities
-from hashlife.analysis.surveys.findings import Findings, Soup, Survey
-from hashlife.base.errors import HashLifeError, LimitError
-from hashlife.base.integers import Whole, abbreviated, as_count
-from hashlife.base.limits import MAX_SOUP_POPULATION, MAX_SOUPS, MAX_SURVEY_SIZE
-from hashlife.engine.progress import Progress, Tracker, check_cancelled, tracking
-from hashlife.pattern.soups import soup
-from hashlife.rules.rule import Rule, as_rule
-
-_BATCH_CELLS = 100 * 16 * 16  # about 0.1 s of work
-_MIN_BATCHES = 64
-_BATCHES_IN_FLIGHT = 1024
-_POLL_SECONDS = 0.05
+from hashlife.analysis.fates.inquiry import DEFAULT_LIMIT
+from hashlife.analysis.surveys.batches import Batches, run_here, run_on
+from hashlife.analysis.surveys.checkpoint import Checkpoint
+from hashlife.analysis.surveys.findings import Survey
+from hashlife.analysis.surveys.sources import GivenPatterns, RandomSoups, Source
+from hashlife.analysis.surveys.totals import Totals
+from hashlife.base.files import FilePath
+from hashlife.base.integers import Whole, as_count
+from hashlife.engine.progress import Progress, tracking
+from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import LIFE, Rule, as_rule
 
 
 def survey(
-    soups: Whole,
+    soups: Whole | Iterable[Pattern],
     *,
     size: Whole = 16,
     density: float = 0.5,
-    rule: Rule | str = "B3/S23",
-    seed: Whole = 0,
+    rule: Rule | str | None = None,
+    seed: Whole | str = 0,
+    symmetry: str = "C1",
     limit: Whole = DEFAULT_LIMIT,
     executor: Executor | None = None,
+    checkpoint: FilePath | None = None,
     progress: Progress = None,
 ) -> Survey:
-    """The fates and the summed census of many random square soups, each run for up to `limit`.
+    """The fates and the summed census of many soups, each run for up to `limit` generations.
 
-    The soups are run on `executor`, which is any from `concurrent.futures` or Dask's, or else here.
-    The result depends on the seed alone. If Ctrl-C or an error stops it, the exception's `survey`
-    attribute holds the soups that were done.
+    `soups` is a number of random square soups, or any iterable of patterns. With a text `seed`,
+    soup n is Catagolue's `hashsoup(f"{seed}{n}")`. `rule` is Life, or the patterns' own, unless it
+    is given.
+
+    The soups are run on `executor`, which is any from `concurrent.futures` or Dask's, or else here;
+    the result is the same. If Ctrl-C or an error stops it, the exception's `survey` attribute holds
+    the soups that were done. They are also kept in the file `checkpoint`, from which the same call
+    goes on.
 
     >>> survey(100).objects[0].name
     'block'
+    >>> from hashlife import load
+    >>> survey([load("acorn"), load("diehard")]).fates
+    (('dies', 1), ('settles', 1))
     """
-    count, side = as_count(soups, "the number of soups"), as_count(size, "the size")
-    if count > MAX_SOUPS:
-        raise LimitError(f"the limit for a survey is {MAX_SOUPS:,} soups, not {abbreviated(count)}")
-    if side > MAX_SURVEY_SIZE:
-        raise LimitError(
-            f"the limit for a survey's size is {MAX_SURVEY_SIZE}, not {abbreviated(side)}"
-        )
-    if side < 1:
-        raise ValueError("the size must be at least 1")
-    if not 0 <= density <= 1:
-        raise ValueError(f"the density must be from 0 to 1, not {density}")
+    generations = as_count(limit, "the limit")
     if executor is not None and not isinstance(executor, Executor):
         raise TypeError(
             f"executor is a concurrent.futures.Executor, not {type(executor).__name__}; "
             "for a Dask client, pass client.get_executor()"
         )
-    recipe = _Recipe(side, float(density), str(as_rule(rule)), as_count(limit, "the limit"))
-    first = as_count(as_count(seed, "the seed") * MAX_SOUPS + count, "the seed") - count
-    step = max(min(_BATCH_CELLS // max(side, 16) ** 2, count // _MIN_BATCHES), 1)
-    end = first + count
-    batches = (range(start, min(start + step, end)) for start in range(first, end, step))
-    found = Findings()
+    source = _source(soups, size, density, symmetry, seed, None if rule is None else as_rule(rule))
+    found = Totals()
     try:
-        with tracking(progress, "Surveying") as tracker:
-            results = _on(executor, recipe, batches) if executor else _here(recipe, batches)
-            with closing(results):
-                for findings in results:
-                    # Ctrl-C can come between any two steps, and must not find a sum half done.
-                    total = found.copy()
-                    total.add(findings)
-                    found = total
-                    tracker.update(found.fates.total() / count)
+        with tracking(progress, "Surveying") as tracker, ExitStack() as on_exit:
+            file = None if checkpoint is None else Checkpoint(checkpoint, source, generations)
+            found, rest = file.resume() if file else (found, source.soups())
+            if file:
+                on_exit.callback(file.save)
+            work = Batches(rest, source.count), source.rule, generations
+            results = run_on(executor, *work) if executor else run_here(*work)
+            for batch, totals in on_exit.enter_context(closing(results)):
+                found = found.followed_by(totals)
+                if file:
+                    file.note(found, batch)
+                tracker.update(found.soups / source.count if source.count else 0)
     except BaseException as error:
-        vars(error)["survey"] = found.report(recipe.rule)
+        vars(error)["survey"] = found.report(str(source.rule))
         raise
-    return found.report(recipe.rule)
+    return found.report(str(source.rule))
 
 
-@dataclass(frozen=True)
-class _Recipe:
-    size: int
-    density: float
-    rule: str
-    limit: int
-
-
-def _here(recipe: _Recipe, batches: Iterator[range]) -> Generator[Findings, None, None]:
-    for seeds in batches:
-        yield _run_batch(recipe, seeds)
-
-
-def _on(
-    executor: Executor, recipe: _Recipe, batches: Iterator[range]
-) -> Generator[Findings, None, None]:
-    """The findings of each batch as it ends. Only so many are handed out at a time."""
-    ended: SimpleQueue[Future[Findings]] = SimpleQueue()
-    pending: set[Future[Findings]] = set()
-    try:
-        while True:
-            # A few at a time, so that the first results are heard without delay.
-            for seeds in islice(batches, min(_BATCHES_IN_FLIGHT - len(pending), _MIN_BATCHES)):
-                pending.add(future := executor.submit(_run_batch, recipe, seeds))
-                future.add_done_callback(ended.put)
-            if not pending:
-                return
-            check_cancelled()
-            with suppress(Empty):
-                pending.remove(future := ended.get(timeout=_POLL_SECONDS))
-                yield future.result()
-    except CancelledError as error:
-        raise HashLifeError("the executor dropped some soups; has it been shut down?") from error
-    finally:
-        for future in pending:
-            future.cancel()
-
-
-def _run_batch(recipe: _Recipe, seeds: range) -> Findings:
-    found = Findings()
-    for seed in seeds:
-        found.add(_run_soup(recipe, seed))
-    return found
-
-
-def _run_soup(recipe: _Recipe, seed: int) -> Findings:
-    size, rule = recipe.size, as_rule(recipe.rule)
-    tree = soup(size, size, density=recipe.density, seed=seed, rule=rule)._tree
-    # The soups keep every core busy, so a jump that took more threads would only get in the way.
-    timeline, unheard = Timeline(tree, rule, threads=1), Tracker(None)
-    inquiry = Inquiry(timeline, 0, recipe.limit, unheard)
-    fate = inquiry.verdict(max(MAX_SOUP_POPULATION, size * size))
-    lifespan = None if fate.kind in ("gun", "grows") else fate.since
-    source = Soup(seed, size, recipe.density, recipe.rule, fate.kind, lifespan)
-    if lifespan is None:
-        return Findings(Counter([fate.kind]), unsettled=[source])
-    found = Findings(Counter([fate.kind]), longest=[source])
-    objects: Counter[Identity] = Counter()
-    if inquiry.ash:
-        objects = identities(Counter(body.species for body in inquiry.ash.bodies).items())
-    elif fate.population:
-        ash = take_census(timeline.at(lifespan), rule, lifespan, None, fate.period, unheard)
-        objects.update({(t.apgcode, t.period, t.displacement): t.count for t in ash.objects})
-        found.unidentified = ash.unidentified
-    for (code, period, (dx, dy)), count in objects.items():
-        found.objects[code, period, (max(abs(dx), abs(dy)), min(abs(dx), abs(dy)))] += count
-        found.sources[code] = source
-    return found
+def _source(
+    soups: Whole | Iterable[Pattern],
+    size: Whole,
+    density: float,
+    symmetry: str,
+    seed: Whole | str,
+    rule: Rule | None,
+) -> Source:
+    if isinstance(soups, Iterable) and not isinstance(soups, str | bytes):
+        if (size, density, symmetry, seed) != (16, 0.5, "C1", 0):
+            raise ValueError(
+                "size, density, symmetry and seed are for random soups, not for given patterns"
+            )
+        return GivenPatterns(soups, rule)
+    if not isinstance(soups, SupportsIndex | Real):
+        raise TypeError(
+            f"soups is a whole number or an iterable of Patterns, not {type(soups).__name__}"
+        )
+    return RandomSoups(soups, size, density, symmetry, seed, rule or LIFE)

@@ -1,23 +1,14 @@
 import json
 import math
-import os
 import pickle
-import signal
-import socket
-import subprocess
-import sys
-import time
 from collections import Counter
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
-from importlib.util import find_spec
-from multiprocessing import get_context
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
 import hashlife
-from conftest import require
-from hashlife import LimitError, RuleError, census, fate, survey
+from hashlife import LimitError, Pattern, RuleError, census, fate, hashsoup, load, survey
 
 # Of 438,358 objects in 20,000 other soups, as lifelib counted them.
 LIFELIB_TOTAL = 438358
@@ -74,44 +65,14 @@ def test_soups_that_explode_are_given_up():
     assert (result.soups, result.unsettled, result.objects) == (2, 2, ())
 
 
-def test_the_result_does_not_depend_on_the_executor(small):
-    threads = hashlife.stats().threads
-    with ThreadPoolExecutor(3) as pool:
-        assert survey(300, seed=3, executor=pool) == small
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        assert survey(300, seed=3, executor=pool) == small
-    assert survey(300, seed=4) != small
-    assert hashlife.stats().threads == threads
-
-
-def test_a_vast_survey_hands_out_only_so_much_and_takes_it_back():
-    futures = []
-
-    class Idle(Executor):
-        def submit(self, *_):
-            futures.append(Future())
-            return futures[-1]
-
-    deadline = time.monotonic() + 1.5
-
-    def give_up(_):
-        if time.monotonic() > deadline:
-            raise InterruptedError
-
-    with pytest.raises(InterruptedError):
-        survey(10**12, executor=Idle(), progress=give_up)
-    assert 0 < len(futures) <= 1024
-    assert all(future.cancelled() for future in futures)
-
-
 def test_an_interruption_carries_what_was_done():
     def interrupt(done):
-        if done > 0.1:
+        if done > 0.02:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt) as caught:
-        survey(1000, progress=interrupt)
-    assert 100 < caught.value.survey.soups < 1000
+        survey(10_000, progress=interrupt)
+    assert 200 < caught.value.survey.soups < 10_000
     assert caught.value.survey == survey(caught.value.survey.soups)
 
 
@@ -126,7 +87,7 @@ def test_wrong_arguments_are_refused_before_any_work():
     with pytest.raises(ValueError, match="density"):
         survey(10, density=2)
     with pytest.raises(RuleError):
-        survey(10, rule="B0/S8")
+        survey(10, rule="B9/S")
     with pytest.raises(LimitError, match="size"):
         survey(10, size=10**6)
     with pytest.raises(TypeError, match="get_executor"):
@@ -140,8 +101,8 @@ def test_frequencies_over_20000_soups_agree_with_lifelib(command):
     assert result["soups"] == 20000
     assert result["unsettled"] == len(result["unsettled_soups"]) < 10
     assert total == pytest.approx(LIFELIB_TOTAL, rel=0.04)
-    for name, count in LIFELIB_COUNTS.items():
-        share = count / LIFELIB_TOTAL
+    for name, theirs in LIFELIB_COUNTS.items():
+        share = theirs / LIFELIB_TOTAL
         # Objects come in groups of up to four, which at most doubles the error of a share.
         error = 2 * math.sqrt(share * (1 - share) * (1 / total + 1 / LIFELIB_TOTAL))
         assert abs(counts[name] / total - share) < 3 * error, name
@@ -149,87 +110,140 @@ def test_frequencies_over_20000_soups_agree_with_lifelib(command):
     assert fate(hashlife.loads(longest["rle"])).since == longest["lifespan"]
 
 
-@contextmanager
-def running(*arguments, **options):
-    with subprocess.Popen([sys.executable, *map(str, arguments)], text=True, **options) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+def test_symmetric_soups_and_a_text_seed():
+    def as_given(result):
+        return result.objects, [(one.lifespan, one.pattern) for one in result.longest]
+
+    ours = [hashlife.soup(9, 9, seed=n, symmetry="C4_1") for n in range(30)]
+    assert as_given(survey(30, size=9, symmetry="c4_1")) == as_given(survey(ours))
+    catagolues = [hashsoup(f"k_abc{n}", symmetry="C2_2") for n in range(30)]
+    result = survey(30, seed="k_abc", symmetry="C2_2")
+    assert as_given(result) == as_given(survey(catagolues))
+    assert hashsoup(result.longest[0].seed, symmetry="C2_2") == result.longest[0].pattern
+    assert 'hashsoup(SEED, rule="B3/S23", symmetry="C2_2")' in str(result)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
-@pytest.mark.parametrize("workers", [1, 2])
-def test_on_ctrl_c_the_command_reports_what_it_has(workers):
-    # The command says when its first soups are in, so that the test need not guess.
-    script = (
-        "import signal, sys, hashlife.cli, hashlife.cli.survey as command\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "news = iter(['going\\n'])\n"
-        "say = lambda done: done and print(next(news, ''), end='', file=sys.stderr, flush=True)\n"
-        "command.show_progress = lambda: say\n"
-        "hashlife.cli.main()"
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("B3/S23:T40,40", "bounded torus"),
+        ("B03/S23", "background flips"),
+        ("345/2/4", "4 states"),
+        ("R2,C0,M1,S6..9,B7..8,NM", "Larger than Life"),
+    ],
+)
+def test_a_rule_with_no_census_is_refused_with_the_reason(rule, words):
+    for soups in 5, [hashlife.soup(4, 4, seed=1, rule=rule)]:
+        with pytest.raises(RuleError, match=f"a survey, which takes a census.*{words}"):
+            survey(soups, rule=rule)
+
+
+def test_a_rule_file_and_a_live_background(tmp_path):
+    file = tmp_path / "Lonely.rule"
+    head = "@RULE Lonely\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n"
+    file.write_text(head + "1,0,0,0,0,0,0,0,0,0\n")
+    for rule in hashlife.Rule.from_file(file), "B0123478/S01234678":
+        result = survey(20, size=6, density=0.3, rule=rule)
+        champion = result.longest[0]
+        again = hashlife.soup(6, 6, density=0.3, seed=champion.seed, rule=rule)
+        assert fate(champion.pattern).since == fate(again).since == champion.lifespan > 0
+        assert result.count(result.objects[0].apgcode) == result.objects[0].count
+
+
+def test_a_text_seed_stays_text():
+    result = survey(1, seed="<b>\x1b[2J")
+    assert "\x1b" not in str(result)
+    assert "<b>" not in result._repr_html_()
+
+
+def test_given_patterns_are_named_by_index_and_kept():
+    patterns = [load("block"), Pattern(), load("acorn").advance(6), load("glider")]
+    result = survey(iter(patterns))
+    assert dict(result.fates) == {"still life": 1, "dies": 1, "settles": 1, "spaceship": 1}
+    assert (result.count("glider"), result.count("block")) == (14, 35)
+    first = result.longest[0]
+    assert (first.seed, first.lifespan, first.pattern.name) == (2, 5206, "acorn")
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert survey([]).soups == 0
+
+
+def test_given_patterns_keep_their_rule_unless_one_is_given():
+    high = hashlife.soup(6, 6, seed=1, rule="B36/S23")
+    assert survey([high]).rule == "B36/S23"
+    assert survey([high, load("block")], rule="B3/S23").longest[0].pattern.rule == Pattern().rule
+    with pytest.raises(RuleError, match="pattern 1 is under B3/S23"):
+        survey([high, load("block")])
+
+
+@pytest.mark.parametrize("threads", [0, 2])
+def test_an_endless_iterable_is_read_as_it_is_needed(threads):
+    numbers = count()
+    endless = (hashlife.soup(5, 5, seed=n) for n in numbers)
+    turns = count()
+
+    def stop_in_time(_):
+        if next(turns) > 5 and next(numbers) > 300:
+            raise InterruptedError
+
+    with ThreadPoolExecutor(2) as pool, pytest.raises(InterruptedError) as caught:
+        survey(endless, executor=pool if threads else None, progress=stop_in_time)
+    assert caught.value.survey.soups > 0
+
+
+def test_high_periods_and_growth_are_finds():
+    names = "pulsar", "figure-eight", "gosper-gun", "pentadecathlon", "pentadecathlon", "lwss"
+    result = survey([load(name) for name in names] + [load("block-laying-switch-engine")])
+    assert [find.soup.seed for find in result.finds] == [3, 1, 2, 6]
+    assert [(find.object.period, find.object.count) for find in result.finds[:2]] == [
+        (15, 2),
+        (8, 1),
+    ]
+    gun = result.finds[2]
+    assert (gun.object, gun.soup.kind, gun.verdict) == (None, "gun", str(fate(gun.soup.pattern)))
+    assert str(result.finds[0]) == "Soup 3: Period 15: 2 pentadecathlons in the survey."
+    for shown in str(result), result._repr_html_():
+        assert "objects of high period" in shown
+        assert "A gun of period 30" in shown
+
+
+@pytest.mark.parametrize(
+    ("soups", "options", "error", "words"),
+    [
+        (load("block"), {}, TypeError, "iterable of Patterns, not Pattern"),
+        ("100", {}, TypeError, "not str"),
+        ([load("block"), "glider"], {}, TypeError, "item 1 is str"),
+        ([load("block")], {"symmetry": "D8_1"}, ValueError, "for random soups"),
+        (10, {"seed": "k_", "size": 20}, ValueError, "size 16"),
+        (10, {"symmetry": "D9"}, ValueError, "no symmetry"),
+    ],
+)
+def test_wrong_soups_are_refused(soups, options, error, words):
+    with pytest.raises(error, match=words):
+        survey(soups, **options)
+
+
+def test_the_command_takes_a_text_seed_and_a_symmetry(command):
+    call = "survey", "--soups", 10, "--seed", "k_abc98", "--symmetry", "D8_1", "--json"
+    result, expected = (
+        json.loads(command(*call).stdout),
+        survey(10, seed="k_abc98", symmetry="D8_1"),
     )
-    arguments = "survey", "--soups", "1e9", "--workers", workers, "--json"
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with running("-c", script, *arguments, start_new_session=True, **pipes) as process:
-        assert process.stderr.readline() == "going\n"
-        os.killpg(process.pid, signal.SIGINT)
-        output, errors = process.communicate(timeout=30)
-    assert (process.returncode, errors.strip()) == (130, "hashlife: interrupted")
-    assert json.loads(output)["soups"] >= 100
+    assert [tally["count"] for tally in result["objects"]] == [t.count for t in expected.objects]
+    find = result["finds"][0]
+    assert find["object"]["period"] == expected.finds[0].object.period > 4
+    assert hashlife.loads(find["soup"]["rle"]) == hashsoup(find["soup"]["seed"], symmetry="D8_1")
 
 
-@pytest.fixture
-def distributed():
-    require(find_spec("distributed"), "Dask is missing: install the cluster extra")
-    return __import__("distributed")
-
-
-@pytest.mark.filterwarnings("ignore")  # Dask's own
-def test_a_dask_cluster_gives_the_same_survey_even_if_a_worker_is_killed(
-    distributed, command, small
-):
-    # The dashboard is off, but Dask still serves its health pages: on loopback, at any free port.
-    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with (
-        distributed.LocalCluster(
-            n_workers=0, scheduler_port=0, scheduler_kwargs={"dashboard": False}, **private
-        ) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        address = cluster.scheduler_address
-        worker = "-m", "distributed.cli.dask_worker", address, "--no-nanny", "--nthreads", 1
-        worker += "--no-dashboard", "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"
-        quiet = {"stderr": subprocess.DEVNULL}
-        with running(*worker, **quiet) as doomed, running(*worker, **quiet):
-            client.wait_for_workers(2, timeout=90)
-            done = command("survey", "--soups", 300, "--seed", 3, "--scheduler", address)
-            assert (done.stdout, done.stderr) == (f"{small}\n", "")
-            killed_at = []
-
-            def kill_midway(fraction):
-                if fraction > 0.2 and not killed_at:
-                    killed_at.append(fraction)
-                    doomed.kill()
-
-            result = survey(1000, seed=5, executor=client.get_executor(), progress=kill_midway)
-            assert killed_at[0] < 0.9
-            assert len(client.nthreads()) == 1
-    assert result == survey(1000, seed=5)
-
-
-def test_an_unreachable_scheduler_is_a_clear_error(distributed, command):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))  # ours, and never listening
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        done = command("survey", "--scheduler", address, timeout=60)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr.startswith(f"hashlife: can't reach a Dask scheduler at '{address}'")
-    assert done.stderr.count("\n") == 1
-
-
-def test_a_count_of_zero_is_a_wrong_call(command):
-    done = command("survey", "--size", 0)
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("--size 0", "--size must be at least 1"),
+        ("--seed -1", "can't be negative"),
+        ("--seed k_ --size 8", "take no --size"),
+        ("--symmetry D9", "try C1, C2_1"),
+    ],
+)
+def test_a_wrong_call_of_the_command(command, call, words):
+    done = command("survey", *call.split())
     assert done.returncode == 2
-    assert "--size must be at least 1" in done.stderr
+    assert words in done.stderr

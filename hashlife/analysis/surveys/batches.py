@@ -1,0 +1,100 @@
+"""Cutting soups into batches, and running those here or on an executor.
+
+Batches are reported in order, so what a survey has found is always that of its first so many soups,
+whoever ran them. That is what lets a checkpoint resume on any number of workers.
+"""
+
+import time
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import suppress
+from itertools import islice
+from queue import Empty, SimpleQueue
+
+from hashlife.analysis.surveys.findings import Soup
+from hashlife.analysis.surveys.outcomes import run_batch
+from hashlife.analysis.surveys.totals import Totals
+from hashlife.analysis.surveys.workers import Job, run_on_worker
+from hashlife.base.errors import HashLifeError
+from hashlife.engine.progress import check_cancelled
+from hashlife.rules.rule import Rule
+
+_BATCH_SECONDS = 0.1
+_LEAST_BATCHES = 64  # in a survey of known length, so that all workers end at about the same time
+_LEAST_PENDING, _PENDING_PER_WORKER = 16, 4  # batches that were handed out and have not ended
+_MOST_WAITING = 1 << 12  # batches that have ended, and wait for a slow one before them
+_POLL_SECONDS = 0.05
+
+Results = Generator[tuple[list[Soup], Totals], None, None]
+
+
+class Batches:
+    """Takes soups in batches that should each run for about `_BATCH_SECONDS`.
+
+    A soup can take a tenth of a millisecond or many minutes, so the first batches hold one.
+    """
+
+    def __init__(self, soups: Iterator[Soup], expected: int) -> None:
+        self._soups, self._expected = soups, expected
+        self._began, self._soups_run, self._seconds_run = time.monotonic(), 0, 0.0
+
+    def take(self) -> list[Soup]:
+        """The next batch, which is empty at the end."""
+        size = self._soups_run
+        if self._seconds_run > _BATCH_SECONDS:
+            size = int(size * _BATCH_SECONDS / self._seconds_run)
+        if self._expected:
+            size = min(size, self._expected // _LEAST_BATCHES)
+        return list(islice(self._soups, max(size, 1)))
+
+    def note_time(self, soups: int, seconds: float) -> None:
+        self._soups_run += soups
+        self._seconds_run += seconds
+
+    def busy_workers(self) -> float:
+        """How many batches have been running at once, on average. An executor doesn't say."""
+        return self._seconds_run / (time.monotonic() - self._began + _BATCH_SECONDS)
+
+
+def run_here(batches: Batches, rule: Rule, limit: int) -> Results:
+    while batch := batches.take():
+        began = time.monotonic()
+        found = run_batch(batch, rule, limit)
+        batches.note_time(len(batch), time.monotonic() - began)
+        yield batch, found
+
+
+def run_on(executor: Executor, batches: Batches, rule: Rule, limit: int) -> Results:
+    """When this ends or is closed, the batches that were handed out stop, running or not."""
+    job = Job(rule, limit)
+    in_order: deque[tuple[list[Soup], Future[tuple[Totals, float]]]] = deque()
+    pending: set[Future[tuple[Totals, float]]] = set()
+    ended: SimpleQueue[Future[tuple[Totals, float]]] = SimpleQueue()
+
+    def has_room() -> bool:
+        wanted = _LEAST_PENDING + _PENDING_PER_WORKER * batches.busy_workers()
+        return len(pending) < wanted and len(in_order) - len(pending) < _MOST_WAITING
+
+    try:
+        while True:
+            while has_room() and (batch := batches.take()):
+                future = executor.submit(run_on_worker, job, batch)
+                in_order.append((batch, future))
+                pending.add(future)
+                future.add_done_callback(ended.put)
+            if not in_order:
+                return
+            check_cancelled()
+            with suppress(Empty):
+                pending.remove(future := ended.get(timeout=_POLL_SECONDS))
+                found, seconds = future.result()
+                batches.note_time(found.soups, seconds)
+            while in_order and in_order[0][1] not in pending:
+                batch, future = in_order.popleft()
+                yield batch, future.result()[0]
+    except CancelledError as error:
+        raise HashLifeError("the executor dropped some soups; has it been shut down?") from error
+    finally:
+        # The last goes first, or the workers would start on each as the one before it was dropped.
+        job.stop([future for _, future in reversed(in_order) if not future.cancel()])

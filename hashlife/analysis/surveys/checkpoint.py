@@ -1,0 +1,156 @@
+"""A survey's checkpoint: its settings, and what its first so many soups gave, as JSON.
+
+Patterns that were given to the survey are not in the file. It holds a digest of them, and a survey
+that resumes reads as many again, which shows that they are the same.
+"""
+
+import hashlib
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from hashlife.analysis.surveys.findings import Soup
+from hashlife.analysis.surveys.sources import RandomSoups, Source
+from hashlife.analysis.surveys.totals import Totals
+from hashlife.base.errors import FormatError
+from hashlife.base.files import FilePath, replacing
+from hashlife.engine.progress import check_cancelled
+from hashlife.formats.checkpoint import _digest as pattern_digest
+from hashlife.pattern.pattern import Pattern
+
+_FORMAT = "hashlife survey checkpoint 1"
+_OPENING = json.dumps({"format": _FORMAT})[:-1].encode()
+_SAVE_SECONDS = 1
+
+
+class Checkpoint:
+    def __init__(self, path: FilePath, source: Source, limit: int) -> None:
+        self._path, self._source = Path(path).expanduser(), source
+        self._settings = source.settings() | {"rule": str(source.rule), "limit": limit}
+        self._state = Totals(), ""  # one value, so that Ctrl-C can't part them from their digest
+        self._next_save = 0.0
+
+    def resume(self) -> tuple[Totals, Iterator[Soup]]:
+        """What was found already, and the soups that remain. A new file is written at once."""
+        saved = self._read()
+        if saved is None:
+            self.save()
+            return Totals(), self._source.soups()
+        self._check_settings(saved["settings"])
+        done = sum(saved["fates"].values())
+        given: dict[int, Pattern | None] = {}
+        if isinstance(self._source, RandomSoups):
+            if done > self._source.count:
+                raise self._refusal(f"it holds {done:,} soups, more than {self._source.count:,}")
+            rest = self._source.soups(done)
+        else:
+            rest = self._source.soups()
+            given = self._read_again(islice(rest, done), saved)
+        self._state = _from_json(saved, given), saved["patterns"]
+        return self._state[0], rest
+
+    def note(self, found: Totals, batch: list[Soup]) -> None:
+        """`found` now takes in this batch too."""
+        digest = self._state[1]
+        for soup in batch:
+            digest = _extended(digest, soup)
+        self._state = found, digest
+        if time.monotonic() >= self._next_save:
+            self.save()
+
+    def save(self) -> None:
+        found, digest = self._state
+        content = {"format": _FORMAT, "settings": self._settings, "patterns": digest}
+        content |= _to_json(found)
+        with replacing(self._path) as temporary:
+            temporary.write_text(json.dumps(content | {"seal": _seal(content)}) + "\n")
+        self._next_save = time.monotonic() + _SAVE_SECONDS
+
+    def _read(self) -> dict[str, Any] | None:
+        if not self._path.is_file() or not self._path.stat().st_size:
+            return None
+        with self._path.open("rb") as file:
+            if file.read(len(_OPENING)) != _OPENING:
+                raise FormatError(
+                    f"{self._path} is not a survey's checkpoint; name another file, or delete it"
+                )
+        try:
+            saved: dict[str, Any] = json.loads(self._path.read_bytes())
+        except ValueError:
+            saved = {}
+        if saved.pop("seal", None) != _seal(saved):
+            raise FormatError(f"the checkpoint {self._path} is damaged; delete it to start again")
+        return saved
+
+    def _check_settings(self, theirs: dict[str, object]) -> None:
+        for name, ours in self._settings.items():
+            if theirs[name] != ours:
+                raise self._refusal(f"its {name} is {theirs[name]!r}, not {ours!r}")
+
+    def _read_again(
+        self, soups: Iterable[Soup], saved: dict[str, Any]
+    ) -> dict[int, Pattern | None]:
+        """Checks the patterns that were run already, and returns those that the totals name."""
+        named = dict.fromkeys(soup["seed"] for soup in saved["soups"])
+        digest = ""
+        for soup in soups:
+            check_cancelled()
+            digest = _extended(digest, soup)
+            if soup.seed in named:
+                named[soup.seed] = soup.given
+        if digest != saved["patterns"]:
+            done = sum(saved["fates"].values())
+            raise self._refusal(f"the first {done:,} patterns are not those that it ran")
+        return named
+
+    def _refusal(self, cause: str) -> ValueError:
+        return ValueError(
+            f"the checkpoint {self._path} is from another survey: {cause}; "
+            "name another file, or delete it"
+        )
+
+
+def _extended(digest: str, soup: Soup) -> str:
+    if soup.given is None:
+        return digest
+    return hashlib.sha256((digest + pattern_digest(soup.given)).encode()).hexdigest()
+
+
+def _seal(content: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _to_json(found: Totals) -> dict[str, Any]:
+    """Each soup that is named is written once, and elsewhere stands as its place in that list."""
+    named = [*found.sources.values(), *found.longest, *found.unsettled]
+    soups = {soup.seed: soup for soup in [*named, *(soup for soup, _ in found.growing)]}
+    places = {seed: place for place, seed in enumerate(soups)}
+    fields = "seed", "size", "density", "rule", "kind", "lifespan", "symmetry"
+    return {
+        "fates": dict(found.fates),
+        "objects": [[*identity, count] for identity, count in found.objects.items()],
+        "unidentified": found.unidentified,
+        "soups": [{name: getattr(soup, name) for name in fields} for soup in soups.values()],
+        "sources": {code: places[soup.seed] for code, soup in found.sources.items()},
+        "longest": [places[soup.seed] for soup in found.longest],
+        "unsettled": [places[soup.seed] for soup in found.unsettled],
+        "growing": [[places[soup.seed], verdict] for soup, verdict in found.growing],
+    }
+
+
+def _from_json(saved: dict[str, Any], given: dict[int, Pattern | None]) -> Totals:
+    soups = [Soup(**fields, given=given.get(fields["seed"])) for fields in saved["soups"]]
+    objects = {(code, period, (dx, dy)): n for code, period, (dx, dy), n in saved["objects"]}
+    return Totals(
+        fates=Counter(saved["fates"]),
+        objects=Counter(objects),
+        sources={code: soups[place] for code, place in saved["sources"].items()},
+        unidentified=saved["unidentified"],
+        longest=[soups[place] for place in saved["longest"]],
+        unsettled=[soups[place] for place in saved["unsettled"]],
+        growing=[(soups[place], verdict) for place, verdict in saved["growing"]],
+    )

@@ -1,0 +1,171 @@
+"""Running a batch of soups to their fates, on this thread.
+
+Nearly every small soup is settled by the core's board. Any other goes to the general inquiry, which
+gives the same answers more slowly.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import starmap
+from operator import itemgetter
+from typing import NamedTuple
+
+from hashlife.analysis.fates.inquiry import Inquiry
+from hashlife.analysis.fates.timeline import Timeline
+from hashlife.analysis.fates.verdict import FateKind
+from hashlife.analysis.objects.census import take_census
+from hashlife.analysis.objects.species import Identity, Tally, identities, kind_of, tallies
+from hashlife.analysis.surveys.findings import Soup
+from hashlife.analysis.surveys.totals import Totals
+from hashlife.base.geometry import ORIENTATIONS, Orientation
+from hashlife.base.limits import MAX_SOUP_POPULATION
+from hashlife.engine.progress import Tracker, check_cancelled
+from hashlife.engine.separation import cells_of
+from hashlife.engine.settling import MAX_BOARD_START, Board, lent_board
+from hashlife.engine.tree import Cell, Tree
+from hashlife.pattern.soups import hashsoup_cells, soup_cells
+from hashlife.pattern.symmetry import Cells
+from hashlife.rules.rule import Rule, symmetries
+
+_CACHED_CLUSTERS = 1 << 14
+
+Counted = tuple[Identity, int]
+
+
+class Outcome(NamedTuple):
+    """What became of a soup. Its objects have no heading, and one may be listed twice."""
+
+    kind: FateKind
+    lifespan: int | None
+    objects: Sequence[Counted] = ()
+    unidentified: int = 0
+    verdict: str | None = None  # for a soup that grows
+
+
+def run_batch(soups: Iterable[Soup], rule: Rule, limit: int) -> Totals:
+    found = Totals()
+    with lent_board(rule) as board:
+        for soup in soups:
+            check_cancelled()
+            outcome = on_board(board, soup, rule, limit) or by_inquiry(soup, rule, limit)
+            _note(found, replace(soup, kind=outcome.kind, lifespan=outcome.lifespan), outcome)
+    return found.trimmed()
+
+
+def _note(found: Totals, soup: Soup, outcome: Outcome) -> None:
+    found.fates[soup.kind] += 1
+    found.unidentified += outcome.unidentified
+    for identity, count in outcome.objects:
+        found.objects[identity] += count
+        found.sources.setdefault(identity[0], soup)
+    (found.unsettled if soup.lifespan is None else found.longest).append(soup)
+    if outcome.verdict:
+        found.growing.append((soup, outcome.verdict))
+
+
+# ---- The quick way
+
+
+def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None:
+    """The outcome, if the board can prove it."""
+    cells = _small_array(soup)
+    settled = None if cells is None else board.settle(cells, limit)
+    if settled is None:
+        return None
+    lifespan, shapes = settled
+    objects: list[Counted] = []
+    velocities: set[tuple[int, int, int]] = set()
+    for shape in shapes:
+        cluster = _cluster(shape, rule)
+        if cluster is None:
+            return None
+        objects += cluster.objects
+        velocities.add(cluster.velocity)
+    start = 0 if soup.given is None else soup.given.generation
+    return Outcome(_kind(objects, len(velocities)), start + lifespan, objects)
+
+
+def _small_array(soup: Soup) -> Cells | None:
+    if soup.given is not None:
+        _, _, width, height = soup.given._tree.bounds
+        return soup.given.to_array() if max(width, height) <= MAX_BOARD_START else None
+    if isinstance(soup.seed, str):
+        return hashsoup_cells(soup.seed, soup.symmetry)
+    assert soup.size
+    assert soup.density is not None
+    if soup.size > MAX_BOARD_START:
+        return None
+    return soup_cells(soup.size, soup.density, soup.seed, soup.symmetry)
+
+
+class _Cluster(NamedTuple):
+    """Objects that lie close together, and so move alike."""
+
+    objects: list[Counted]
+    velocity: tuple[int, int, int]  # cells right, cells down and generations, in lowest terms
+
+
+@lru_cache(maxsize=_CACHED_CLUSTERS)
+def _cluster(shape: bytes, rule: Rule) -> _Cluster | None:
+    """A census is slow, so a cluster that stays put shares one with its turns and mirror images."""
+    cells = cells_of(shape)
+    images = (_from_first_cell(ORIENTATIONS[name], cells) for name in symmetries(rule))
+    least = _census_of_cluster(min(images), rule)
+    if least and any(least.velocity[:2]):
+        return _census_of_cluster(tuple(cells), rule)
+    return least
+
+
+def _from_first_cell(orientation: Orientation, cells: list[Cell]) -> tuple[Cell, ...]:
+    image = sorted(starmap(orientation.apply, cells))
+    left, top = image[0]
+    return tuple((x - left, y - top) for x, y in image)
+
+
+@lru_cache(maxsize=_CACHED_CLUSTERS)
+def _census_of_cluster(cells: tuple[Cell, ...], rule: Rule) -> _Cluster | None:
+    """The census alone says what an object is. `None` if it leaves cells over."""
+    found = take_census(Tree.from_cells(cells), rule, 0, None, None, Tracker(None))
+    if found.unidentified:
+        return None
+    (dx, dy), period = found.objects[0].displacement, found.objects[0].period
+    divisor = math.gcd(dx, dy, period)
+    return _Cluster(_listed(found.objects), (dx // divisor, dy // divisor, period // divisor))
+
+
+def _kind(objects: list[Counted], velocities: int) -> FateKind:
+    if velocities != 1:
+        return "settles" if velocities else "dies"
+    _, period, displacement = max((identity for identity, _ in objects), key=itemgetter(1))
+    return kind_of(period, displacement)
+
+
+# ---- The general way
+
+
+def by_inquiry(soup: Soup, rule: Rule, limit: int) -> Outcome:
+    pattern = soup.pattern
+    # The soups keep every core busy, so a jump that took more threads would only get in the way.
+    timeline, unheard = Timeline(pattern._tree, rule, threads=1), Tracker(None)
+    inquiry = Inquiry(timeline, pattern.generation, limit, unheard)
+    fate = inquiry.verdict(max(MAX_SOUP_POPULATION, (soup.size or 0) ** 2, 2 * pattern.population))
+    if fate.kind in ("gun", "grows"):
+        return Outcome(fate.kind, None, verdict=str(fate))
+    if fate.since is None or not fate.population:
+        return Outcome(fate.kind, fate.since)
+    if inquiry.ash:
+        counts = identities((body.species, 1) for body in inquiry.ash.bodies)
+        return Outcome(fate.kind, fate.since, _listed(tallies(counts)))
+    tree = timeline.at(fate.since - pattern.generation)
+    ash = take_census(tree, rule, fate.since, None, fate.period, unheard)
+    return Outcome(fate.kind, fate.since, _listed(ash.objects), ash.unidentified)
+
+
+def _listed(objects: Iterable[Tally]) -> list[Counted]:
+    return [(_unheaded(t.apgcode, t.period, t.displacement), t.count) for t in objects]
+
+
+def _unheaded(code: str, period: int, move: tuple[int, int]) -> Identity:
+    return code, period, (max(map(abs, move)), min(map(abs, move)))

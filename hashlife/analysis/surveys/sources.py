@@ -1,0 +1,117 @@
+"""Where a survey's soups come from. Until it has been run, a soup's fate is `unknown`."""
+
+import operator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from hashlife.analysis.surveys.findings import Soup
+from hashlife.base.errors import LimitError, RuleError
+from hashlife.base.integers import Whole, abbreviated, as_count
+from hashlife.base.limits import MAX_SOUPS, MAX_SURVEY_SIZE
+from hashlife.pattern.pattern import Pattern
+from hashlife.pattern.soups import HASHSOUP_SIDE, check_density
+from hashlife.pattern.symmetry import symmetry_name
+from hashlife.rules import notation
+from hashlife.rules.rule import LIFE, Rule, require_plain
+
+
+class RandomSoups:
+    """So many soups from a seed."""
+
+    def __init__(
+        self,
+        count: Whole,
+        size: Whole,
+        density: float,
+        symmetry: str,
+        seed: Whole | str,
+        rule: Rule,
+    ) -> None:
+        self.count, side = as_count(count, "the number of soups"), as_count(size, "the size")
+        if self.count > MAX_SOUPS:
+            raise LimitError(
+                f"the limit for a survey is {MAX_SOUPS:,} soups, not {abbreviated(self.count)}"
+            )
+        if side > MAX_SURVEY_SIZE:
+            raise LimitError(
+                f"the limit for a survey's size is {MAX_SURVEY_SIZE}, not {abbreviated(side)}"
+            )
+        if side < 1:
+            raise ValueError("the size must be at least 1")
+        check_density(density)
+        if not isinstance(seed, str):
+            seed = as_count(seed, "the seed")
+            as_count(seed * MAX_SOUPS + self.count, "the seed")
+        elif (side, density) != (HASHSOUP_SIDE, 0.5):
+            raise ValueError(
+                f"a text seed gives Catagolue's soups, which have size {HASHSOUP_SIDE} and density "
+                "0.5; for others, give a whole number as the seed"
+            )
+        self.rule, self._seed = _runnable(rule), seed
+        self._size, self._density, self._symmetry = side, float(density), symmetry_name(symmetry)
+
+    def settings(self) -> dict[str, object]:
+        """All that decides which soup comes where."""
+        return {
+            "source": "random soups",
+            "seed": self._seed,
+            "size": self._size,
+            "density": self._density,
+            "symmetry": self._symmetry,
+        }
+
+    def soups(self, start: int = 0) -> Iterator[Soup]:
+        first, rule = self._seed, str(self.rule)
+        for number in range(start, self.count):
+            seed = f"{first}{number}" if isinstance(first, str) else first * MAX_SOUPS + number
+            yield Soup(seed, self._size, self._density, rule, "unknown", None, self._symmetry)
+
+
+class GivenPatterns:
+    """Patterns from any iterable, read once and only as they are needed.
+
+    They are put under `rule` if there is one, and else must agree on theirs. `count` is only the
+    iterable's own estimate, or 0.
+    """
+
+    def __init__(self, patterns: Iterable[Pattern], rule: Rule | None) -> None:
+        self.count = operator.length_hint(patterns)
+        rest = map(_checked, enumerate(patterns))
+        first = list(islice(rest, 1))
+        self._their_rule = rule or (first[0].rule if first else LIFE)
+        self.rule = _runnable(self._their_rule)
+        self._patterns, self._overrides_rule = chain(first, rest), rule is not None
+
+    def settings(self) -> dict[str, object]:
+        return {"source": "given patterns"}
+
+    def soups(self) -> Iterator[Soup]:
+        rule = str(self.rule)
+        for index, pattern in enumerate(self._patterns):
+            if pattern.rule != self._their_rule:
+                if not self._overrides_rule:
+                    raise RuleError(
+                        f"a survey has one rule, but pattern {index:,} is under {pattern.rule} and "
+                        f"those before it under {self._their_rule}; rule= puts them all under one"
+                    )
+                pattern = pattern.replace(rule=self._their_rule)
+            yield Soup(index, None, None, rule, "unknown", None, given=pattern)
+
+
+Source = RandomSoups | GivenPatterns
+
+
+def _runnable(rule: Rule) -> Rule:
+    """A result holds its rule as text, so a rule file gives way to the notation that acts alike."""
+    require_plain(rule, "a survey, which takes a census of each soup,")
+    return Rule(notation.spell(rule._table)) if rule._source else rule
+
+
+def _checked(numbered: tuple[int, object]) -> Pattern:
+    index, item = numbered
+    if not isinstance(item, Pattern):
+        raise TypeError(
+            f"a survey takes Patterns, but item {index:,} is {type(item).__name__}; "
+            "load() makes one"
+        )
+    return item
