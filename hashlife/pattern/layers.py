@@ -1,0 +1,150 @@
+"""Guessing how a pattern splits into layers: sets of objects with one period and displacement.
+
+The layers always hold just the pattern's cells. Whether they leave each other alone is for the
+caller to check.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from hashlife.base.geometry import Box
+from hashlife.base.imports import import_whole
+from hashlife.base.integers import abbreviated
+from hashlife.base.limits import MAX_REWOUND_CELLS, MAX_REWOUND_PERIOD
+from hashlife.engine.progress import check_cancelled
+from hashlife.engine.tree import Cell, Node, Tree, union
+from hashlife.pattern.recurrence import Recurrence, find_recurrence
+from hashlife.rules.rule import Rule
+
+Layers = dict[Recurrence, Tree]
+
+_WINDOW_LEVEL = 9
+_MARGIN = 1 << _WINDOW_LEVEL - 2  # between a window's edge and its core
+_SHORT_PERIOD = 64  # the margin has room for light to travel this far, and for a small object
+
+
+class NotPeriodicError(ValueError):
+    """Some cells are in no still life, oscillator or spaceship."""
+
+
+def layers_by_objects(tree: Tree, rule: Rule) -> Layers:
+    """Separates small objects as a census does, by distinct nodes, and the rest by gaps."""
+    found = _small_objects(tree, rule) if rule._is_plain else {}
+    rest = tree - union(found.values())
+    return _merged([*found.items(), *_periodic_parts(rest, rule)])
+
+
+def layers_by_gaps(tree: Tree, rule: Rule) -> Layers:
+    """Takes the cells as one object if they repeat, and else cuts them at ever narrower gaps."""
+    return _merged(_periodic_parts(tree, rule))
+
+
+def short_recurrence(tree: Tree, rule: Rule) -> Recurrence | None:
+    """How the cells come back, unless that takes long or they explode on the way."""
+    explosion = 10 * tree.population + 10_000
+    return find_recurrence(tree, rule, MAX_REWOUND_PERIOD, max_population=explosion)
+
+
+def _merged(parts: Iterable[tuple[Recurrence, Tree]]) -> Layers:
+    trees = defaultdict(list)
+    for motion, tree in parts:
+        trees[motion].append(tree)
+    return {motion: union(alike) for motion, alike in trees.items()}
+
+
+def _small_objects(tree: Tree, rule: Rule) -> Layers:
+    import_whole("numpy")  # slow to import, and a plain jump has no need of it
+    from hashlife.engine.separation import cells_of, separate, split_window
+
+    @cache
+    def motion_of(shape: bytes) -> Recurrence | None:
+        return find_recurrence(Tree.from_cells(cells_of(shape)), rule, _SHORT_PERIOD)
+
+    def in_core(window: Node) -> Layers:
+        core = Box(_MARGIN, _MARGIN, 2 * _MARGIN, 2 * _MARGIN)
+        found = separate(window, rule, core, 2, _SHORT_PERIOD, _MARGIN - _SHORT_PERIOD - 2)
+        cells: dict[Recurrence, list[Cell]] = defaultdict(list)
+        for shape, x, y in found.objects:
+            if motion := motion_of(shape):
+                cells[motion] += cells_of(shape, x - _MARGIN, y - _MARGIN)
+        return {motion: Tree.from_cells(listed) for motion, listed in cells.items()}
+
+    # A window's core is its middle half each way. Go down to small windows, and then put their
+    # layers together on the way back up. Positions count from the corner of a window's core.
+    level = max(tree.level + 1, _WINDOW_LEVEL)
+    top = tree.window(tree.x - (1 << level - 2), tree.y - (1 << level - 2), level)
+    windows, splits = {top}, []
+    for _ in range(level - _WINDOW_LEVEL):
+        check_cancelled()
+        splits.append({window: split_window(window) for window in windows})
+        windows = {part for parts in splits[-1].values() for part in parts if part}
+    layers = {window: in_core(window) for window in windows}
+    for split in reversed(splits):
+        layers = {window: _merged(_placed(parts, layers)) for window, parts in split.items()}
+    return {motion: layer.shift(tree.x, tree.y) for motion, layer in layers[top].items()}
+
+
+def _placed(parts: list[Node], layers: dict[Node, Layers]) -> Iterator[tuple[Recurrence, Tree]]:
+    """The layers of the four windows whose cores tile a larger one."""
+    check_cancelled()
+    for quarter, part in enumerate(parts):
+        side = 1 << part.level - 1
+        for motion, layer in layers.get(part, {}).items():
+            yield motion, layer.shift(quarter % 2 * side, quarter // 2 * side)
+
+
+def _periodic_parts(tree: Tree, rule: Rule) -> Iterator[tuple[Recurrence, Tree]]:
+    if (population := tree.population) <= MAX_REWOUND_CELLS:
+        # Cells this far apart can't affect each other within any period that we look for.
+        gap = 2 * MAX_REWOUND_PERIOD * rule._range
+        for cluster in _clusters(list(tree.cells()), gap) if tree else ():
+            yield from _periodic_clusters(tree, cluster, rule, gap // 2)
+    elif motion := short_recurrence(tree, rule):
+        yield motion, tree
+    else:
+        raise NotPeriodicError(
+            f"{abbreviated(population)} cells are in no small object and don't repeat together, "
+            f"and the limit for separating those is {MAX_REWOUND_CELLS:,}"
+        )
+
+
+def _periodic_clusters(
+    source: Tree, cells: list[Cell], rule: Rule, gap: int
+) -> Iterator[tuple[Recurrence, Tree]]:
+    """These cells of the source as one object, or else as the parts that a narrower gap gives."""
+    check_cancelled()
+    places = Tree.from_cells(cells)
+    tree = source.around(places.bounds) & places  # with the states that they have in the source
+    if motion := short_recurrence(tree, rule):
+        yield motion, tree
+        return
+    while gap and len(clusters := _clusters(cells, gap)) == 1:
+        gap //= 2
+    if not gap:
+        x, y = map(abbreviated, next(places.cells()))
+        raise NotPeriodicError(
+            f"the cell at ({x}, {y}) is in no still life, oscillator or spaceship "
+            f"of period up to {MAX_REWOUND_PERIOD:,}"
+        )
+    for cluster in clusters:
+        yield from _periodic_clusters(tree, cluster, rule, gap // 2)
+
+
+def _clusters(cells: list[Cell], side: int) -> list[list[Cell]]:
+    """The cells, grouped by which of the squares of this side that hold them touch."""
+    squares = defaultdict(list)
+    left, top = cells[0]
+    for x, y in cells:
+        squares[(x - left) // side, (y - top) // side].append((x, y))
+    clusters = []
+    for first in list(squares):
+        cluster, frontier = [], [first]
+        while frontier:
+            column, row = frontier.pop()
+            if found := squares.pop((column, row), None):
+                cluster += found
+                frontier += [(column + dx, row + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+        if cluster:
+            clusters.append(cluster)
+    return clusters
