@@ -76,9 +76,14 @@ def save(
                 raise past_size_limit(f"{path}: ")
 
 
-def check_savable(path: FilePath, rule: Rule) -> None:
-    """Raises what `save` would for the path's extension and the rule, before any long work."""
-    _check_rule(_format_for(path, None), rule)
+def format_name(path: FilePath, format: str | None = None) -> str:
+    """The name of the format that `save` would choose."""
+    return _format_for(path, format).name
+
+
+def check_savable(path: FilePath, rule: Rule, format: str | None = None) -> None:
+    """Raises what `save` would for the format and the rule, before any long work."""
+    _check_rule(_format_for(path, format), rule)
 
 
 def _pieces(chosen: _Format, pattern: Pattern, tracker: Tracker) -> Iterator[str]:
