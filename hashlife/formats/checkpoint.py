@@ -2,7 +2,7 @@
 
 A checkpoint is an ordinary macrocell file. One more comment, the seal, holds a digest of the
 pattern that the run began with and a digest of the file's own, so neither another run nor an edited
-copy can pass for it.
+copy can pass for it. It also holds any rule file, so that a run never resumes under an edited one.
 """
 
 import hashlib
@@ -11,22 +11,24 @@ from pathlib import Path
 
 from hashlife.base.errors import FormatError
 from hashlife.base.integers import abbreviated
+from hashlife.base.limits import MAX_STATES
 from hashlife.engine.progress import Progress, Tracker, tracking
 from hashlife.engine.tree import Tree
-from hashlife.formats import load, save
+from hashlife.formats import load
+from hashlife.formats.writing import save_checkpoint
 from hashlife.pattern.pattern import Pattern
 
 _SEAL = "hashlife checkpoint"
 
-# The time between saves is a tenth of the time so far, within these bounds, and saving takes at
-# most a tenth of the time. A slice is shorter still, since an interruption loses the one under way.
-_SHARE = 0.1
-_MIN_SECONDS, _MAX_SECONDS = 0.25, 60.0
-_MAX_SLICE_SECONDS = 5.0
+# The time between saves is a tenth of the time so far, within these bounds in seconds, and saving
+# takes at most a tenth of the time. An interruption loses the slice under way, so that is shorter.
+_TIME_SHARE = 0.1
+_SHORTEST_INTERVAL, _LONGEST_INTERVAL = 0.25, 60.0
+_LONGEST_SLICE = 5.0
 
 
 class _SliceTooLong(Exception):
-    pass
+    """Raised from a progress function, to abandon a slice and try a shorter one."""
 
 
 def advance_with_checkpoint(
@@ -44,8 +46,9 @@ def advance_with_checkpoint(
     try:
         with tracking(progress, "Advancing") as tracker:
             while pattern.generation < end:
-                interval = min(max((time.monotonic() - began) * _SHARE, _MIN_SECONDS), _MAX_SECONDS)
-                if time.monotonic() - last_save >= max(interval, save_seconds / _SHARE):
+                interval = (time.monotonic() - began) * _TIME_SHARE
+                interval = min(max(interval, _SHORTEST_INTERVAL), _LONGEST_INTERVAL)
+                if time.monotonic() - last_save >= max(interval, save_seconds / _TIME_SHARE):
                     before = time.monotonic()
                     saved = _save(pattern, origin, path)
                     last_save = time.monotonic()
@@ -53,9 +56,7 @@ def advance_with_checkpoint(
                 done = pattern.generation - start.generation
                 step = min(1 << step_log2, end - pattern.generation)
                 tracker.begin(done / generations, (done + step) / generations)
-                pattern, step_log2 = _slice(
-                    pattern, step, min(interval, _MAX_SLICE_SECONDS), tracker
-                )
+                pattern, step_log2 = _slice(pattern, step, min(interval, _LONGEST_SLICE), tracker)
     finally:
         if pattern.generation > saved.generation:
             _save(pattern, origin, path)
@@ -63,7 +64,7 @@ def advance_with_checkpoint(
 
 
 def _slice(pattern: Pattern, step: int, seconds: float, tracker: Tracker) -> tuple[Pattern, int]:
-    """Tries a step that should take about so long. Returns the pattern and the next step."""
+    """Tries a step that should take about so long. Returns the pattern and the next's log2."""
     step_log2 = step.bit_length() - 1
     began = time.monotonic()
 
@@ -84,25 +85,30 @@ def _slice(pattern: Pattern, step: int, seconds: float, tracker: Tracker) -> tup
 
 def _digest(pattern: Pattern) -> str:
     """Of the cells, position, rule and generation. Saved checkpoints rely on its never changing."""
-    x, y, _, _ = pattern._tree.bounds
-    lines = Tree(pattern._tree.shape).macrocell_lines()
-    text = f"{pattern.rule} {pattern.generation:x} {x:x} {y:x}\n{lines}"
-    return hashlib.sha256(text.encode()).hexdigest()[:24]
+    digest = hashlib.sha256()
+    for bit in range((pattern.rule.states - 1).bit_length()):  # under two states, just one
+        plane = pattern._tree.where([state for state in range(MAX_STATES) if state >> bit & 1])
+        x, y, _, _ = plane.bounds
+        lines = Tree(plane.shape).macrocell_lines()
+        digest.update(f"{pattern.rule} {pattern.generation:x} {x:x} {y:x}\n{lines}".encode())
+    return digest.hexdigest()[:24]
 
 
 def _save(pattern: Pattern, origin: str, path: Path) -> Pattern:
     seal = f"{_SEAL} {origin} {_digest(pattern)}"
-    save(pattern.replace(comments=[seal, *pattern.comments]), path, "macrocell")
+    save_checkpoint(pattern.replace(comments=[seal, *pattern.comments]), path)
     return pattern
 
 
 def _resume(start: Pattern, origin: str, end: int, path: Path) -> Pattern | None:
     if not path.exists() or path.stat().st_size == 0:
         return None
-    found = load(path)
+    found = load(path, marks=True)
     seal = found.comments[0] if found.comments else ""
     if not seal.startswith(_SEAL):
         cause = "it is not a checkpoint"
+    elif found.rule != start.rule and str(found.rule) == str(start.rule):
+        cause = f"it is a checkpoint under another version of the rule file for {start.rule}"
     elif found.rule != start.rule:
         cause = f"it is a checkpoint under the rule {found.rule}, not {start.rule}"
     elif not seal.startswith(f"{_SEAL} {origin} "):

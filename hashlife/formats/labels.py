@@ -1,36 +1,50 @@
 """What a file says besides its cells: rule, generation, name and comments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
 
-from hashlife.base.errors import FormatError, LimitError
+from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.integers import abbreviated, as_coordinate, digits, too_large
 from hashlife.base.limits import MAGNITUDE, MAX_FILE_BYTES
-from hashlife.engine.tree import Tree
+from hashlife.engine.tree import Cell, Tree
 from hashlife.formats.text import Text, shortened
 from hashlife.pattern.pattern import Pattern, from_tree
-from hashlife.rules.rule import LIFE, Rule, as_rule
+from hashlife.rules.rule import LIFE, Rule, RuleText, as_rule, read_rule, without_marks
 
-_MAX_DIGITS = len(digits(2 * MAGNITUDE))  # a run can cross the whole plane
+_LONGEST_NUMBER = len(digits(2 * MAGNITUDE))  # a run can cross the whole plane
 
-# These rules are Life with marks on its cells. Their odd states are the live ones.
-_STATE_COUNTS = {"lifehistory": 7, "lifesuper": 26}
+# Under History and Super this state kills its neighbours, so it is more than a mark.
 _BOUNDARY_STATE = 6
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the caller asked for, and the rule files and the folder that the pattern came with."""
+
+    rule: Rule | str | None = None
+    marks: bool = False
+    folder: Path | None = None
+    rule_files: Sequence[RuleText] = ()
 
 
 @dataclass
 class Labels:
-    """The labels found so far in a text. `chosen_rule` is the caller's, which beats the file's."""
+    """The labels found so far in a text. A reader notes them all before it asks for the rule."""
 
     text: Text
-    chosen_rule: Rule | None
+    options: Options
     rule_text: str = ""
     rule_line: int | None = None
+    rule_files: list[RuleText] = field(default_factory=list)
     generation: int = 0
     name: str | None = None
     comments: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def note(self, line: str) -> None:
         """Keeps a `#` line that is a name, an author or a comment."""
@@ -55,34 +69,85 @@ class Labels:
         if self.generation < 0:
             raise self.text.error("the generation can't be negative", line)
 
-    @property
-    def state_count(self) -> int:
-        return _STATE_COUNTS.get(self.rule_text.partition(":")[0].lower(), 2)
-
+    @cached_property
     def rule(self) -> Rule:
-        if self.chosen_rule:
-            return self.chosen_rule
-        if not self.rule_text or self.rule_text.lower() in _STATE_COUNTS:
-            return LIFE
-        with self.text.blame(self.rule_line):
-            return as_rule(self.rule_text)
+        """The caller's rule, or else the file's."""
+        chosen = self.options.rule
+        if chosen is None:
+            return self._written_rule()
+        is_name = isinstance(chosen, str) and ".rule" not in chosen
+        return self._find_rule(str(chosen)) if is_name else as_rule(chosen)
+
+    @cached_property
+    def own_rule(self) -> Rule | None:
+        """The file's rule, or None if that is unknown and the caller has replaced it."""
+        if self.options.rule is None:
+            return self.rule
+        with suppress(RuleError, LimitError):
+            return self._written_rule()
+        return None
+
+    @cached_property
+    def states(self) -> int:
+        """How many states the file's cells may have."""
+        return (self._marked_rule or self.rule).states
+
+    def check_rule(self) -> None:
+        """Refuses a bad rule now, before the long work of reading the cells."""
+        _ = self.rule
 
     def check_state(self, state: int, line: int | None = None) -> None:
-        if state >= self.state_count:
+        if state >= self.states:
             raise self.text.error(
-                f"a cell has state {state}, but only 0 to {self.state_count - 1} can be read", line
-            )
-        if state == _BOUNDARY_STATE:
-            raise self.text.error(
-                "a cell has state 6, a boundary that kills its neighbours, so this is not plain "
-                "Life",
+                f"a cell has state {state}, but under {self._marked_rule or self.rule} the states "
+                f"are 0 to {self.states - 1}",
                 line,
             )
 
-    def pattern(self, tree: Tree) -> Pattern:
-        rule = self.rule()
+    def default_corner(self, width: int, height: int) -> Cell:
+        """Where Golly puts a pattern of this size whose file gives no position.
+
+        On a bounded grid it is centred if it fits, and else starts at the grid's corner.
+        """
+        grid = self.rule._grid
+        if grid is None:
+            return 0, 0
+        if 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height):
+            return -(width // 2), -(height // 2)
+        return grid.left, grid.top
+
+    def pattern(self, tree: Tree, corner: Cell | None = None) -> Pattern:
+        """The pattern, given the cells as drawn from (0, 0) and where the file puts that cell."""
+        if corner is None and self.rule._grid:
+            corner = self.default_corner(tree.bounds.right, tree.bounds.bottom)
+        rule, marked = self.rule, self._marked_rule
         with self.text.blame():
-            return from_tree(tree, rule, self.generation, self.name, tuple(self.comments))
+            pattern = from_tree(
+                tree.shift(*corner) if corner else tree,
+                marked or rule,
+                self.generation,
+                self.name,
+                tuple(self.comments),
+            )
+            plain = marked and without_marks(marked)
+            if not plain or (rule == marked and tree.where([_BOUNDARY_STATE])):
+                return pattern
+            return pattern.replace(rule=plain if rule == marked else rule)
+
+    @cached_property
+    def _marked_rule(self) -> Rule | None:
+        """The file's History or Super rule, if its marks are to be dropped."""
+        own = self.own_rule
+        wanted = self.options.marks if self.options.rule is None else self.rule.states > 2
+        return own if own and not wanted and without_marks(own) else None
+
+    def _written_rule(self) -> Rule:
+        with self.text.blame(self.rule_line):
+            return self._find_rule(self.rule_text) if self.rule_text else LIFE
+
+    def _find_rule(self, text: str) -> Rule:
+        inline = [*self.rule_files, *self.options.rule_files]
+        return read_rule(text, inline=inline, folder=self.options.folder)
 
 
 def read_integer(word: str, what: str) -> int:
@@ -90,21 +155,13 @@ def read_integer(word: str, what: str) -> int:
     if not re.fullmatch("[-+]?[0-9]+", word):
         raise FormatError(f"{what} must be a whole number, not {shortened(word)}")
     figures = word.lstrip("+-0")
-    if len(figures) > _MAX_DIGITS:
+    if len(figures) > _LONGEST_NUMBER:
         raise too_large(what)
     return int(Decimal(figures or 0)) * (-1 if word[0] == "-" else 1)
 
 
 def read_coordinate(word: str, what: str) -> int:
     return as_coordinate(read_integer(word, what), what)
-
-
-def label_lines(pattern: Pattern, name_mark: str, comment_mark: str) -> str:
-    """The name and comments, with a mark and a space before every line so that they stay text."""
-    lines = [f"{comment_mark} {line}" for line in _split(pattern.comments)]
-    if name := " ".join(_split([pattern.name or ""])).strip():
-        lines.insert(0, f"{name_mark} {name}")
-    return "".join(line.rstrip() + "\n" for line in lines)
 
 
 def check_size(size: int, format_name: str) -> None:
@@ -114,8 +171,3 @@ def check_size(size: int, format_name: str) -> None:
             f"as {format_name} this pattern would take up to {abbreviated(size >> 20)} MB, past "
             f"the limit of {MAX_FILE_BYTES >> 20:,} MB; save it as macrocell (.mc)"
         )
-
-
-def _split(texts: Iterable[str]) -> list[str]:
-    # A NUL would make the file binary.
-    return [line for text in texts for line in re.split("\r\n?|\n", text.replace("\0", "\ufffd"))]

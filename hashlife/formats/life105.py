@@ -18,8 +18,8 @@ def read(text: Text, labels: Labels) -> Pattern:
             labels.note_rule(line[2:], number)
         elif not line.startswith("#N"):  # it means normal Life, and is not a name
             labels.note(line)
-    labels.rule()  # refused before the long part
-    return labels.pattern(union(_blocks(text)))
+    labels.check_rule()
+    return labels.pattern(union(_blocks(text)), (0, 0))
 
 
 def _blocks(text: Text) -> Iterator[Tree]:

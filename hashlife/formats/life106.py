@@ -8,7 +8,8 @@ from hashlife.base.imports import import_whole
 from hashlife.base.integers import digits
 from hashlife.engine.progress import report_part_done
 from hashlife.engine.tree import Cell, Tree, union
-from hashlife.formats.labels import Labels, check_size, label_lines, read_coordinate
+from hashlife.formats.comments import comment_lines, unwrapped
+from hashlife.formats.labels import Labels, check_size, read_coordinate
 from hashlife.formats.text import Text, shortened, without_comments
 from hashlife.pattern.pattern import Pattern
 
@@ -18,13 +19,13 @@ _CELLS_AT_ONCE = 1 << 12
 
 
 def read(text: Text, labels: Labels) -> Pattern:
-    for number, line in text.marked_lines(b"#"):
+    for number, line in unwrapped(text.marked_lines(b"#")):
         if line.startswith("#R"):
             labels.note_rule(line[2:], number)
         elif line != "#N":  # alone, it means normal Life
             labels.note(line)
-    labels.rule()  # refused before the long part
-    return labels.pattern(union(_parts(text)))
+    labels.check_rule()
+    return labels.pattern(union(_parts(text)), (0, 0))
 
 
 def _parts(text: Text) -> Iterator[Tree]:
@@ -58,7 +59,7 @@ def write(pattern: Pattern) -> Iterator[str]:
         for first, last in ((box.x, box.right), (box.y, box.bottom))
     )
     check_size(population * longest, "Life 1.06")
-    yield "#Life 1.06\n" + label_lines(pattern, "#N", "#D")
+    yield "#Life 1.06\n" + comment_lines(pattern, "#N", "#D")
     cells = pattern.cells()
     for done in range(0, population, _CELLS_AT_ONCE):
         report_part_done(done / population)

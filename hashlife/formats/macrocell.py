@@ -1,15 +1,22 @@
 """Macrocell, `.mc`: the tree itself, a node to a line, so a file costs only the distinct nodes."""
 
+import re
 from collections.abc import Iterator
 
 from hashlife.base.geometry import Box
 from hashlife.base.integers import digits, too_large
-from hashlife.engine.tree import MacrocellError, Tree, level_for
-from hashlife.formats.labels import Labels, label_lines
+from hashlife.engine import codecs
+from hashlife.engine.tree import Tree, level_for
+from hashlife.formats.comments import comment_lines, marked_lines, unwrapped
+from hashlife.formats.labels import Labels
 from hashlife.formats.text import Text
 from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import RuleText
 
-_DRAWN_LEVEL = 3
+_DRAWN_LEVEL = 3  # under two states, a square of 8x8 cells is drawn in `.`, `*` and `$`
+_FIRST_NODE = re.compile(rb"(?m)^[^\S\n]*+([.*$]|[0-9])")
+# The format has no place for a rule file, so we put its lines after this mark, which Golly skips.
+_RULE_FILE_MARK = "#@"
 _CAUSES = {
     "syntax": "expected a leaf such as '.*$..*$***$' or a node such as '4 1 0 0 2'",
     "leaf": "a leaf is larger than 8x8",
@@ -22,40 +29,58 @@ _CAUSES = {
 
 
 def read(text: Text, labels: Labels) -> Pattern:
-    for number, line in text.marked_lines(b"#"):
+    _read_hash_lines(text, labels)
+    states = labels.states
+    lines = text.with_ascii_spaces()
+    first_node = _FIRST_NODE.search(lines)
+    is_drawn = first_node and not first_node[1].isdigit()
+    try:
+        tree, level, states_found = codecs.read_macrocell(lines, 2 if is_drawn else states)
+    except codecs.MacrocellError as error:
+        cause, offset = error.args
+        number = text.first_line + lines.count(b"\n", 0, offset)
+        if cause == "level":
+            with text.blame(number):
+                raise too_large("a node's level") from None
+        raise text.error(_CAUSES[cause], number) from None
+    if level == _DRAWN_LEVEL and lines.endswith((b".", b"*")):
+        last_line = text.line_number(len(text.data))
+        raise text.error("the file is cut short in the middle of a leaf", last_line)
+    for state in states_found:
+        labels.check_state(state)
+    root = _root_frame(max(level, 1))
+    return labels.pattern(tree, (root.x, root.y))
+
+
+def _read_hash_lines(text: Text, labels: Labels) -> None:
+    rule_file: list[tuple[int, str]] = []
+    for number, line in unwrapped(text.marked_lines(b"#")):
         if line.startswith("#R"):
             labels.note_rule(line[2:], number)
         elif line.startswith("#G"):
             labels.note_generation(line[2:], number)
         elif line.startswith("#FRAMES"):
             raise text.error("this is a timeline, which holds several patterns", number)
+        elif line.startswith(_RULE_FILE_MARK):
+            rule_file.append((number, line.removeprefix(_RULE_FILE_MARK).removeprefix(" ")))
         else:
             labels.note(line)
-    labels.rule()  # refused before the long part
-    lines = text.whole()
-    try:
-        tree, level, states = Tree.from_macrocell_lines(lines)
-    except MacrocellError as error:
-        cause, offset = error.args
-        number = lines.count(b"\n", 0, offset) + 1
-        if cause == "level":
-            with text.blame(number):
-                raise too_large("a node's level") from None
-        raise text.error(_CAUSES[cause], number) from None
-    if level == _DRAWN_LEVEL and lines.endswith((b".", b"*")):
-        raise text.error("the file is cut short in the middle of a leaf", lines.count(b"\n") + 1)
-    for state in states:
-        labels.check_state(state)
-    root = _root_frame(max(level, 1))
-    return labels.pattern(tree.shift(root.x, root.y))
+    if rule_file:
+        numbers, lines = zip(*rule_file, strict=True)
+        labels.rule_files.append(RuleText("\n".join(lines) + "\n", text.name, numbers[0]))
 
 
-def write(pattern: Pattern) -> Iterator[str]:
-    yield f"[M2] (hashlife)\n#R {pattern.rule}\n"
+def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
+    rule = pattern.rule
+    yield f"[M2] (hashlife)\n#R {rule}\n"
     if pattern.generation:
         yield f"#G {digits(pattern.generation)}\n"
-    yield label_lines(pattern, "#N", "#C")
-    yield _as_root(pattern._tree).macrocell_lines()
+    yield comment_lines(pattern, "#N", "#C")
+    if rule_file:
+        yield marked_lines([rule_file.rstrip()], _RULE_FILE_MARK)
+    # Golly's algorithms for rule files read no drawn leaves, even under two states.
+    drawn = rule.states == 2 and not rule._source
+    yield codecs.write_macrocell(pattern._tree, _root_around(pattern._tree), drawn=drawn)
 
 
 def _root_frame(level: int) -> Box:
@@ -64,9 +89,9 @@ def _root_frame(level: int) -> Box:
     return Box(-half, 1 - half, 2 * half, 2 * half)
 
 
-def _as_root(tree: Tree) -> Tree:
-    if tree.frame == _root_frame(tree.node.level) or (box := tree.box) is None:
-        return tree
-    level = level_for(2 * max(-box.x, 1 - box.y, box.right, box.bottom - 1))
-    x, y, _, _ = _root_frame(level)
-    return Tree(tree.window(x, y, level), x, y)
+def _root_around(tree: Tree) -> Box:
+    """A root that holds the cells. The tree's own is kept if it can be, which costs nothing."""
+    if tree.frame == _root_frame(tree.level):
+        return tree.frame
+    box = tree.bounds
+    return _root_frame(level_for(2 * max(-box.x, 1 - box.y, box.right, box.bottom - 1)))

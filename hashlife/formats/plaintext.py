@@ -1,12 +1,17 @@
-"""Plaintext, `.cells`: `!` comments and a picture in `.` and `O`, with no rule or position."""
+"""Plaintext, `.cells`: `!` comments and a picture in `.` and `O`, with no rule or position.
+
+The reader also takes dblife, which differs only in having counts.
+"""
 
 import re
 from collections.abc import Iterator
 
 from hashlife.base.geometry import Box
 from hashlife.engine.progress import report_part_done
-from hashlife.formats.labels import Labels, check_size, label_lines
-from hashlife.formats.runs import picture_runs, picture_tree
+from hashlife.formats import dblife
+from hashlife.formats.comments import comment_lines, unwrapped
+from hashlife.formats.labels import Labels, check_size
+from hashlife.formats.runs import Runs, picture_runs, picture_tree
 from hashlife.formats.text import BLANKS, PIECE_BYTES, Text, joined, without_comments
 from hashlife.pattern.pattern import Pattern
 
@@ -23,7 +28,7 @@ def is_picture(text: Text) -> bool:
 
 
 def read(text: Text, labels: Labels) -> Pattern:
-    for _, line in text.marked_lines(b"!"):
+    for _, line in unwrapped(text.marked_lines(b"!")):
         if line[:6].lower() == "!name:" and not labels.name:
             labels.name = line[6:].strip() or None
         else:
@@ -33,7 +38,10 @@ def read(text: Text, labels: Labels) -> Pattern:
         if not line.startswith("!"):
             break
         start = end + 1
-    return labels.pattern(picture_tree(joined(_items(text, start))))
+    if not dblife.is_dblife(text):
+        return labels.pattern(picture_tree(joined(_items(text, start))))
+    items = joined(_counted_items(text, start))
+    return labels.pattern(Runs(items, text.line_number(start), labels, lettered=False).tree)
 
 
 def _items(text: Text, start: int) -> Iterator[bytes]:
@@ -42,10 +50,19 @@ def _items(text: Text, start: int) -> Iterator[bytes]:
         yield picture_runs(_COMMENT_LINE.sub(b"", piece) if b"!" in piece else piece)
 
 
+def _counted_items(text: Text, start: int) -> Iterator[bytes]:
+    """The items of dblife, on the lines where they stand, so that a bad count can be reported."""
+    for number, piece in text.pieces(start):
+        rows = dblife.without_commands(without_comments(piece, b"!"))
+        text.check_picture(number, rows, counts=b"0123456789")
+        for line, row in zip(piece.splitlines(), rows.splitlines(), strict=False):
+            yield b"\n" if line.lstrip().startswith(b"!") else picture_runs(row) + b"$\n"
+
+
 def write(pattern: Pattern) -> Iterator[str]:
     box = pattern.box or Box(0, 0, 1, 1)
     check_size((box.width + 1) * box.height, "plaintext")
-    yield label_lines(pattern, "!Name:", "!")
+    yield comment_lines(pattern, "!Name:", "!")
     step = 16 * PIECE_BYTES
     rows_at_once = max(step // box.width, 1)
     for y in range(box.y, box.bottom, rows_at_once):

@@ -1,32 +1,51 @@
-"""Finding a pattern's text, and telling its format from its contents."""
+"""Opening a pattern: from a path, a name or a text, to the reader of its format."""
 
 import errno
 import io
 import os
+import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+from hashlife.base.errors import FormatError
 from hashlife.base.files import FilePath
 from hashlife.base.limits import MAX_FILE_BYTES
 from hashlife.engine.progress import Progress, tracking
-from hashlife.formats import apgcode, life105, life106, macrocell, plaintext, rle
-from hashlife.formats.labels import Labels
+from hashlife.formats import (
+    apgcode,
+    archive,
+    finding,
+    life105,
+    life106,
+    macrocell,
+    markup,
+    mcell,
+    plaintext,
+    rle,
+)
+from hashlife.formats.finding import Opening
+from hashlife.formats.labels import Labels, Options
 from hashlife.formats.names import catalogue_file, nearest_names
-from hashlife.formats.text import Text, past_size_limit, shortened
-from hashlife.pattern.pattern import Pattern, from_tree
-from hashlife.rules.rule import LIFE, Rule, as_rule
+from hashlife.formats.rule_files import inline_rule_files
+from hashlife.formats.text import BadLineError, Text, shortened
+from hashlife.formats.unpacking import as_text, past_size_limit, read_bytes
+from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import Rule
 
-Reader = Callable[[Text, Labels], Pattern]
-
-_SIGNATURES: dict[str, Reader] = {
-    "[m2]": macrocell.read,
-    "#life1.05": life105.read,
-    "#life1.06": life106.read,
+_READERS: dict[str, Callable[[Text, Labels], Pattern]] = {
+    "rle": rle.read,
+    "macrocell": macrocell.read,
+    "plaintext": plaintext.read,
+    "life105": life105.read,
+    "life106": life106.read,
+    "mcell": mcell.read,
+    "apgcode": apgcode.read,
 }
-_FOREIGN_SIGNATURES = {
+_NOT_PATTERNS = {
     ("<!doctype", "<html"): "this is a web page (HTML), not a pattern; download the raw file",
-    ("#mcell",): "the MCell format is not supported; save it as RLE from Golly",
+    ("@rule",): "this is a rule file, not a pattern; put it beside a pattern that names the rule",
 }
 
 
@@ -34,17 +53,19 @@ def load(
     source: FilePath | IO[str] | IO[bytes],
     *,
     rule: Rule | str | None = None,
+    marks: bool = False,
     progress: Progress = None,
 ) -> Pattern:
     """The pattern in a file, given by its path or open; or else with that name or apgcode.
 
-    The format is told from the contents, gzipped or not. `rule` replaces the file's own. A pattern
-    with no name takes its file's.
+    The format is told from the contents, gzipped, zipped or not. A path may lead on into a zip
+    file, as in `guns.zip/p46.rle`. `rule` replaces the file's own. A History or Super file opens
+    under its plain rule unless `marks` is true. A pattern with no name takes its file's.
 
     >>> load("Gosper gun")
     <Pattern 'gosper-gun': generation 0, population 36, 36 by 9 at (0, 0), B3/S23>
     """
-    chosen = None if rule is None else as_rule(rule)
+    options = Options(rule, marks)
     if not isinstance(source, str | os.PathLike):
         if not hasattr(source, "read"):
             raise TypeError(
@@ -52,74 +73,149 @@ def load(
             )
         name = getattr(source, "name", None)
         label = os.fspath(name) if name and isinstance(name, str | os.PathLike) else "<file>"
-        return _read(source, label, chosen, progress)
-    label = os.fspath(source)
+        folder = None if label.startswith("<") else Path(label).parent
+        return _read(source, label, replace(options, folder=folder), progress)
+    label, member = os.fspath(source), None
     path = Path(os.path.expanduser(label))  # noqa: PTH111 (Path's raises at an unknown user)
     exists = os.path.exists(path)  # noqa: PTH110 (Path's raises at a name that is too long)
     if not exists or path.is_dir():
         if known := catalogue_file(label):
             path = known
         elif apgcode.is_apgcode(label):
-            return from_tree(apgcode.decode(label), chosen or LIFE, name=label)
+            text = Text(b"", label)
+            return Labels(text, options, name=label).pattern(apgcode.decode(label))
+        elif zip_file := _zip_file_above(path):
+            label, member, path = str(zip_file), path.relative_to(zip_file).as_posix(), zip_file
         elif not exists or not label:
             raise _not_found(label)
     with path.open("rb") as file:
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
             raise past_size_limit(f"{label}: ")
-        return _read(file, label, chosen, progress)
+        return _read(file, label, replace(options, folder=path.parent), progress, member)
 
 
 def loads(
-    text: str | bytes, *, rule: Rule | str | None = None, progress: Progress = None
+    text: str | bytes,
+    *,
+    rule: Rule | str | None = None,
+    marks: bool = False,
+    progress: Progress = None,
 ) -> Pattern:
-    """The pattern in a text of any format, or with that apgcode. `rule` replaces the text's own.
+    """The pattern in a text of any format, or with that apgcode. The options are as for `load`.
 
-    >>> loads("bo$2bo$3o!") == loads(".O\\n..O\\nOOO")
+    The text may be pasted from a forum or a mail, with its quoting, code tags and prose.
+
+    >>> loads("bo$2bo$3o!") == loads("Here it is:\\n> .O\\n> ..O\\n> OOO")
     True
     """
     if not isinstance(text, str | bytes):
         raise TypeError(f"loads takes text, not {type(text).__name__}; for a file use load()")
     data = text.encode(errors="replace") if isinstance(text, str) else text
-    return _read(io.BytesIO(data), "<text>", None if rule is None else as_rule(rule), progress)
+    return _read(io.BytesIO(data), "<text>", Options(rule, marks), progress)
 
 
-def _read(file: IO[str] | IO[bytes], label: str, rule: Rule | None, progress: Progress) -> Pattern:
+def _read(
+    file: IO[str] | IO[bytes],
+    label: str,
+    options: Options,
+    progress: Progress,
+    member: str | None = None,
+) -> Pattern:
     with tracking(progress, "Loading") as tracker:
         tracker.begin(0, 0)
-        text = Text(file, label)
-        read = _reader_for(text)
+        text, rule_files, cautions = _unpacked(read_bytes(file, label), label, member)
         tracker.begin(0, 1)
-        pattern = read(text, Labels(text, rule))
-    if pattern.name or label.startswith("<"):
+        try:
+            pattern = _first_pattern(text, replace(options, rule_files=rule_files), cautions)
+        except BadLineError as error:
+            raise FormatError(str(error)) from None
+    for caution in cautions:
+        warnings.warn(caution, stacklevel=3)
+    if pattern.name or text.name.startswith("<"):
         return pattern
-    return pattern.replace(name=_stem(label))
+    return pattern.replace(name=_stem(text.name))
 
 
-def _reader_for(text: Text) -> Reader:
-    number, first, _ = next(text.lines(), (0, "", 0))
-    if not first:
-        raise text.error("it is empty")
-    opening = "".join(first[:40].lower().split())
-    for signature, reader in _SIGNATURES.items():
-        if opening.startswith(signature):
-            return reader
-    if rle.header_line(text):
-        return rle.read
-    if plaintext.is_picture(text):
-        return plaintext.read
-    if rle.is_bare_runs(text):
-        return rle.read
-    if apgcode.is_apgcode(first):
-        return apgcode.read
-    for openings, cause in _FOREIGN_SIGNATURES.items():
-        if opening.startswith(openings):
-            raise text.error(cause)
-    if first.startswith("!"):  # it was meant as plaintext, and that reader can name the line
-        return plaintext.read
-    raise text.error(
-        "not a pattern in a format that we know (RLE, macrocell, plaintext, Life 1.05, Life 1.06 "
-        f"or an apgcode); line {number} is {shortened(first)}"
+def _unpacked(data: bytes, label: str, member: str | None) -> archive.Contents:
+    if member is not None or archive.is_zip(data):
+        return archive.read(data, label, member)
+    return archive.Contents(as_text(data, label), [], [])
+
+
+def _first_pattern(text: Text, options: Options, cautions: list[str]) -> Pattern:
+    """Reads the first pattern in the text, and adds to `cautions` what the user should know."""
+    blocks = markup.blocks(text)
+    place, opening = _first_opening(text, blocks)
+    block = blocks[place]
+    options = replace(options, rule_files=[*inline_rule_files(blocks), *options.rule_files])
+
+    def read_up_to(end: int) -> Pattern:
+        own_text = finding.pattern_text(block, opening, end)
+        labels = Labels(own_text, options)
+        pattern = _READERS[opening.format](own_text, labels)
+        cautions.extend(labels.warnings)
+        return pattern
+
+    # Looking for prose after the cells would slow every large file, so the reader is left to
+    # stumble on it.
+    try:
+        pattern = read_up_to(end := finding.find_end(block, opening))
+    except BadLineError as error:
+        earlier = error.line and finding.end_at_refused_line(block, opening, error.line)
+        if not earlier:
+            raise
+        pattern = read_up_to(end := earlier)
+    if line := _second_pattern_line(blocks, place, end, opening):
+        cautions.append(f"{text.place(line)}: a second pattern follows; only the first was read")
+    return pattern
+
+
+def _first_opening(text: Text, blocks: list[Text]) -> tuple[int, Opening]:
+    """The place of the block that holds the first pattern, and where in it that starts."""
+    for place, block in enumerate(blocks):
+        if opening := finding.find_opening(block):
+            return place, opening
+    suspects = [place for place, block in enumerate(blocks) if not finding.is_all_prose(block)]
+    if suspects and (opening := finding.guess_opening(blocks[suspects[0]])):
+        return suspects[0], opening
+    for place, block in enumerate([] if suspects else blocks):
+        for _, opening in finding.apgcodes_named(block):
+            return place, opening
+    raise _no_pattern(text, blocks[suspects[0]] if suspects else text)
+
+
+def _second_pattern_line(blocks: list[Text], place: int, end: int, first: Opening) -> int | None:
+    # If the first was only an apgcode in a sentence, another such counts as a second.
+    only_named = first.format == "apgcode" and not finding.find_opening(blocks[place])
+    code = blocks[place].data[first.start : end] if only_named else None
+    for block in blocks[place:]:
+        opening = finding.find_opening(block, end)
+        if code and not opening:
+            named = finding.apgcodes_named(block)
+            opening = next((at for other, at in named if other.encode() != code), None)
+        if opening:
+            return block.line_number(opening.start)
+        end = 0
+    return None
+
+
+def _no_pattern(text: Text, likeliest: Text) -> FormatError:
+    _, first, _ = next(text.lines(), (0, "", 0))
+    for openings, cause in _NOT_PATTERNS.items():
+        if first[:20].lower().startswith(openings):
+            return text.error(cause)
+    number, line, _ = next(likeliest.lines(), (0, "", 0))
+    if not line:
+        return text.error("it is empty")
+    return text.error(
+        "not a pattern in a format that we know (RLE, macrocell, plaintext, Life 1.05, Life 1.06, "
+        f"MCell, dblife or an apgcode); line {number} is {shortened(line)}"
     )
+
+
+def _zip_file_above(path: Path) -> Path | None:
+    archives = (above for above in path.parents if above.suffix.lower() == ".zip")
+    return next(filter(os.path.isfile, archives), None)
 
 
 def _stem(path: str) -> str:

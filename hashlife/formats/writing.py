@@ -2,35 +2,39 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from io import BufferedIOBase
+from pathlib import Path
 
-from hashlife.base.errors import FormatError
+from hashlife.base.errors import FormatError, RuleError
 from hashlife.base.files import FilePath, replacing
 from hashlife.base.limits import MAX_FILE_BYTES
 from hashlife.engine.progress import Progress, Tracker, tracking
 from hashlife.formats import apgcode, life106, macrocell, plaintext, rle
-from hashlife.formats.text import PIECE_BYTES, past_size_limit
+from hashlife.formats.rule_files import rule_file_to_carry
+from hashlife.formats.text import PIECE_BYTES
+from hashlife.formats.unpacking import past_size_limit
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.rules.rule import LIFE, Rule
+from hashlife.rules.rule import LIFE, Rule, read_rule, without_marks
 
 
 @dataclass(frozen=True)
 class _Format:
     name: str
     extensions: tuple[str, ...]
-    write: Callable[[Pattern], Iterator[str]]
+    # Given the pattern, and the text of a rule file to carry in it.
+    write: Callable[[Pattern, str | None], Iterator[str]]
     holds_rule: bool = False
-    made_whole: bool = False  # the core makes all the cells' text before any is written
+    built_in_memory: bool = False  # the core makes all the cells' text before any is written
 
 
 _FORMATS = [
-    _Format("rle", (".rle",), rle.write, holds_rule=True, made_whole=True),
-    _Format("macrocell", (".mc",), macrocell.write, holds_rule=True, made_whole=True),
-    _Format("plaintext", (".cells",), plaintext.write),
-    _Format("life106", (".lif", ".life"), life106.write),
-    _Format("apgcode", (), apgcode.write),
+    _Format("rle", (".rle",), rle.write, holds_rule=True, built_in_memory=True),
+    _Format("macrocell", (".mc",), macrocell.write, holds_rule=True, built_in_memory=True),
+    _Format("plaintext", (".cells",), lambda pattern, _: plaintext.write(pattern)),
+    _Format("life106", (".lif", ".life"), lambda pattern, _: life106.write(pattern)),
+    _Format("apgcode", (), lambda pattern, _: apgcode.write(pattern)),
 ]
 
 
@@ -42,10 +46,12 @@ def dumps(pattern: Pattern, format: str = "rle", *, progress: Progress = None) -
     """
     as_pattern(pattern)
     chosen = _named(format)
-    if chosen.name != "apgcode":  # a code is a name within a rule, and is quoted beside it
+    # An apgcode names an object within a rule, and people quote the two side by side.
+    if chosen.name != "apgcode" or pattern.rule.states > 2:
         _check_rule(chosen, pattern.rule)
+    rule_file = rule_file_to_carry(pattern.rule, None)
     with tracking(progress, "Writing") as tracker:
-        return "".join(_pieces(chosen, pattern, tracker))
+        return "".join(_pieces(chosen, pattern, rule_file, tracker))
 
 
 def save(
@@ -58,7 +64,19 @@ def save(
     """
     as_pattern(pattern)
     chosen = _format_for(path, format)
-    _check_rule(chosen, pattern.rule)
+    check_savable(path, pattern.rule, format)
+    _save(pattern, path, chosen, rule_file_to_carry(pattern.rule, _folder(path)), progress)
+
+
+def save_checkpoint(pattern: Pattern, path: Path) -> None:
+    """Saves as macrocell, with the rule's file in it even if that is installed."""
+    _check_not_shadowed(path, pattern.rule)
+    _save(pattern, path, _named("macrocell"), pattern.rule._source, None)
+
+
+def _save(
+    pattern: Pattern, path: FilePath, chosen: _Format, rule_file: str | None, progress: Progress
+) -> None:
     with (
         replacing(path) as temporary,
         tracking(progress, "Saving") as tracker,
@@ -70,7 +88,7 @@ def save(
 
             file = files.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
         size = 0
-        for piece in _pieces(chosen, pattern, tracker):
+        for piece in _pieces(chosen, pattern, rule_file, tracker):
             size += file.write(piece.encode(errors="replace"))
             if size > MAX_FILE_BYTES:  # we could not open it again
                 raise past_size_limit(f"{path}: ")
@@ -84,23 +102,45 @@ def format_name(path: FilePath, format: str | None = None) -> str:
 def check_savable(path: FilePath, rule: Rule, format: str | None = None) -> None:
     """Raises what `save` would for the format and the rule, before any long work."""
     _check_rule(_format_for(path, format), rule)
+    _check_not_shadowed(path, rule)
 
 
-def _pieces(chosen: _Format, pattern: Pattern, tracker: Tracker) -> Iterator[str]:
+def _pieces(
+    chosen: _Format, pattern: Pattern, rule_file: str | None, tracker: Tracker
+) -> Iterator[str]:
     """The text in pieces short enough that Ctrl-C, or a progress function, can stop us between."""
-    tracker.begin(0, 0.5 if chosen.made_whole else 1)
-    for part in chosen.write(pattern):
+    tracker.begin(0, 0.5 if chosen.built_in_memory else 1)
+    for part in chosen.write(pattern, rule_file):
         for start in range(0, len(part), PIECE_BYTES):
             yield part[start : start + PIECE_BYTES]
-            tracker.update(0.5 + 0.5 * start / len(part) if chosen.made_whole and start else 0)
+            tracker.update(0.5 + 0.5 * start / len(part) if chosen.built_in_memory and start else 0)
 
 
 def _check_rule(chosen: _Format, rule: Rule) -> None:
-    if rule != LIFE and not chosen.holds_rule:
-        raise FormatError(
-            f"the {chosen.name} format can't hold the rule {rule}, so the pattern would reopen as "
-            "Life; use RLE (.rle) or macrocell (.mc)"
-        )
+    if rule == LIFE or chosen.holds_rule:
+        return
+    if rule.states > 2:
+        loss = f"the {rule.states} states of {rule}"
+    else:
+        loss = f"the rule {rule}, so the pattern would reopen as Life"
+    advice = "use RLE (.rle) or macrocell (.mc)"
+    if without_marks(rule) == LIFE:
+        advice += ", or open the pattern without its marks"
+    raise FormatError(f"the {chosen.name} format can't hold {loss}; {advice}")
+
+
+def _check_not_shadowed(path: FilePath, rule: Rule) -> None:
+    """Refuses a built-in rule whose name a different rule file would claim when it is reopened."""
+    with suppress(RuleError):
+        if rule._source is None and read_rule(str(rule), folder=_folder(path)) != rule:
+            raise FormatError(
+                f"{path}: the pattern would reopen under another rule, since a rule file beside it "
+                f"or in HASHLIFE_RULES is also named {rule}; rename that file"
+            )
+
+
+def _folder(path: FilePath) -> Path:
+    return Path(path).expanduser().parent
 
 
 def _named(name: str) -> _Format:

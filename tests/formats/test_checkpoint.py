@@ -129,3 +129,37 @@ def test_a_checkpoint_from_the_first_release_resumes(tmp_path):
 def test_the_digest_that_saved_checkpoints_rely_on_never_changes():
     """It follows the order of a macrocell file's lines, which one glider is too small to show."""
     assert _digest(hashlife.soup(100, 100, seed=1)) == "92ef1894e5a6d220074e2df4"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["B0/S2", "B3/S23:K20*,16", "345/2/4", "23/3/200", "LifeHistory", "R2,C0,M1,S5..9,B6..8,NM"],
+)
+def test_a_run_resumes_under_every_family(tmp_path, rule):
+    start, path = hashlife.soup(8, 8, seed=3).replace(rule=rule), tmp_path / "state.mc"
+    assert advance_with_checkpoint(start, 7, path) == start.advance(7)
+    assert advance_with_checkpoint(start, 20, path) == start.advance(20)
+    with pytest.raises(FormatError, match="past 7"):
+        advance_with_checkpoint(start, 7, path)
+
+
+def test_the_digest_tells_states_apart():
+    def wire(*states):
+        cells = {(x, 0): state for x, state in enumerate(states)}
+        return hashlife.Pattern(cells, rule="WireWorld")
+
+    assert len({_digest(wire(a, b)) for a in range(4) for b in range(4)}) == 16
+
+
+def test_a_run_does_not_resume_under_an_edited_rule_file(tmp_path, monkeypatch):
+    def start_under(transition):
+        table = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n"
+        (tmp_path / "Mine.rule").write_text(table + transition)
+        return hashlife.Pattern([(0, 0)], rule="Mine")
+
+    monkeypatch.setenv("HASHLIFE_RULES", str(tmp_path))
+    path = tmp_path / "state.mc"
+    advance_with_checkpoint(start_under("010001"), 2, path)
+    assert advance_with_checkpoint(start_under("010001"), 5, path).population == 6
+    with pytest.raises(FormatError, match="another version of the rule file"):
+        advance_with_checkpoint(start_under("010002"), 9, path)

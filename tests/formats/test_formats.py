@@ -105,8 +105,9 @@ def test_a_vast_live_run_is_not_spelt_out(length):
         (" \n\xa0\n", FormatError, ": it is empty"),
         ("#N only a name\n", FormatError, ": not a pattern"),
         ("12345", FormatError, ": not a pattern"),
-        ("PK\3\4\0", FormatError, ": this is a zip archive"),
-        ("#MCell 4.00\n#L 3A", FormatError, ": the MCell format"),
+        ("PK\3\4\0", FormatError, ": the zip archive is damaged"),
+        ("@RULE Mine\n@TABLE\nn_states:2", FormatError, ": this is a rule file"),
+        ("x = 1, y = 1, rule = Life, rule = B2/S\no!", FormatError, ", line 1: the header gives"),
         ("#C\nx = 3\n3o!", FormatError, ", line 2: expected a header"),
         ("x = 3, y = 1\n\no\n-2o!", FormatError, ", line 4: unexpected character '-'"),
         ("x = 3, y = 1\n\u0663o!", FormatError, ", line 2: unexpected character '\u0663'"),
@@ -115,10 +116,9 @@ def test_a_vast_live_run_is_not_spelt_out(length):
         ("x = 1, y = 1, rule = LifeHistory\nA\nG!", FormatError, ", line 3: a cell has state 7"),
         ("x = 1, y = 1, rule = LifeHistory\npA!", FormatError, ", line 2: a cell has state 25"),
         ("x = 1, y = 1, rule = LifeSuper\npB!", FormatError, ", line 2: a cell has state 26"),
-        ("x = 1, y = 1, rule = LifeSuper\nF!", FormatError, ", line 2: a cell has state 6"),
-        ("x = 1, y = 1, rule = LifeSuper\np$!", FormatError, ", line 2: expected a letter"),
-        ("x = 1, y = 1, rule = LifeHistory:T9,9\nA!", RuleError, ", line 1: rule 'LifeHistory:T"),
-        ("#C\n#r 23/03\no!", RuleError, ", line 2: rule '23/03': B0"),
+        ("x = 1, y = 1, rule = /2/256\nyP!", FormatError, ", line 2: a cell has state 256"),
+        ("x = 1, y = 1, rule = /2/3\nA$\nZ!", FormatError, ", line 3: unexpected character 'Z'"),
+        ("#C\n#r 23/39\no!", RuleError, ", line 2: rule '23/39'"),
         ("#CXRLE Pos=1\no!", FormatError, ", line 1: expected a position"),
         ("#CXRLE Pos=1,1_0\no!", FormatError, ", line 1: the position must be a whole number"),
         ("#CXRLE Gen=-1\no!", FormatError, ", line 1: the generation can't be negative"),
@@ -130,7 +130,15 @@ def test_a_vast_live_run_is_not_spelt_out(length):
         ("[M2]\n1 0 0 0 2\n", FormatError, ": a cell has state 2"),
         ("[M2]\n#FRAMES 2\n", FormatError, ", line 2: this is a timeline"),
         ("[M2]\n99999999999999999999 0 0 0 0", LimitError, ", line 2: a node's level is too large"),
-        ("[M2]\n#R WireWorld\n", RuleError, ", line 2: rule 'WireWorld'"),
+        ("[M2]\n#R NoSuchRule\n", RuleError, ", line 2: rule 'NoSuchRule'"),
+        ("[M2]\n#R WireWorld\n1 0 0 0 17\n", FormatError, ": a cell has state 17"),
+        ("[M2]\n#R WireWorld\n1 0 0 0 256\n", FormatError, ", line 3: a cell's state is above"),
+        ("#MCell\n#L 2A\n#L aY", FormatError, ", line 3: unexpected character 'Y'"),
+        ("#MCell\n#L 2A\n#L a.", FormatError, ", line 3: expected a letter"),
+        ("#MCell\n#L 2A\n#D\n#L 0A", FormatError, ", line 4: a run count is 0"),
+        ("#MCell\n#BOARD 80\n#L A", FormatError, ", line 2: expected a board"),
+        (f"#MCell\n#RULE {'1,0,' * 9}\n#L A", FormatError, ", line 2: the rule is one of MCell's"),
+        ("!a\n3O\n!b\n0.O", FormatError, ", line 4: a run count is 0"),
         ("!a\n.O\n.X", FormatError, ", line 3: unexpected character 'X'"),
         ("OO\nO O", FormatError, ", line 2: a row has a space"),
         ("#Life 1.05\n#P 1\n*", FormatError, ", line 2: expected two coordinates"),
@@ -140,7 +148,6 @@ def test_a_vast_live_run_is_not_spelt_out(length):
         ("xs4_3", FormatError, ", line 1: the apgcode 'xs4_3' is cut short"),
         ("xp2_7y", FormatError, ", line 1: 'xp2_7y' is not an apgcode with cells"),
         ("yl144_1_16_afb5f3db", FormatError, ", line 1: 'yl144_1_16_afb5f3db' is not an apgcode"),
-        ("xs4_33\nxp2_7", FormatError, ", line 2: expected nothing after"),
     ],
     ids=lambda value: ascii(value[:30]) if isinstance(value, str) else "",
 )
@@ -165,7 +172,7 @@ def test_gzip_cut_anywhere_is_refused():
         loads(whole[:-8] + bytes(8))
 
 
-@pytest.mark.parametrize("theirs", ["B3/S23:T20,20", "B03/S23", "tlife", "LifeHistory", "B2/S"])
+@pytest.mark.parametrize("theirs", ["B3/S23:T20,20", "B39/S", "Unknown", "LifeHistory", "/2/3"])
 def test_a_chosen_rule_replaces_even_one_that_we_refuse(theirs):
     for text in f"x = 3, y = 3, rule = {theirs}\n.A$2.A$3A!", CLEAN["macrocell"] + f"#R {theirs}":
         assert loads(text, rule="B36/S23") == GLIDER.replace(rule="B36/S23")

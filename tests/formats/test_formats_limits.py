@@ -10,7 +10,7 @@ import pytest
 
 from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, save, soup
 from hashlife.engine import progress
-from hashlife.formats import apgcode, text, writing
+from hashlife.formats import apgcode, unpacking, writing
 
 EXTENSIONS = [".rle", ".mc", ".cells", ".lif", ".rle.gz"]
 
@@ -34,21 +34,35 @@ def test_gzip_that_states_a_size_past_the_limit_is_refused_before_its_end():
         loads(start[:-20] + b"\xff" * 4)
 
 
+def test_a_gzip_bomb_is_refused_long_before_the_limit_is_reached():
+    # If the reader got as far as the junk, it would call the file damaged.
+    member = gzip.compress(b"b" * (1 << 24))
+    with pytest.raises(LimitError):
+        loads(member * 20 + b"junk" * (len(member) * 20) + member[-4:])
+
+
+def test_gzip_that_packs_best_at_its_start_is_not_taken_for_a_bomb(monkeypatch):
+    monkeypatch.setattr(unpacking, "_UNMEASURED_GZIP_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 2 << 20)
+    pattern = soup(700, 700, seed=1)
+    assert loads(gzip.compress(b"\n" * 1_200_000 + dumps(pattern).encode())) == pattern
+
+
 def test_large_gzip_within_the_limit_is_read_whole(monkeypatch):
-    monkeypatch.setattr(text, "_UNCHECKED_GZIP_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "_UNMEASURED_GZIP_BYTES", 1000)
     pattern = soup(1000, 1000, seed=1)
     assert loads(gzip.compress(dumps(pattern).encode(), 1)) == pattern
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "vast.rle").open("wb") as file:
-        file.truncate(text.MAX_FILE_BYTES + 1)
+        file.truncate(unpacking.MAX_FILE_BYTES + 1)
     with pytest.raises(LimitError, match=r"vast\.rle: the file is too large"):
         load(tmp_path / "vast.rle", progress=lambda done: pytest.fail("it began to read"))
 
 
 def test_the_limit_holds_for_streams_and_for_what_we_write(monkeypatch, tmp_path):
-    for module in text, writing:
+    for module in unpacking, writing:
         monkeypatch.setattr(module, "MAX_FILE_BYTES", 100)
     assert load(io.StringIO("o" * 100)).population == 100
     with pytest.raises(LimitError):

@@ -14,6 +14,7 @@ def samples(shared, refused):
     return [(shared / "inputs" / name, facts) for name, facts in chosen.items()]
 
 
+@pytest.mark.filterwarnings("ignore:.*text_after_bang.*a second pattern follows")
 def test_every_good_sample_gives_its_cells_rule_and_generation(shared):
     for path, facts in samples(shared, refused=False):
         pattern = hashlife.load(path)

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import golly
 import strategies
 from hashlife import FormatError, LimitError, Pattern, Rule, dumps, load, loads, save, soup
 from hashlife.formats import check_savable, plaintext
@@ -88,6 +89,34 @@ def test_no_name_or_comment_is_read_as_anything_else(format, name, comments):
 def test_names_and_comments_survive(format, name, comments):
     again = loads(dumps(load("glider").replace(name=name, comments=comments), format))
     assert (again.name, again.comments) == (name, tuple(comments))
+
+
+LONG_LINES = [
+    "o" * 25_000,
+    "O$ " * 7000 + "3o!",
+    " " * 2500 + "\U0001f600" * 6000,
+    "a" * 999 + "\\",
+    "a" * 1000 + "\\",
+    "+b\\",
+    "+" * 1001,
+]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_long_names_and_comments_are_wrapped_and_come_back_whole(format):
+    pattern = load("glider").replace(name="5 5 " * 6000 + "\\", comments=LONG_LINES)
+    text = dumps(pattern, format)
+    assert max(map(len, text.encode().split(b"\n"))) < 4100
+    again = loads(text)
+    assert (again, again.name, again.comments) == (pattern, pattern.name, pattern.comments)
+
+
+@pytest.mark.parametrize("extension", [".rle", ".mc", ".cells", ".lif"])
+def test_golly_reads_a_file_with_long_comments(bgolly, tmp_path, extension):
+    glider, path = load("glider"), tmp_path / f"long{extension}"
+    save(glider.replace(name="O 7 " * 6000, comments=LONG_LINES), path)
+    seen = golly.run(bgolly, path, 0, tmp_path / "golly.mc")
+    assert golly.macrocell_cells(seen) == set(glider.cells())
 
 
 def test_the_text_of_each_format():

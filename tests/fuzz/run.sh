@@ -10,7 +10,8 @@ cd "$(dirname "$0")/../.."
 python=$(command -v "${PYTHON:-python3}")
 seconds=${1:-600}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(rle macrocell plaintext life105 life106 apgcode rule integer)
+[ ${#targets[@]} -gt 0 ] ||
+    targets=(rle states macrocell plaintext life105 life106 mcell zip paste apgcode rule rulefile integer)
 build=$PWD/build/fuzz
 
 cmake -S . -B "$build/core" -DCMAKE_CXX_COMPILER=clang++ -DPython_EXECUTABLE="$python" \

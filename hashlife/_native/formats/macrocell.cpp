@@ -1,15 +1,21 @@
-// The file's squares of 8x8 and 16x16 cells are smaller than our leaves, so they live only here.
+// The file has squares that are smaller than our leaves, so those are kept here, outside the store.
+// Levels in this file count bits, as the store's do. Where a cell is a patch of several bits, the
+// level that a line states is less by the patch's.
 #include "formats/macrocell.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
+#include <optional>
 
 #include "tree/memo.hpp"
 
 namespace hashlife {
 namespace {
 
-constexpr int kByteLevel = 3;  // a square up to this level is one word, a byte to each row
+constexpr int kWordLevel = 3;  // a square up to this level is one word, a byte to each row
+constexpr int kMaxPatchLevel = 2;
 
 constexpr auto kDrawnRows = [] {
     std::array<std::array<char, 8>, 256> rows{};
@@ -31,7 +37,7 @@ std::string_view stripped(std::string_view text) {
 
 class Reader {
 public:
-    explicit Reader(Mutator& mutator) : mutator_(mutator) {}
+    Reader(Mutator& mutator, Patches patches) : mutator_(mutator), patches_(patches) {}
 
     MacrocellRead read(std::string_view text) {
         for (size_t end; offset_ < text.size(); offset_ = end + 1) {
@@ -42,24 +48,28 @@ public:
             mutator_.safepoint();
             if (line.empty() || line[0] == '#' || line[0] == '[') continue;
             const bool drawn = line[0] == '.' || line[0] == '*' || line[0] == '$';
-            lines_.push_back(drawn ? read_drawing(line) : read_node(line));
+            lines_.push_back(drawn && patches_.level == 0 ? read_drawing(line) : read_node(line));
             last_offset_ = offset_;
         }
-        // Lines refer only backward, so the last reaches all if each of the others is referred to.
+        // A file that is cut short has nodes that the last one doesn't reach. Lines refer only
+        // backward, so it is enough to check that something refers to each.
         for (size_t number = 1; number + 1 < lines_.size(); ++number) {
             if (!lines_[number].used)
                 throw MacrocellError{MacrocellError::unreachable, last_offset_};
         }
         const Line& root = lines_.back();
-        if (root.level > kLeafLevel) return {{Id(root.value), root.level}, root.level, states_};
+        const int root_level = std::max(root.level - patches_.level, 0);
+        if (root.level > kLeafLevel) return {{Id(root.value), root.level}, root_level, states_};
         Leaf leaf{};
         if (root.level < kLeafLevel) paint(root, 0, 0, leaf);
         const Id corner = root.level < kLeafLevel ? mutator_.intern(leaf) : Id(root.value);
-        return {{mutator_.join({corner, kEmpty, kEmpty, kEmpty}), kBaseLevel}, root.level, states_};
+        return {
+            {mutator_.join({corner, kEmpty, kEmpty, kEmpty}), kLeafLevel + 1}, root_level, states_};
     }
 
 private:
-    // `value` is the cells up to kByteLevel, a place in `sixteens_` at level 4, and else an id.
+    // Up to kWordLevel, `value` is the square's bits. At level 4 it is an index into `sixteens_`,
+    // and above that an id.
     struct Line {
         uint64_t value = 0;
         int level = 0;
@@ -83,7 +93,7 @@ private:
         }
         if (stray) fail(MacrocellError::syntax);
         if (outside) fail(MacrocellError::leaf);
-        return {cells, kByteLevel};
+        return {cells, kWordLevel};
     }
 
     uint64_t take_number(std::string_view& line, MacrocellError::Cause if_huge) const {
@@ -102,18 +112,21 @@ private:
         for (uint64_t& number : numbers)
             number = take_number(line, MacrocellError::forward_reference);
         if (!line.empty() || level == 0) fail(MacrocellError::syntax);
-        if (level > kMaxLevel - 8) fail(MacrocellError::level);
+        if (level > kMaxLevel - 8 - kMaxPatchLevel) fail(MacrocellError::level);
 
+        const int bit_level = int(level) + patches_.level;
         std::array<Line, 4> parts;
         for (int i = 0; i < 4; ++i)
-            parts[i] = level == 1 ? cell(numbers[i]) : child(numbers[i], int(level));
-        return {join(int(level), parts), int(level)};
+            parts[i] = level == 1 ? cell(numbers[i]) : child(numbers[i], bit_level);
+        return {join(bit_level, parts), bit_level};
     }
 
     Line cell(uint64_t state) {
         if (state >= states_.size()) fail(MacrocellError::state);
         states_.set(state);
-        return {state % 2};
+        Leaf leaf{};
+        patches_.set(leaf, 0, 0, uint8_t(state % (1 << (1 << patches_.level * 2))));
+        return {leaf.row(0) | leaf.row(1) << 8};
     }
 
     Line child(uint64_t number, int parent_level) {
@@ -129,7 +142,7 @@ private:
             std::array{parts[0].value, parts[1].value, parts[2].value, parts[3].value};
         if (level > kLeafLevel) return mutator_.join({Id(nw), Id(ne), Id(sw), Id(se)});
         const int half = 1 << (level - 1);
-        if (level <= kByteLevel) return nw | ne << half | sw << 8 * half | se << 9 * half;
+        if (level <= kWordLevel) return nw | ne << half | sw << 8 * half | se << 9 * half;
         if (level < kLeafLevel) {
             sixteens_.push_back({nw, ne, sw, se});
             return sixteens_.size() - 1;
@@ -140,7 +153,7 @@ private:
     }
 
     void paint(const Line& line, int left, int top, Leaf& leaf) const {
-        if (line.level > kByteLevel) {
+        if (line.level > kWordLevel) {
             for (int i = 0; i < 4; ++i)
                 paint({sixteens_[line.value][i]}, left + i % 2 * 8, top + i / 2 * 8, leaf);
         } else {
@@ -150,13 +163,15 @@ private:
     }
 
     Mutator& mutator_;
+    Patches patches_;
     std::vector<Line> lines_{1};  // number 0 is empty
     std::vector<std::array<uint64_t, 4>> sixteens_;
     std::bitset<256> states_;
     size_t offset_ = 0, last_offset_ = 0;
 };
 
-// A memo in shards, because a single table of millions takes too long to grow for Ctrl-C to wait.
+// The line already written for each square. It is split into shards because growing one table of
+// millions of entries would keep Ctrl-C waiting.
 template <class Key>
 class LineNumbers {
 public:
@@ -177,7 +192,9 @@ private:
 // The order of the lines must not change: the digests in saved checkpoints follow it.
 class Writer {
 public:
-    explicit Writer(Mutator& mutator) : mutator_(mutator) {}
+    // With no `patches`, it writes the two-state form.
+    Writer(Mutator& mutator, std::optional<Patches> patches)
+        : mutator_(mutator), drawn_(!patches), patches_(patches.value_or(Patches{0})) {}
 
     PagedText text;
 
@@ -205,7 +222,10 @@ private:
         }
         const auto eight = [&](int x, int y) {
             const uint64_t cells = eights[y][x];
-            return cells ? eights_.get(cells, [&] { return write_drawing(cells); }) : 0;
+            const auto write = [&] {
+                return drawn_ ? write_drawing(cells) : write_quarters(cells, kWordLevel);
+            };
+            return cells ? eights_.get(cells, write) : 0;
         };
         const auto quarters = [&](int x, int y) {
             const Quad parts{eight(x, y), eight(x + 1, y), eight(x, y + 1), eight(x + 1, y + 1)};
@@ -223,15 +243,34 @@ private:
     uint32_t write_drawing(uint64_t cells) {
         char line[80], *end = line;
         for (; cells; cells >>= 8) {
-            std::ranges::copy(kDrawnRows[cells & 0xff], end);
+            std::copy_n(kDrawnRows[cells & 0xff].data(), 8, end);
             end += std::bit_width(cells & 0xff);
             *end++ = '$';
         }
         return add_line(line, end);
     }
 
+    // In the multi-state form, a square that fits a word is halved until its quarters are cells.
+    [[gnu::noinline]] uint32_t write_quarters(uint64_t bits, int level) {
+        const int half = 1 << (level - 1);
+        const uint64_t mask = 0x01010101 * ((1u << half) - 1) & ((uint64_t(1) << 8 * half) - 1);
+        const auto quarter = [&](int x, int y) -> uint32_t {
+            const uint64_t part = bits >> (x + 8 * y) * half & mask;
+            if (part == 0) return 0;
+            if (level - 1 == patches_.level) return state_of(part);
+            return smaller_[level - 2].get(part, [&] { return write_quarters(part, level - 1); });
+        };
+        return write_node(level, {quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1)});
+    }
+
+    uint8_t state_of(uint64_t patch) const {
+        Leaf leaf{};
+        leaf.row(0) = patch & 0xff, leaf.row(1) = patch >> 8 & 0xff;
+        return patches_.get(leaf, 0, 0);
+    }
+
     [[gnu::noinline]] uint32_t write_node(int level, const Quad& numbers) {
-        char line[80], *end = std::to_chars(line, line + 10, level).ptr;
+        char line[80], *end = std::to_chars(line, line + 10, level - patches_.level).ptr;
         for (uint32_t number : numbers.ids()) {
             *end++ = ' ';
             end = std::to_chars(end, end + 10, number).ptr;
@@ -245,19 +284,28 @@ private:
     }
 
     Mutator& mutator_;
+    bool drawn_;
+    Patches patches_;
     LineNumbers<uint64_t> squares_, eights_;
+    Memo<uint64_t, uint32_t> smaller_[2];  // the squares of levels 1 and 2
     LineNumbers<Quad> sixteens_;
     uint32_t lines_ = 0;
 };
 
 }  // namespace
 
-MacrocellRead read_macrocell(Mutator& mutator, std::string_view text) {
-    return Reader(mutator).read(text);
+MacrocellRead read_macrocell(Mutator& mutator, std::string_view text, Patches patches) {
+    return Reader(mutator, patches).read(text);
 }
 
 PagedText write_macrocell(Mutator& mutator, Square square) {
-    Writer writer(mutator);
+    Writer writer(mutator, std::nullopt);
+    writer.write(square.id, square.level);
+    return std::move(writer.text);
+}
+
+PagedText write_state_macrocell(Mutator& mutator, Square square, Patches patches) {
+    Writer writer(mutator, patches);
     writer.write(square.id, square.level);
     return std::move(writer.text);
 }

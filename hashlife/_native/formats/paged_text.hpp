@@ -1,4 +1,4 @@
-// Text kept in pages, so that no step of making a gigabyte of it is too long to interrupt.
+// Text kept in pages. Growing one string of a gigabyte would copy it, and keep Ctrl-C waiting.
 #pragma once
 
 #include <string>

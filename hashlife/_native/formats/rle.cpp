@@ -1,21 +1,89 @@
 #include "formats/rle.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <charconv>
+#include <utility>
 
 #include "tree/builder.hpp"
 #include "tree/readout.hpp"
 
 namespace hashlife {
+namespace {
 
-RleRead read_rle(Mutator& mutator, std::string_view text) {
-    Builder builder(mutator);
+constexpr int kLetters = 24;  // `A` to `X`; each prefix from `p` on adds this many
+constexpr int kNoTag = -1;
+
+bool is_space(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+bool is_letter(char character) { return character >= 'A' && character <= 'X'; }
+
+// The two kinds of tags. Each has `state`, which reads the tag at `at` and leaves `at` on its last
+// character, and `add_run`.
+class TwoStateCells {
+public:
+    explicit TwoStateCells(Mutator& mutator) : builder_(mutator) {}
+
+    int state(std::string_view text, size_t& at) const {
+        return text[at] == 'o' ? 1 : text[at] == 'b' ? 0 : kNoTag;
+    }
+
+    void add_run(uint64_t x, uint64_t y, uint64_t length, int) { builder_.add_run(x, y, length); }
+
+    std::vector<Square> finish() { return {builder_.finish()}; }
+
+private:
+    Builder builder_;
+};
+
+class MultiStateCells {
+public:
+    MultiStateCells(Mutator& mutator, int states)
+        : states_(states), builders_(std::bit_width(unsigned(states - 1)), Builder(mutator)) {}
+
+    int state(std::string_view text, size_t& at) const {
+        const char tag = text[at];
+        if (is_letter(tag)) return checked(tag - 'A' + 1);
+        if (tag == '.' || tag == 'b') return 0;
+        if (tag < 'o' || tag > 'y') return kNoTag;
+        // A mail program may break a line after a prefix. With no letter, a prefix is state 1.
+        size_t next = at + 1;
+        while (next < text.size() && is_space(text[next])) ++next;
+        if (tag == 'o' || next == text.size() || !is_letter(text[next])) return 1;
+        at = next;
+        return checked((tag - 'p' + 1) * kLetters + text[at] - 'A' + 1);
+    }
+
+    void add_run(uint64_t x, uint64_t y, uint64_t length, unsigned state) {
+        for (; state; state &= state - 1) builders_[std::countr_zero(state)].add_run(x, y, length);
+    }
+
+    std::vector<Square> finish() {
+        std::vector<Square> planes;
+        for (Builder& builder : builders_) planes.push_back(builder.finish());
+        return planes;
+    }
+
+private:
+    int checked(int state) const { return state < states_ ? state : kNoTag; }
+
+    int states_;
+    std::vector<Builder> builders_;  // one for each bit of the state
+};
+
+template <class Cells>
+RleRead read_items(Mutator& mutator, std::string_view text, Cells cells) {
+    constexpr size_t kBytesPerSafepoint = 4096;
     uint64_t x = 0, y = 0, count = 0;
-    size_t item = 0;
+    size_t item_start = 0, next_safepoint = 0;
     bool counted = false;
     for (size_t at = 0; at < text.size(); ++at) {
-        if (at % 4096 == 0) {
+        if (at >= next_safepoint) {
             mutator.call.fraction_done = double(at) / double(text.size());
             mutator.safepoint();
+            next_safepoint = at + kBytesPerSafepoint;
         }
         const char character = text[at];
         if (character >= '0' && character <= '9') {
@@ -24,45 +92,90 @@ RleRead read_rle(Mutator& mutator, std::string_view text) {
             if (count > kMaxRleCount) break;
             continue;
         }
-        if (character == 'o' || character == 'b' || character == '$') {
+        const int state = character == '$' ? 0 : cells.state(text, at);
+        if (state != kNoTag) {
             count += !counted;
             if (count == 0) break;
-            if (character == 'o') builder.add_run(x, y, count);
+            if (state > 0) cells.add_run(x, y, count, state);
             x += count;
             if (character == '$') x = 0, y += count;
             count = 0, counted = false;
-        } else if (character != ' ' && (character < '\t' || character > '\r')) {
+        } else if (!is_space(character)) {
             break;
         }
-        if (!counted) item = at + 1;
+        if (!counted) item_start = at + 1;
     }
-    return {builder.finish(), x, y, item};
+    return {cells.finish(), x, y, item_start};
 }
 
-PagedText write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t top) {
-    constexpr size_t kLineLength = 70;
-    PagedText text;
-    char line[kLineLength + 32];
-    char* end = line;
-    const auto write = [&](uint64_t count, char tag) {
-        char* const item = end;
-        if (count > 1) end = std::to_chars(end, std::end(line) - 1, count).ptr;
-        *end++ = tag;
-        if (end > line + kLineLength) {
-            text.add_line(line, item);
-            end = std::copy(item, end, line);
+// Puts items on lines, and never breaks a line inside one.
+class ItemWriter {
+public:
+    void write(uint64_t count, char tag, char prefix = 0) {
+        char* const item = end_;
+        if (count > 1) end_ = std::to_chars(end_, std::end(line_) - 2, count).ptr;
+        if (prefix) *end_++ = prefix;
+        *end_++ = tag;
+        if (end_ > line_ + kLineLength) {
+            text_.add_line(line_, item);
+            end_ = std::copy(item, end_, line_);
         }
-    };
+    }
+
+    void write_state(uint64_t count, int state) {
+        if (state == 0) return write(count, '.');
+        const int prefix = (state - 1) / kLetters;
+        write(count, char('A' + (state - 1) % kLetters), char(prefix ? 'p' + prefix - 1 : 0));
+    }
+
+    PagedText finish() {
+        write(1, '!');
+        text_.add_line(line_, end_);
+        return std::move(text_);
+    }
+
+private:
+    static constexpr size_t kLineLength = 70;
+
+    PagedText text_;
+    char line_[kLineLength + 32];
+    char* end_ = line_;
+};
+
+// `write_run(writer, count, state)` spells a run.
+template <class WriteRun>
+PagedText write_items(Mutator& mutator, Square edges, Patches patches, uint64_t left, uint64_t top,
+                      WriteRun write_run) {
+    ItemWriter writer;
     uint64_t x = left, y = top;
-    bool alive = false;
-    CellReader(mutator, [&](uint64_t edge_x, uint64_t edge_y) {
-        if (edge_y > y) write(edge_y - std::exchange(y, edge_y), '$'), x = left;
-        if (edge_x > x) write(edge_x - std::exchange(x, edge_x), alive ? 'o' : 'b');
-        alive = !alive;
+    int state = 0;
+    StateReader(mutator, patches, [&](uint64_t edge_x, uint64_t edge_y, uint8_t change) {
+        if (edge_y > y) writer.write(edge_y - std::exchange(y, edge_y), '$'), x = left;
+        if (edge_x > x) write_run(writer, edge_x - std::exchange(x, edge_x), state);
+        state ^= change;
     }).read(edges);
-    write(1, '!');
-    text.add_line(line, end);
-    return text;
+    return writer.finish();
+}
+
+}  // namespace
+
+RleRead read_rle(Mutator& mutator, std::string_view text) {
+    return read_items(mutator, text, TwoStateCells(mutator));
+}
+
+RleRead read_state_rle(Mutator& mutator, std::string_view text, int states) {
+    return read_items(mutator, text, MultiStateCells(mutator, states));
+}
+
+PagedText write_rle(Mutator& mutator, Square edges, Patches patches, uint64_t left, uint64_t top) {
+    const auto two_states = [](ItemWriter& writer, uint64_t count, int state) {
+        writer.write(count, state ? 'o' : 'b');
+    };
+    const auto more_states = [](ItemWriter& writer, uint64_t count, int state) {
+        writer.write_state(count, state);
+    };
+    return patches.level == 0 ? write_items(mutator, edges, patches, left, top, two_states)
+                              : write_items(mutator, edges, patches, left, top, more_states);
 }
 
 }  // namespace hashlife

@@ -1,9 +1,11 @@
-// The body of an RLE file, in its plain spelling. hashlife/formats/rle.py does the rest.
+// The runs of an RLE file. hashlife/formats/rle.py does the rest.
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "formats/paged_text.hpp"
+#include "kernel/patches.hpp"
 #include "store/mutator.hpp"
 
 namespace hashlife {
@@ -13,7 +15,9 @@ constexpr uint64_t kMaxRleCount = 999'999'999;
 constexpr size_t kMaxRleBytes = size_t(1) << 34;
 
 struct RleRead {
-    Square square;  // its corner is where the reading began
+    // For each bit of the state, lowest first, the cells that have it set. Their corner is where
+    // the reading began.
+    std::vector<Square> planes;
     uint64_t x, y;  // where the next item would go
     size_t stop;    // the offset of the first item not read, with its count; or the text's length
 };
@@ -22,8 +26,13 @@ struct RleRead {
 // kMaxRleCount.
 RleRead read_rle(Mutator& mutator, std::string_view text);
 
-// Lines of at most 70 characters, ending in `!`. The cells of `edges` are those where a run begins
-// or just after one ends, and (left, top) in it is where the writing begins.
-PagedText write_rle(Mutator& mutator, Square edges, uint64_t left, uint64_t top);
+// The same with the tags of states too: `.`, `A` to `X`, and `pA` to `yO`. It also stops at a state
+// that is not below `states`.
+RleRead read_state_rle(Mutator& mutator, std::string_view text, int states);
+
+// Lines of at most 70 characters, ending in `!`. Each cell of `edges` holds the XOR of the
+// pattern's state there and its state one cell to the left, so only the ends of runs are visited.
+// The writing begins at the cell (left, top) of `edges`.
+PagedText write_rle(Mutator& mutator, Square edges, Patches patches, uint64_t left, uint64_t top);
 
 }  // namespace hashlife

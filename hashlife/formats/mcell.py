@@ -1,0 +1,102 @@
+"""MCell, `.mcl`: `#` lines for the rule, the board and comments, and runs on `#L` lines.
+
+We only read it, and do so as Golly does.
+"""
+
+import re
+
+from hashlife.engine.tree import Cell, Tree
+from hashlife.formats.labels import Labels, read_integer
+from hashlife.formats.runs import STATE_TAGS, Runs, state_tag, tag_state
+from hashlife.formats.text import Text, shortened
+from hashlife.pattern.pattern import Pattern
+
+# MCell's game "Rules table" gives a rule as a list of numbers. These two are known by their lists.
+_LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
+_HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+# A longer list that starts as History's is a version of it with its states in another order.
+_EXTENDED_HISTORY_STATES = {8: 4, 3: 5, 5: 3}
+
+_ITEMS = b"0123456789$.ABCDEFGHIJKLMNOPQRSTUVWXabcdefghij"
+_TO_RLE_PREFIXES = bytes.maketrans(b"abcdefghij", STATE_TAGS[-10:])
+
+
+def read(text: Text, labels: Labels) -> Pattern:
+    settings: dict[str, tuple[int, str]] = {}
+    items, last_number = [], text.first_line
+    for number, line, _ in text.lines():
+        if not line.startswith("#"):
+            raise text.error(
+                f"expected a line that starts with '#', found {shortened(line)}", number
+            )
+        key, words = re.split(r"\s", line + " ", maxsplit=1)
+        if key == "#L":
+            # Line ends are kept, so that a fault in the runs is reported on its own line.
+            items += [b"\n" * (number - last_number), _line_items(text, number, words)]
+            last_number = number
+        elif key in ("#GOLLY", "#RULE", "#GAME", "#BOARD", "#WRAP"):
+            settings.setdefault("#RULE" if key == "#GOLLY" else key, (number, words.strip()))
+        elif line[1:2] in ("D", "d"):
+            labels.note_comment(line[2:])
+    renumbering = _note_rule(text, labels, settings)
+    lettered = _with_rule_states(b"".join(items), labels.states, renumbering)
+    tree = Runs(lettered, text.first_line, labels, lettered=True).tree
+    return labels.pattern(tree, _corner(tree, labels))
+
+
+def _line_items(text: Text, number: int, words: str) -> bytes:
+    """The runs of a `#L` line, spelt as in RLE. A count that ends the line counts nothing."""
+    items = "".join(words.split()).encode()
+    text.check_characters(number, items, _ITEMS, "a count, a state's letter, '.' or $")
+    if re.search(rb"[a-j](?![A-X])", items):
+        raise text.error("expected a letter from A to X after each of a to j", number)
+    return items.rstrip(b"0123456789").translate(_TO_RLE_PREFIXES)
+
+
+def _note_rule(text: Text, labels: Labels, settings: dict[str, tuple[int, str]]) -> dict[int, int]:
+    """Notes the rule with its board, and returns the states that it numbers differently."""
+    number, rule = settings.get("#RULE", (text.first_line, "B3/S23"))
+    renumbering = _EXTENDED_HISTORY_STATES if rule.startswith(_HISTORY_TABLE + ",") else {}
+    if rule == _HISTORY_TABLE or renumbering:
+        rule = "LifeHistory"
+    elif rule == _LIFE_TABLE:
+        rule = "B3/S23"
+    elif labels.options.rule is None and re.fullmatch(r"[0-9,]{30,}", rule):
+        raise text.error(
+            "the rule is one of MCell's tables of numbers, of which only Life and LifeHistory are "
+            "known; name the rule in a line such as '#GOLLY WireWorld' above it",
+            number,
+        )
+    if "#BOARD" in settings:
+        board_line, board = settings["#BOARD"]
+        size = re.fullmatch(r"([0-9]++)\s*+[xX]\s*+([0-9]++)", board)
+        if not size:
+            raise text.error(
+                f"expected a board such as 80x60, found {shortened(board)}", board_line
+            )
+        wrap_line, wrap = settings.get("#WRAP", (board_line, "0"))
+        with text.blame(wrap_line):
+            rule += f":{'T' if read_integer(wrap, '#WRAP') else 'P'}{size[1]},{size[2]}"
+    labels.note_rule(rule, number)
+    return renumbering
+
+
+def _with_rule_states(items: bytes, states: int, renumbering: dict[int, int]) -> bytes:
+    """The items with each state renumbered, and any that the rule lacks made state 1."""
+    tags = {}
+    for tag in set(re.findall(rb"[p-y]?[A-X]", items)):
+        written = tag_state(tag.decode())
+        state = renumbering.get(written, written)
+        tags[tag] = state_tag(state if state < states else 1).encode()
+    if all(old == new for old, new in tags.items()):
+        return items
+    return re.sub(rb"[p-y]?[A-X]", lambda tag: tags[tag[0]], items)
+
+
+def _corner(tree: Tree, labels: Labels) -> Cell:
+    """The cells are laid from the grid's corner, and then moved by half of the room left over."""
+    grid = labels.rule._grid
+    if grid is None:
+        return 0, 0
+    spare_x, spare_y = grid.width + 1 - tree.bounds.width, grid.height + 1 - tree.bounds.height
+    return grid.left + max(spare_x, 0) // 2, grid.top + max(spare_y, 0) // 2
