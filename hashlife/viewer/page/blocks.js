@@ -18,7 +18,8 @@ const OPACITIES = Uint8Array.from({ length: 256 }, (_, shade) =>
   Math.round(255 * (FAINTEST + (1 - FAINTEST) * Math.sqrt(2 ** (-shade / SHADES_PER_HALVING)))),
 );
 const HAIRLINE = 10 * TILE; // live blocks in 3 by 3 tiles: a line or two across them
-const LONE = 4; // live blocks in 7 by 7 tiles: one small object can straddle four
+const LONE = 4; // live blocks within reach, since one small object can straddle four
+const LONE_REACH = 3; // tiles
 
 export class BlockImage {
   /**
@@ -121,27 +122,25 @@ export class BlockImage {
     }
   }
 
-  /**
-   * Gives the full colour to what is too thin to be seen in a tint, and returns the lone blocks.
-   * @param {Ink} ink @param {boolean} thicken Whether to tint the empty pixels beside them too.
-   */
-  embolden(ink, thicken) {
+  /** Makes lines that are one block thin into bold ones. @param {Ink} ink */
+  thickenHairlines(ink) {
     const { pixels, width } = this;
-    const lone = [];
     for (const tile of this.tiles) {
-      const company = this.countAround(tile, 1);
-      if (company > HAIRLINE) continue;
-      const blocks = this.liveBlocks(tile);
-      if (company <= LONE && this.countAround(tile, 3) <= LONE) lone.push(...blocks);
-      for (const { x, y, node } of blocks) {
+      if (this.countAround(tile, 1) > HAIRLINE) continue;
+      for (const { x, y, node } of this.liveBlocks(tile)) {
         const at = y * width + x;
         pixels[at] = ink(node) | (OPACITIES[0] << 24);
-        if (!thicken) continue;
         for (const step of [x ? -1 : 0, x < width - 1 ? 1 : 0, -width, width]) {
           if (pixels[at + step] === 0) pixels[at + step] = ink(node) | (OPACITIES[255] << 24);
         }
       }
     }
-    return lone;
+  }
+
+  /** The live blocks that have next to nothing round them. */
+  loneBlocks() {
+    return this.tiles
+      .filter((tile) => [0, LONE_REACH].every((reach) => this.countAround(tile, reach) <= LONE))
+      .flatMap((tile) => this.liveBlocks(tile));
   }
 }

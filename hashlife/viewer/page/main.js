@@ -44,14 +44,20 @@ class Page {
     this.canvas = /** @type {HTMLCanvasElement} */ (element("cells"));
     this.painter = new Painter(this.canvas, contents.tree);
     this.explorer = new Explorer(contents, this.canvas, () => this.redrawSoon());
-    this.colors = contents.colors.length && contents.tree.meanColors(contents.colors.map(asPixel));
+    const stateColors = contents.colors.map(asPixel);
+    /** Of each node, if the rule has colours. */
+    this.colors = stateColors.length ? contents.tree.meanColors(stateColors) : null;
     /** @type {import("./camera.js").Offset | null} */
     this.pointer = null;
+    /** The timers that are running, or 0. */
     this.pending = { redraw: 0, address: 0, play: 0 };
 
     if (contents.region) this.explorer.moveTo(this.explorer.whole(contents.region));
     this.readAddress(location.href);
-    this.listen();
+    this.watchButtonsAndKeys();
+    this.watchCanvas();
+    this.watchFields();
+    this.watchBrowser();
   }
 
   describePattern() {
@@ -67,7 +73,7 @@ class Page {
     element("states").hidden = !colors.length;
   }
 
-  listen() {
+  watchButtonsAndKeys() {
     const { explorer } = this;
     /** What each button does, by its id. The buttons name their own keys. @type {Record<string, () => void>} */
     const buttons = {
@@ -96,6 +102,7 @@ class Page {
     }
     addEventListener("keydown", (event) => {
       const act = keys[event.key] ?? keys[event.key.toLowerCase()];
+      // A button that has the focus keeps the space bar, and a slider the arrows.
       const ownedBy = event.key === " " ? "button" : event.key.startsWith("Arrow") ? "input" : null;
       const isTaken = ownedBy && document.activeElement?.matches(ownedBy);
       if (!act || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -103,10 +110,14 @@ class Page {
       event.preventDefault();
       act();
     });
+  }
 
+  watchCanvas() {
+    const { explorer } = this;
     watchGestures(this.canvas, {
       drag: (x, y) => explorer.drag(x, y),
       zoom: (doublings, at) => explorer.zoomBy(doublings, at),
+      // Where cells can already be made out, it only zooms in.
       doubleTap: (at) =>
         explorer.camera.zoom > -2 ? explorer.showCellsNear(at) : explorer.zoomBy(-1, at),
       point: (at) => {
@@ -114,11 +125,19 @@ class Page {
         this.writePosition();
       },
     });
+  }
+
+  watchFields() {
+    const { explorer } = this;
     element("timeline").addEventListener("input", () => this.pauseAt(+input("timeline").value));
     element("zoom").addEventListener("input", () => {
       explorer.zoomBy(-input("zoom").value - explorer.camera.zoom);
     });
     element("where").addEventListener("submit", (event) => this.goWhereAsked(event));
+  }
+
+  watchBrowser() {
+    const { explorer } = this;
     addEventListener("hashchange", (event) => this.readAddress(event.newURL));
     new ResizeObserver(() => {
       if (explorer.following) explorer.moveTo(explorer.whole(), true);
@@ -185,7 +204,8 @@ class Page {
   /** @param {string} url */
   readAddress(url) {
     const { explorer } = this;
-    const fields = new URLSearchParams(new URL(url).hash.slice(1));
+    // A plus sign is a sum here, as in 2^60+5, and not a space.
+    const fields = new URLSearchParams(new URL(url).hash.slice(1).replaceAll("+", "%2B"));
     const [generation, x, y] = ["generation", "x", "y"].map((key) =>
       parseInteger(fields.get(key) ?? ""),
     );
@@ -217,8 +237,9 @@ class Page {
     const { canvas, colors, contents, explorer } = this;
     const { camera, frame, size } = explorer;
     const [width, height] = [size.width, size.height].map((n) => Math.ceil(n * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height)
+    if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
+    }
 
     const style = getComputedStyle(canvas);
     const live = asPixel(style.getPropertyValue("--live").trim());

@@ -55,7 +55,7 @@ export function briefly(number) {
  * @param {string} text
  */
 export function parseInteger(text) {
-  const plain = text.toLowerCase().replace(/\s|,(?=\d{3}(?!\d))/g, "");
+  const plain = text.toLowerCase().replace(/[,\s](?=\d{3}(?!\d))|\s(?=\D|$)|\B\s/g, "");
   let total = 0n;
   for (const term of plain
     .replaceAll("−", "-")

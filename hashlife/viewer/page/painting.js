@@ -44,7 +44,7 @@ export class Painter {
     const pitch = devicePixelRatio * 2 ** (level - camera.zoom);
     const { blocks, left, top } = this.blocksInSight(root, camera, level, pitch);
     blocks.shade(ink);
-    const lone = blocks.embolden(ink, level >= THICKEN_FROM_LEVEL);
+    if (level >= THICKEN_FROM_LEVEL) blocks.thickenHairlines(ink);
 
     screen.fillStyle = background;
     screen.fillRect(0, 0, width, height);
@@ -56,7 +56,7 @@ export class Painter {
     screen.drawImage(buffer.canvas, left, top, image.width * pitch, image.height * pitch);
     if (pitch >= LINES_FROM * devicePixelRatio) this.ruleLines(left, top, pitch, background);
     if (grid) this.greyOutside(grid, camera);
-    for (const { x, y, node } of pitch < 2 * devicePixelRatio ? lone : []) {
+    for (const { x, y, node } of pitch < 2 * devicePixelRatio ? blocks.loneBlocks() : []) {
       this.drawDot(left + (x + 0.5) * pitch, top + (y + 0.5) * pitch, ink(node));
     }
     return blocks.tiles.some((tile) =>

@@ -213,6 +213,7 @@ def test_typed_coordinates_are_read_exactly_or_refused(show):
     reader = show(load("block"))
     typed = {
         " \N{MINUS SIGN}1,000 ": -1000,
+        "12 345": 12345,
         "2.5E17": 25 * 10**16,
         "3*2^60 + 1": 3 * 2**60 + 1,
         "-10**22-1": -(10**22) - 1,
@@ -222,8 +223,10 @@ def test_typed_coordinates_are_read_exactly_or_refused(show):
         reader.tab.fill("#x", text)
         reader.press("Enter")
         assert reader.text("at-x") == f"{x:,}".replace("-", "\N{MINUS SIGN}")
+    reader.look_at("2^60+5", "-1e3", -3)
+    assert reader.view() == (2**60 + 5, -1000, -3)
     reader.press("g")
-    for text in "", "1.5", "1,5", "2.5^2", "ten", "1+", "9^9999999999", "1e99999":
+    for text in "", "1.5", "1,5", "2^6 5", "2.5^2", "ten", "1+", "9^9999999999", "1e99999":
         reader.tab.fill("#y", text)
         reader.press("Enter")
         assert reader.tab.is_visible("#complaint"), text

@@ -1,8 +1,10 @@
 """What `save_page` writes, and what it refuses. test_page_browser.py opens the pages."""
 
 import itertools
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -97,3 +99,13 @@ def test_saving_needs_neither_matplotlib_nor_numpy(path):
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)
     assert path.read_text(encoding="utf-8").startswith("<!doctype html>")
+
+
+def test_the_sample_page_has_todays_script_and_style(path):
+    def without_cells(page):
+        return re.sub(r'(?<=octet-stream">)[^<]*', "", page.read_text(encoding="utf-8"))
+
+    save_page(load("breeder"), path)
+    sample = Path(__file__).parents[3] / "docs/gallery/breeder.html"
+    is_current = without_cells(sample) == without_cells(path)
+    assert is_current, "make it again, with page() in docs/gallery/make.py"
