@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from hashlife import _core
 from hashlife._core import LEAF_LEVEL, Automaton
-from hashlife.engine.states import from_patches, patch_level_for
+from hashlife.engine.states import from_patches, patch_level_of
 from hashlife.engine.stepping import circuit_of, two_state_rule
 from hashlife.engine.tree import OddTree, Tree
 from hashlife.rules.counting import terms_for
@@ -34,7 +34,7 @@ _LISTED_STATES = 16  # the kernel knows that any higher state just counts on
 def jump(tree: Tree, rule: Rule, generations: int, threads: int | None) -> Tree:
     """The cells that many generations later on the unbounded plane, whatever the rule's grid."""
     odd = isinstance(tree, OddTree)
-    native = base_case(rule._family, odd, patch_level_for(rule.states))
+    native = base_case(rule._family, odd, patch_level_of(rule))
     later = tree.patches.jump(native, generations, threads)
     return from_patches(later, rule, odd != generations % 2)
 

@@ -25,6 +25,7 @@ from hashlife.engine.states import (
     in_state,
     joined,
     patch_level_for,
+    patch_level_of,
     patches_of,
 )
 from hashlife.engine.tree import OddTree, Tree, filled, level_for
@@ -124,7 +125,7 @@ class _Stepper:
         return self._within_halo(tree, count), count, 0
 
     def _as_array(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
-        grid, odd, level = self.grid, isinstance(tree, OddTree), patch_level_for(self.rule.states)
+        grid, odd, level = self.grid, isinstance(tree, OddTree), patch_level_of(self.rule)
         x, y = grid.left << level, grid.top << level
         node, count, period = _core.run_grid(
             tree.patches.window(x, y, level_for(max(grid.width, grid.height) << level)),
@@ -139,7 +140,7 @@ class _Stepper:
 
     def _within_walls(self, tree: Tree, count: int) -> Tree:
         rule, odd, wall = self.rule, isinstance(tree, OddTree), self.rule.states
-        level = patch_level_for(wall + 1)
+        level = max(patch_level_for(wall + 1), patch_level_of(rule))
         # Along an infinite side, the walls are as long as light can travel.
         inside = self.grid.across(padded(tree.bounds, count * self.range))
         walls = filled(padded(inside, self.range)) - filled(inside)
@@ -147,7 +148,7 @@ class _Stepper:
         bits = joined([tree, in_state(walls, wall, level)]).patches
         later = StateTree(bits.jump(native, count, self.threads), level).crop(inside)
         later = later.around(later.bounds)
-        return from_patches(patches_of(later, patch_level_for(wall)), rule, odd != count % 2)
+        return from_patches(patches_of(later, patch_level_of(rule)), rule, odd != count % 2)
 
     def _within_halo(self, tree: Tree, count: int) -> Tree:
         reach = count * self.range

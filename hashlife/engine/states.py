@@ -33,6 +33,11 @@ def patch_level_for(states: int) -> int:
     return 0 if states <= 2 else 1 if states <= 16 else 2
 
 
+def patch_level_of(rule: Rule) -> int:
+    """The size of patch that the rule runs in. A larger one makes HashLife's base case smaller."""
+    return 2 if rule.states > 2 and rule._family.suits_machines else patch_level_for(rule.states)
+
+
 def _capacity(patch_level: int) -> int:
     return (2, 16, MAX_STATES)[patch_level]
 
@@ -258,7 +263,7 @@ def in_state(cells: Tree, state: int, patch_level: int) -> StateTree:
 def from_patches(patches: Tree, rule: Rule, odd: bool) -> Tree:
     """The tree for bits that the rule has made, at a generation that is odd or even."""
     if rule.states > 2:
-        return StateTree(patches, patch_level_for(rule.states), rule.states)
+        return StateTree(patches, patch_level_of(rule), rule.states)
     return OddTree(patches.node, patches.x, patches.y) if odd and rule._strobes else patches
 
 
@@ -269,7 +274,7 @@ def fitted(tree: Tree, rule: Rule, odd: bool) -> Tree:
             f"a cell has state {max(tree.state_counts())}, but {rule} has only 0 to "
             f"{rule.states - 1}; only() keeps the cells of some states"
         )
-    level = patch_level_for(rule.states)
+    level = patch_level_of(rule)
     if (
         isinstance(tree, StateTree)
         and tree.patch_level == level

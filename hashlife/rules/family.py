@@ -60,6 +60,11 @@ class Family(ABC):
         return False
 
     @property
+    def suits_machines(self) -> bool:
+        """Whether its patterns are mostly built of small parts that recur, as circuits are."""
+        return False
+
+    @property
     def symmetries(self) -> tuple[str, ...]:
         """The transforms that are known to commute with the rule, starting with `identity`."""
         return ("identity",) if self.plain_table is None else symmetries_of(self.plain_table)

@@ -87,6 +87,10 @@ class WireWorld(Extended):
         return "WireWorld"
 
     @property
+    def suits_machines(self) -> bool:
+        return True
+
+    @property
     def outcomes(self) -> Outcomes:
         return Outcomes((1,), (0, 2, 3, 3), (0, 2, 3, 1))
 

@@ -51,6 +51,10 @@ class NamedRule(Family):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def suits_machines(self) -> bool:
+        return True
+
     @cached_property
     def plain_table(self) -> int | None:
         plain = self.states == 2 and not self.fills_empty_space

@@ -135,43 +135,59 @@ uint64_t neighbours_of(const uint8_t* cell, size_t width) {
     return rule.compute(rule.context, block);
 }
 
-// A cell stays as it is unless its block changed in the last generation, and most blocks don't.
-void by_cache(const Sweep& sweep, const CachedRule& rule) {
-    const auto [cells, next, changes, width, height, inset] = sweep;
-    for (size_t at = (inset - 1) * width; at < (height - inset + 1) * width; at += kWidth) {
-        const auto changed = [&, cells = cells, next = next](size_t place) {
-            return load(cells + place) ^ load(next + place);
-        };
-        store(changes + at, changed(at - 1) | changed(at) | changed(at + 1));
+// An odd multiplier loses nothing. The product's top bits choose the entry, which holds its other
+// bits, a 1, the centre and the answer. So a match is exact.
+uint8_t cached(const CachedRule& rule, uint64_t seen, const uint8_t* cell, size_t width) {
+    constexpr int kBits = CachedRule::kCacheBits;
+    const uint64_t mixed = (neighbours_of(cell, width) & seen) * 0x9e3779b97f4a7c15;
+    const uint64_t centre = *cell, tag = mixed << kBits | 1 << 16 | centre << 8;
+    uint64_t* const slot = rule.cache + (mixed >> (64 - kBits) ^ centre);
+    uint64_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    if ((entry ^ tag) > 0xff) {
+        entry = tag | compute(rule, cell, width);
+        __atomic_store_n(slot, entry, __ATOMIC_RELAXED);
     }
-    std::memcpy(next + (inset - 1) * width, cells + (inset - 1) * width,
-                (height - 2 * inset + 2) * width);
+    return uint8_t(entry);
+}
 
-    uint8_t sees[12] = {};
-    std::memcpy(sees, rule.sees, 9);
-    const uint64_t seen = neighbours_of(sees + 4, 3);
-    uint64_t* const cache = rule.cache;
-    for (size_t row = inset * width; row < (height - inset) * width; row += width) {
-        for (size_t x = inset; x < width - inset; x += kWidth) {
-            const uint8_t* const near = changes + row + x;
-            uint32_t active = nonzero_bits(load(near - width) | load(near) | load(near + width));
-            if (width - inset - x < kWidth) active &= (1u << (width - inset - x)) - 1;
-            for (; active; active &= active - 1) {
-                const size_t at = row + x + __builtin_ctz(active);
-                // An odd multiplier loses nothing. The product's top bits choose the entry, which
-                // holds its other bits, a 1, the centre and the answer. So a match is exact.
-                constexpr int kBits = CachedRule::kCacheBits;
-                const uint64_t mixed =
-                    (neighbours_of(cells + at, width) & seen) * 0x9e3779b97f4a7c15;
-                const uint64_t centre = cells[at], tag = mixed << kBits | 1 << 16 | centre << 8;
-                uint64_t* const slot = cache + (mixed >> (64 - kBits) ^ centre);
-                uint64_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
-                if ((entry ^ tag) > 0xff) {
-                    entry = tag | compute(rule, cells + at, width);
-                    __atomic_store_n(slot, entry, __ATOMIC_RELAXED);
-                }
-                next[at] = uint8_t(entry);
-            }
+// Of 64 cells from the start of a row, those that need a next state. Where rows don't divide 64,
+// it is all of them, which only wastes a little.
+uint64_t wanted_columns(size_t width, size_t inset) {
+    if (width > 64 || (width & (width - 1))) return ~uint64_t(0);
+    uint64_t columns = ~uint64_t(0) >> (64 - (width - 2 * inset)) << inset;
+    for (; width < 64; width *= 2) columns |= columns << width;
+    return columns;
+}
+
+// A cell stays as it is unless its block changed in the last generation, and most blocks don't.
+void by_cache(const Sweep& sweep, const CachedRule& shared_rule) {
+    const auto [cells, next, changes, width, height, inset] = sweep;
+    const size_t first = inset * width, last = (height - inset) * width;
+    for (size_t at = first - width; at < last + width; at += kWidth) {
+        store(changes + at, load(cells + at) ^ load(next + at));
+    }
+    std::memcpy(next + first - width, cells + first - width, last - first + 2 * width);
+
+    const CachedRule rule = shared_rule;  // a copy, which a store of a byte can't seem to change
+    const uint64_t seen = neighbours_of(rule.sees + 4, 3), columns = wanted_columns(width, inset);
+    // In a von Neumann rule the corners don't matter, and then neither do their changes.
+    const Bytes corners =
+        Bytes{} + uint8_t(rule.sees[0] | rule.sees[2] | rule.sees[6] | rule.sees[8]);
+    for (size_t start = first; start < last; start += 64) {
+        uint64_t active = 0;
+        for (size_t part = 0; part < 64; part += kWidth) {
+            const uint8_t* const middle = changes + start + part;
+            const uint8_t *const above = middle - width, *const below = middle + width;
+            const Bytes cross =
+                load(above) | load(middle - 1) | load(middle) | load(middle + 1) | load(below);
+            const Bytes diagonals =
+                load(above - 1) | load(above + 1) | load(below - 1) | load(below + 1);
+            active |= uint64_t(nonzero_bits(cross | (diagonals & corners))) << part;
+        }
+        if (last - start < 64) active &= (uint64_t(1) << (last - start)) - 1;
+        for (active &= columns; active; active &= active - 1) {
+            const size_t at = start + __builtin_ctzll(active);
+            next[at] = cached(rule, seen, cells + at, width);
         }
     }
 }

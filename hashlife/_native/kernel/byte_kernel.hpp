@@ -38,8 +38,8 @@ struct CachedRule {
     // `block` is the nine states in reading order.
     uint8_t (*compute)(const void* context, const uint8_t* block);
     const void* context;
-    uint64_t* cache;  // 2^kCacheBits entries, which start as 0
-    uint8_t sees[9];  // 0xff for each cell of the block that matters, else 0
+    uint64_t* cache;   // 2^kCacheBits entries, which start as 0
+    uint8_t sees[10];  // 0xff for each cell of the block that matters, else 0; then a spare byte
 };
 
 // Larger than Life. A cell's count of live neighbours is a weighted sum of a few entries in tables
