@@ -40,18 +40,19 @@ def _is_node(line):
     return line and line[0] in ".*$0123456789"
 
 
-def states_after(bgolly, source, generations, folder, algorithm, rules=None):
-    """The cells that Golly has that many generations after it opens a file, as (x, y): state.
-
-    They are moved so that their box starts at (0, 0), since its RLE has no position.
-    """
+def saved_after(bgolly, source, generation, folder, algorithm, rules=None):
+    """The RLE that Golly saves of a file at that generation. It has no position."""
     output = folder / "golly-result.rle"
-    options = ["-a", algorithm, "-q", "-q", "-m", generations, "-o", output]
-    options += ["-s", f"{rules or '/usr/share/golly/Rules'}/"]
     output.unlink(missing_ok=True)
-    subprocess.run(
-        [bgolly, *map(str, options), source], check=True, capture_output=True, timeout=120
-    )
+    options = ["-a", algorithm, "-q", "-q", "-m", generation, "-o", output]
+    options += ["-s", f"{rules or '/usr/share/golly/Rules'}/", source]
+    subprocess.run([bgolly, *map(str, options)], check=True, capture_output=True, timeout=120)
+    return output
+
+
+def states_after(*arguments):
+    """The same as a dict from (x, y) to state, moved so that its box starts at (0, 0)."""
+    output = saved_after(*arguments)
     body = "".join(line for line in output.read_text().splitlines() if line[:1] not in "#x")
     cells, x, y = {}, 0, 0
     for count, tag in re.findall(r"([0-9]*)([p-y]?[A-X]|[bo.$])", body):

@@ -11,11 +11,13 @@ Between strides we look for a cycle, after which any generation costs at most on
 """
 
 import math
+import warnings
 from array import array
 from functools import lru_cache
 
 from hashlife import _core
 from hashlife.base.geometry import ORIENTATIONS, Box, overlap, padded
+from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAGNITUDE, MAX_STATES
 from hashlife.engine.automata import automaton, base_case, jump
 from hashlife.engine.progress import tracking
@@ -45,6 +47,8 @@ _SHORT_STRIDES = 64
 
 def advance(tree: Tree, rule: Rule, grid: Grid, generations: int, threads: int | None) -> Tree:
     """The cells that many generations later. Any outside the grid last for just one step."""
+    if tree.box and grid.clearance(tree.box) < 0:
+        _warn_of_cells_outside(tree, rule, grid)
     stepper = _Stepper(rule, grid, threads)
     # Brent's method: compare with a saved state, which is renewed each time the strides double.
     saved, saved_at, strides, done = None, 0, 0, 0
@@ -65,6 +69,20 @@ def advance(tree: Tree, rule: Rule, grid: Grid, generations: int, threads: int |
             elif strides & (strides - 1) == 0:
                 saved, saved_at = tree, done
     return tree
+
+
+def _warn_of_cells_outside(tree: Tree, rule: Rule, grid: Grid) -> None:
+    lost = tree.population - tree.crop(grid.clip(tree.bounds)).population
+    spans = [
+        f"{axis} from {first} to {first + side - 1}"
+        for axis, first, side in [("x", grid.left, grid.width), ("y", grid.top, grid.height)]
+        if side
+    ]
+    warnings.warn(
+        f"the grid of {rule} has {' and '.join(spans)}; cells outside it vanish at the first step, "
+        f"and this pattern has {abbreviated(lost)}",
+        stacklevel=6,  # the caller of Pattern.advance
+    )
 
 
 def _motion(earlier: Tree, later: Tree, grid: Grid) -> tuple[int, int] | None:

@@ -1,11 +1,12 @@
 """The other families beside bgolly, on random cells: grids, rule files and the built-in rules."""
 
+import os
 import random
 
 import pytest
 
 import golly
-from hashlife import Pattern, Rule
+from hashlife import Pattern, Rule, RuleError, load
 
 
 def agree(bgolly, folder, cells, text, generations, algorithm, rule=None, rules=None):
@@ -37,7 +38,8 @@ def test_grids(rule, grid, bgolly, tmp_path):
 @pytest.mark.parametrize("grid", ["P12,9", "T12,9", "K12*,9", "C12,9", "S12"])
 def test_cells_outside_the_grid_are_neighbours_for_one_step(grid, bgolly, tmp_path):
     cells = {(x + 3, y + 2): 1 for x, y in soup(grid, [0, 1], 12, 9)}
-    agree(bgolly, tmp_path, cells, f"B3/S23:{grid}", 3, "QuickLife")
+    with pytest.warns(UserWarning, match="x from -6 to 5 and .* vanish at the first step"):
+        agree(bgolly, tmp_path, cells, f"B3/S23:{grid}", 3, "QuickLife")
 
 
 @pytest.mark.parametrize(
@@ -109,3 +111,34 @@ def test_random_tables_with_bound_variables(neighbourhood, states, bgolly, tmp_p
         path.write_text("\n".join(lines) + "\n")
         cells, rule = soup(1, used, 24), Rule.from_file(path)
         agree(bgolly, tmp_path, cells, "Random", 3, "RuleLoader", rule, tmp_path)
+
+
+def algorithm_for(rule):
+    name = str(rule).partition(":")[0]
+    if name in ("JvN29", "Nobili32"):
+        return "JvN"
+    if "," in name or name.count("/") == 2:
+        return "Larger than Life" if "," in name else "Generations"
+    return "QuickLife" if rule.states == 2 and not rule._source else "RuleLoader"
+
+
+def test_gollys_patterns_of_every_other_rule_advance_as_in_golly(bgolly, golly_patterns, tmp_path):
+    """One pattern of each rule. With HASHLIFE_EVERY_PATTERN set, it takes them all, and longer."""
+    every, compared = "HASHLIFE_EVERY_PATTERN" in os.environ, set()
+    for path in sorted(golly_patterns.rglob("*.*"), key=lambda path: path.stat().st_size):
+        if path.suffix in (".lua", ".zip") or (path.stat().st_size > 10_000 and not every):
+            continue
+        try:
+            pattern = load(path, marks=True)
+        except RuleError as error:
+            assert "Hutton32" in str(error)
+            continue
+        rule = pattern.rule
+        if str(rule) == "B3/S23" or (not every and (rule in compared or rule._range > 10)):
+            continue
+        later = pattern.advance((301 if every else 101) if rule._range <= 10 else 3)
+        saved = golly.saved_after(bgolly, path, later.generation, tmp_path, algorithm_for(rule))
+        theirs = load(saved, rule=rule).replace(generation=later.generation)
+        assert theirs.normalized() == later.normalized(), path
+        compared.add(rule)
+    assert len(compared) > 80

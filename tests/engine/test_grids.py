@@ -1,0 +1,78 @@
+"""Cycles and long jumps on bounded grids. test_families.py checks the steps themselves."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import naive_rules
+from hashlife import Pattern, load, soup
+from hashlife.engine.grids import find_cycle
+
+GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+
+
+class Stop(Exception):
+    pass
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from(["B3/S23", "B36/S125", "B017/S1", "345/2/4", "LifeHistory"]),
+    st.sampled_from(["T6,5", "T7+2,5", "P7,6", "K6*,5", "C6,6", "S6"]),
+    st.integers(0, 1000),
+)
+def test_a_small_grid_reaches_any_generation_by_its_cycle(rule, grid, seed):
+    pattern = Pattern(soup(5, 5, seed=seed).shift(-2, -2).cells(), rule=f"{rule}:{grid}")
+    history, later = {}, pattern
+    while later not in history:
+        history[later], later = len(history), later.advance()
+    start, period = history[later], len(history) - history[later]
+    assert find_cycle(pattern._tree, pattern.rule, len(history)) == (start, period)
+    assert find_cycle(pattern._tree, pattern.rule, max(start, period) - 1) is None
+    for far in 10**18, 10**100 + 1:
+        assert pattern.advance(far) == list(history)[start + (far - start) % period]
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        naive_rules.Grid("T", 100, 99),
+        naive_rules.Grid("T", 1009, 997),
+        naive_rules.Grid("T", 10**9 + 7, 10**9),
+        naive_rules.Grid("T", 700, 600, shift_x=13),
+        naive_rules.Grid("T", 0, 68),
+    ],
+    ids=repr,
+)
+def test_a_glider_on_a_torus_needs_no_whole_cycle(grid):
+    far = 10**18 // 4 + 12345
+    later = Pattern(GLIDER, rule=f"B3/S23{grid}").advance(4 * far)
+    assert set(later.cells()) == {grid.fold(x + far, y + far) for x, y in GLIDER}
+
+
+@pytest.mark.parametrize("grid", ["P1000,1000", "P0,700", "P3000000,3000000"])
+def test_a_glider_ends_as_a_block_at_the_wall_of_a_large_plane(grid):
+    later = Pattern(GLIDER, rule=f"B3/S23:{grid}").advance(10**18)
+    assert (later.population, later.box[2:]) == (4, (2, 2))
+    assert later.box.bottom == later.rule.bounds[1] // 2
+
+
+@pytest.mark.parametrize("grid", ["K600*,600", "C500,500", "S500", "S3000"])
+def test_ash_on_a_large_twisted_grid_reaches_any_generation(grid):
+    pattern = (load("pentadecathlon") | load("blinker").shift(30, 0)).replace(rule=f"Life:{grid}")
+    assert pattern.advance(10**18) == pattern.advance(10**18 % 30)
+
+
+@pytest.mark.parametrize("rule", ["B2/S:T300,300", "B2/S:T900,900", "/2/3:P900,900"])
+def test_progress_rises_and_can_cancel(rule):
+    pattern, heard = Pattern(soup(50, 50, seed=1).cells(), rule=rule), []
+
+    def listen(done):
+        heard.append(done)
+        if len(heard) == 3:
+            raise Stop
+
+    with pytest.raises(Stop):
+        pattern.advance(10**9, progress=listen)
+    assert heard == sorted(heard)
+    assert heard[-1] < 1
