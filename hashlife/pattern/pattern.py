@@ -5,11 +5,12 @@ from __future__ import annotations
 import enum
 import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hashlife.base import displays
 from hashlife.base.errors import LimitError, RuleError
-from hashlife.base.geometry import ORIENTATIONS, Box, Region, Transform, as_box
+from hashlife.base.geometry import Box, Region, Transform, as_box, as_orientation
 from hashlife.base.imports import import_whole
 from hashlife.base.integers import (
     Whole,
@@ -22,12 +23,15 @@ from hashlife.base.integers import (
 from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.states import StateTree, fitted
-from hashlife.engine.tree import Cell, Tree
+from hashlife.engine.tree import MAX_WORD_LEVEL, Cell, Tree, union
 from hashlife.pattern import search
+from hashlife.pattern.rewind import rewind
 from hashlife.rules.rule import LIFE, Rule, as_rule, without_marks
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+_PAIRS_AT_ONCE = 1 << 17
 
 
 class _Unchanged(enum.Enum):
@@ -76,8 +80,7 @@ class Pattern:
                 states = {_as_cell(pair): _as_state(state, rule) for pair, state in cells.items()}
                 return from_tree(StateTree.from_states(states, rule.states), rule, generation)
             cells = [pair for pair, state in cells.items() if not _is_zero(state)]
-        pairs = cells.tolist() if hasattr(cells, "tolist") else cells  # far quicker for an array
-        return from_tree(Tree.from_cells([_as_cell(pair) for pair in pairs]), rule, generation)
+        return from_tree(union(map(_tree_of_pairs, _batches(cells))), rule, generation)
 
     @staticmethod
     def from_array(
@@ -171,6 +174,27 @@ class Pattern:
         later._start = self if self._start is None and count else self._start
         return later
 
+    def rewind(self, generations: Whole, *, progress: Progress = None) -> Pattern:
+        """An earlier pattern that becomes this one. Its generation stops at 0.
+
+        This one must be made of still lifes, oscillators and spaceships that don't meet on the way
+        back, or it is a `ValueError`.
+        """
+        count = as_count(generations, "the number of generations")
+        with tracking(progress, "Rewinding") as tracker:
+            tree = rewind(self._tree, self._rule, self._generation, count, tracker)
+        generation = max(self._generation - count, 0)
+        return from_tree(tree, self._rule, generation, self._name, self._comments)
+
+    def envelope(self, generations: Whole, *, progress: Progress = None) -> Pattern:
+        """Every cell that is alive now, or at some time in the next so many generations."""
+        from hashlife.engine.envelope import envelope  # it imports every family of rules
+
+        count = as_count(generations, "the number of generations")
+        with tracking(progress, "Tracing the envelope") as tracker:
+            tree = envelope(self._tree, self._rule, count, tracker)
+        return from_tree(tree, self._rule, self._generation)
+
     def shift(self, dx: Whole, dy: Whole) -> Pattern:
         """The pattern moved `dx` to the right and `dy` down."""
         return self._with(self._tree.shift(as_integer(dx, "dx"), as_integer(dy, "dy")))
@@ -181,9 +205,12 @@ class Pattern:
 
     def transform(self, name: Transform) -> Pattern:
         """The pattern turned or mirrored about the cell (0, 0). The rule stays as it is."""
-        if name not in ORIENTATIONS:
-            raise ValueError(f"no transform is named {name!r}; try {', '.join(ORIENTATIONS)}")
-        return self._with(self._tree.reorient(ORIENTATIONS[name]))
+        return self._with(self._tree.reorient(as_orientation(name)))
+
+    def normalized(self) -> Pattern:
+        """The pattern moved so that its box starts at (0, 0)."""
+        box = self._tree.bounds
+        return self.shift(-box.x, -box.y)
 
     def cells(self, region: Region | None = None) -> Iterator[Cell]:
         """The live cells as `(x, y)`, in reading order. They are found as they are asked for."""
@@ -202,17 +229,27 @@ class Pattern:
             )
         return self._tree.to_array(box) if self._rule.states == 2 else self._tree.to_states(box)
 
-    def find(self, other: Pattern, *, progress: Progress = None) -> Pattern:
+    def find(
+        self,
+        other: Pattern,
+        *,
+        phases: bool = False,
+        orientations: bool = False,
+        progress: Progress = None,
+    ) -> Pattern:
         """A cell at the top-left corner of each place where `other` stands with a dead border.
 
-        Only that phase and orientation match, and the border is the ring of cells round its box.
+        The border is the ring of cells round its box. With `phases`, its other phases under this
+        pattern's rule match too, and with `orientations`, its turns and mirror images.
         """
         if not isinstance(other, Pattern):
             raise TypeError(f"find looks for a Pattern, not {type(other).__name__}")
         if not other:
             raise ValueError("can't find an empty pattern, which stands almost everywhere")
-        with tracking(progress, "Finding"):
-            return from_tree(search.find(self._tree, other._tree), self._rule, self._generation)
+        with tracking(progress, "Finding") as tracker:
+            forms = search.forms_of(other._tree, self._tree, self._rule, phases, orientations)
+            tree = search.find_any(self._tree, forms, tracker)
+        return from_tree(tree, self._rule, self._generation)
 
     def replace(
         self,
@@ -380,3 +417,25 @@ def _as_cell(pair: Sequence[Whole]) -> Cell:
     except (TypeError, ValueError) as error:
         raise type(error)("a cell is a pair (x, y); for a grid use Pattern.from_array") from None
     return as_coordinate(x, "a cell's x"), as_coordinate(y, "a cell's y")
+
+
+def _batches(pairs: Any) -> Iterator[Any]:
+    """A few pairs at a time, since Ctrl-C can't stop the sorting or conversion of one batch."""
+    if getattr(pairs, "ndim", 0) > 0:
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+            yield pairs[start : start + _PAIRS_AT_ONCE]
+    else:
+        remaining = iter(pairs)
+        while batch := list(islice(remaining, _PAIRS_AT_ONCE)):
+            yield batch
+
+
+def _tree_of_pairs(pairs: Any) -> Tree:
+    """From a list or an array. An array of machine integers needs no loop in Python."""
+    if type(pairs).__name__ == "ndarray" and pairs.dtype.kind in "iu" and pairs.shape[1:] == (2,):
+        corner = pairs.min(axis=0)
+        offsets = pairs.astype("u8") - corner.astype("u8")
+        if offsets.max() < 1 << MAX_WORD_LEVEL:
+            return Tree.from_offsets(offsets).shift(*corner.tolist())
+    listed = pairs.tolist() if hasattr(pairs, "tolist") else pairs
+    return Tree.from_cells([_as_cell(pair) for pair in listed])

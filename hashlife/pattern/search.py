@@ -1,12 +1,22 @@
 """Finding the copies of one set of cells in another.
 
-A part of what is wanted stands wherever its four quarters do, so the search goes by its distinct
-nodes. An empty part stands almost everywhere: for it, we keep the places where it doesn't.
+A square of the wanted cells stands wherever its four quarters all stand, each at its own offset. So
+we match its leaves against the plane, and intersect the sets of places going up its tree. An empty
+square stands at infinitely many places, so for it we keep the places where it does not.
 """
 
+from functools import reduce
+from itertools import zip_longest
+from operator import and_, sub
 from typing import NamedTuple
 
-from hashlife.engine.tree import EMPTY, LEAF_LEVEL, Node, Tree, level_for, union
+from hashlife.base.geometry import ORIENTATIONS, Box
+from hashlife.base.limits import MAX_REWOUND_PERIOD
+from hashlife.engine.progress import Tracker, check_cancelled
+from hashlife.engine.states import fitted
+from hashlife.engine.tree import EMPTY, LEAF_LEVEL, Node, OddTree, Tree, level_for, union
+from hashlife.pattern.layers import short_recurrence
+from hashlife.rules.rule import Rule, without_grid
 
 
 class _Part(NamedTuple):
@@ -26,34 +36,72 @@ class _Part(NamedTuple):
         ]
 
 
-def find(plane: Tree, wanted: Tree) -> Tree:
-    """A cell at the corner of the box of each copy of `wanted` that has a dead border."""
-    if plane.box is None or wanted.box is None:
-        return EMPTY
-    x, y, width, height = wanted.box
-    if width > plane.box.width or height > plane.box.height:
+def forms_of(wanted: Tree, plane: Tree, rule: Rule, phases: bool, orientations: bool) -> list[Tree]:
+    """The different shapes that are to count as `wanted` in this plane."""
+    forms = _phases(wanted, rule, plane) if phases else [wanted]
+    if orientations:
+        forms = [form.reorient(turn) for form in forms for turn in ORIENTATIONS.values()]
+    return list({form.shape: form for form in forms}.values())
+
+
+def find_any(plane: Tree, forms: list[Tree], tracker: Tracker) -> Tree:
+    """A cell at the corner of the box of each copy of a form that has a dead border."""
+    bits = plane.planes()
+
+    def copies(number: int) -> Tree:
+        tracker.begin(number / len(forms), (number + 1) / len(forms))
+        return _copies(bits, forms[number], plane.bounds)
+
+    return union(map(copies, range(len(forms))))
+
+
+def _phases(wanted: Tree, rule: Rule, plane: Tree) -> list[Tree]:
+    """Under a rule whose background flips, only those on the same background as the plane."""
+    rule = without_grid(rule)
+    phases = [fitted(wanted, rule, isinstance(wanted, OddTree))]
+    recurrence = short_recurrence(phases[0], rule)
+    if recurrence is None:
+        raise ValueError(
+            "only a still life, an oscillator or a spaceship has phases, and this pattern does "
+            f"not come back within {MAX_REWOUND_PERIOD:,} generations under {rule}"
+        )
+    for _ in range(recurrence.period - 1):
+        check_cancelled()
+        phases.append(phases[-1].advance(rule, 1))
+    return [one for one in phases if isinstance(one, OddTree) == isinstance(plane, OddTree)]
+
+
+def _copies(bits: list[Tree], wanted: Tree, within: Box) -> Tree:
+    """The copies of one form. `bits` has, for each bit of a state, the cells in which it is set."""
+    x, y, width, height = wanted.bounds
+    if width > within.width or height > within.height:
         return EMPTY
     level = level_for(max(width, height) + 2)
-    bordered = _Part(wanted.window(x - 1, y - 1, level), width + 2, height + 2)
-    layers = [{bordered}]
-    for _ in range(level - LEAF_LEVEL):
+    matches = []
+    for plane, cells in zip_longest(bits, wanted.planes(), fillvalue=EMPTY):
+        bordered = _Part(cells.window(x - 1, y - 1, level), width + 2, height + 2)
+        matches.append((bordered, _places_of(bordered, plane)))
+    return _agreeing(matches).shift(1, 1)
+
+
+def _places_of(wanted: _Part, plane: Tree) -> Tree:
+    """Splits the part down to its distinct leaves, matches those, and combines them back up."""
+    layers = [{wanted}]
+    for _ in range(wanted.node.level - LEAF_LEVEL):
         layers.append({quarter for part in layers[-1] for quarter, _, _ in part.quarters()})
     places = {part: plane.match_leaf(*part) for part in layers.pop()}
     while layers:
-        places = {part: _places_from_quarters(part, places) for part in layers.pop()}
-    return places[bordered].shift(1, 1)
+        places = {
+            part: _agreeing([(one, places[one].shift(-x, -y)) for one, x, y in part.quarters()])
+            for part in layers.pop()
+        }
+    return places[wanted]
 
 
-def _places_from_quarters(part: _Part, places: dict[_Part, Tree]) -> Tree:
-    required: list[Tree] = []
-    forbidden: list[Tree] = []
-    for quarter, x, y in part.quarters():
-        (required if quarter.node else forbidden).append(places[quarter].shift(-x, -y))
+def _agreeing(matches: list[tuple[_Part, Tree]]) -> Tree:
+    """The places at which all the parts stand; or if all are empty, at which some does not."""
+    required = [places for part, places in matches if part.node]
+    forbidden = [places for part, places in matches if not part.node]
     if not required:
         return union(forbidden)
-    found = required.pop()
-    for tree in required:
-        found &= tree
-    for tree in forbidden:
-        found -= tree
-    return found
+    return reduce(sub, forbidden, reduce(and_, required))

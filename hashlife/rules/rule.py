@@ -28,6 +28,7 @@ __all__ = [
     "read_rule",
     "require_plain",
     "symmetries",
+    "without_grid",
     "without_marks",
 ]
 
@@ -215,6 +216,11 @@ def require_plain(rule: Rule, study: str) -> None:
         f"{study} needs two states, the 3x3 neighbourhood and an empty, unbounded plane, "
         f"but {rule} {reason}"
     )
+
+
+def without_grid(rule: Rule) -> Rule:
+    """The same rule on the unbounded plane."""
+    return _rule_of(rule._family, None) if rule._grid else rule
 
 
 def without_marks(rule: Rule) -> Rule | None:

@@ -1,0 +1,162 @@
+"""Running a pattern backwards, where it is made of objects that don't meet.
+
+A pattern has many pasts, but an object that repeats has an obvious one: its earlier phase, further
+back along its path. We guess the objects, move each back, and then prove the guess by running the
+result forwards through every stretch of time in which two of them could be near each other.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+from hashlife.base.geometry import Box, enclosing, padded
+from hashlife.base.integers import abbreviated
+from hashlife.base.limits import MAX_REWOUND_PERIOD
+from hashlife.engine.progress import Tracker
+from hashlife.engine.tree import Tree, union
+from hashlife.pattern.layers import Layers, NotPeriodicError, layers_by_gaps, layers_by_objects
+from hashlife.rules.rule import Rule, without_grid
+
+_FIRST_STRIDE = 16  # generations; a longer run through a collision could make a great mess
+
+
+class _NoWayBackError(ValueError):
+    """The reason, for `rewind` to put into its message."""
+
+
+class _Group(NamedTuple):
+    """The layers that move at one velocity, in cells a generation."""
+
+    velocity: tuple[Fraction, Fraction]
+    layers: Layers
+
+    @property
+    def period(self) -> int:
+        return math.lcm(*(motion.period for motion in self.layers))
+
+    def reach(self, light_speed: int) -> Box:
+        """A box that holds the cells and their neighbours, if it moves smoothly with them."""
+        return enclosing(
+            padded(tree.bounds, (2 * motion.period + 1) * light_speed)
+            for motion, tree in self.layers.items()
+        )
+
+
+def rewind(tree: Tree, rule: Rule, now: int, generations: int, tracker: Tracker) -> Tree:
+    """Cells that become these, which are at generation `now`, after so many generations."""
+    try:
+        if rule._strobes and generations > now and (generations - now) % 2:
+            raise _NoWayBackError(
+                f"that is an odd number before generation 0, and under {rule} the background is "
+                "on at odd generations; go back one more or one fewer"
+            )
+        if not generations:
+            return tree
+        return (_on_grid if rule._grid else _on_plane)(tree, rule, generations, tracker)
+    except (NotPeriodicError, _NoWayBackError) as cause:
+        raise ValueError(f"can't rewind by {abbreviated(generations)}: {cause}") from None
+
+
+def _on_plane(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree:
+    def proved(layers: Layers) -> Tree:
+        _prove(layers, rule, generations, tracker)
+        return _earlier(layers, rule, generations)
+
+    try:
+        return proved(layers_by_objects(tree, rule))
+    except (NotPeriodicError, _NoWayBackError):
+        # What looks like objects that meet may be one of a long period, such as a glider loop.
+        if rule._is_plain:
+            with suppress(NotPeriodicError, _NoWayBackError):
+                return proved(layers_by_gaps(tree, rule))
+        raise
+
+
+def _on_grid(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree:
+    """As on the plane if the edges make no difference, and else round the pattern's own cycle."""
+    from hashlife.engine.grids import find_cycle  # not at the top, so that Life starts without it
+
+    assert rule._grid
+    if tree and not rule._family.fills_empty_space:
+        with suppress(NotPeriodicError, _NoWayBackError):
+            earlier = _on_plane(tree, without_grid(rule), generations, tracker)
+            fits = rule._grid.clearance(earlier.bounds) >= 0
+            if fits and earlier.advance(rule, generations) == tree:
+                return earlier
+    match find_cycle(tree, rule, MAX_REWOUND_PERIOD):
+        case 0, period:
+            return tree.advance(rule, -generations % period)
+    raise _NoWayBackError(
+        f"it does not repeat within {MAX_REWOUND_PERIOD:,} generations, and is not made of objects "
+        f"that stay clear of each other and of the {rule._grid.name}'s edges"
+    )
+
+
+def _earlier(layers: Layers, rule: Rule, generations: int) -> Tree:
+    """Each layer moved back by whole periods, and then run forwards for the excess."""
+    moved = []
+    for motion, tree in layers.items():
+        periods, excess = divmod(-generations, motion.period)
+        dx, dy = motion.displacement
+        moved.append(tree.advance(rule, excess).shift(periods * dx, periods * dy))
+    return union(moved)
+
+
+def _prove(layers: Layers, rule: Rule, generations: int, tracker: Tracker) -> None:
+    groups = _by_velocity(layers)
+    for group in groups:  # what holds for one period of a group holds for all of them
+        _retrace(group.layers, rule, 0, min(group.period, generations))
+    pairs = combinations(groups, 2)
+    encounters = [span for pair in pairs for span in _encounter(*pair, rule._range, generations)]
+    checked = 0
+    for start, end in sorted(encounters):
+        tracker.update(checked / generations)
+        _retrace(layers, rule, max(start, checked), end)
+        checked = max(checked, end)
+
+
+def _by_velocity(layers: Layers) -> Sequence[_Group]:
+    groups: dict[tuple[Fraction, Fraction], Layers] = {}
+    for motion, tree in layers.items():
+        dx, dy = (Fraction(move, motion.period) for move in motion.displacement)
+        groups.setdefault((dx, dy), {})[motion] = tree
+    return [_Group(*item) for item in groups.items()]
+
+
+def _encounter(
+    first: _Group, second: _Group, light_speed: int, generations: int
+) -> Iterator[tuple[int, int]]:
+    """The span of generations ago, if any, in which the two groups' boxes overlap."""
+    a, b = first.reach(light_speed), second.reach(light_speed)
+    start, end = 0, generations
+    gaps = (b.x - a.right, b.right - a.x), (b.y - a.bottom, b.bottom - a.y)
+    for (near, far), own, other in zip(gaps, first.velocity, second.velocity, strict=True):
+        if closing := other - own:  # how fast the first moves towards the second, going back
+            enters, leaves = sorted([near / closing, far / closing])
+            start, end = max(start, math.floor(enters)), min(end, math.ceil(leaves))
+        elif not near <= 0 <= far:
+            return
+    if start < end:
+        yield start, end
+
+
+def _retrace(layers: Layers, rule: Rule, start: int, end: int) -> None:
+    """Checks that the layers as of `end` generations ago become those of `start` ago."""
+
+    def leads_to(back: int, later: int) -> bool:
+        reached = _earlier(layers, rule, back).advance(rule, back - later)
+        return reached == _earlier(layers, rule, later)
+
+    stride = _FIRST_STRIDE
+    while start < end:
+        back = min(start + stride, end)
+        if not leads_to(back, start):
+            while back - start > 1:
+                middle = (start + back) // 2
+                start, back = (middle, back) if leads_to(middle, start) else (start, middle)
+            ago = f"{abbreviated(back)} generation{'' if back == 1 else 's'}"
+            raise _NoWayBackError(f"its objects would have met {ago} ago")
+        start, stride = back, 2 * stride
