@@ -123,8 +123,8 @@ def test_a_state_that_the_rule_lacks_is_refused(make):
 
 
 def test_a_fraction_is_no_state():
-    with pytest.raises(ValueError, match="whole numbers"):
-        Pattern.from_array([[1.5]], rule="WireWorld")
+    with pytest.raises(ValueError, match="whole number"):
+        Pattern.from_array([[1.5, 2]], rule="WireWorld")
 
 
 def test_a_two_state_rule_drops_the_marks_of_history():
