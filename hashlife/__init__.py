@@ -29,7 +29,7 @@ __version__ = "1.0.0"
 # These are imported on first use, so that a jump pays for neither NumPy nor matplotlib. Those that
 # are not in `__all__` are the parts of results, which pickles find here.
 _LAZY = {
-    "pattern.soups": ["soup"],
+    "pattern.soups": ["hashsoup", "soup"],
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
     "analysis.populations": ["populations"],
     "analysis.objects.census": ["Census", "census"],
@@ -56,7 +56,7 @@ if TYPE_CHECKING:
     from hashlife.analysis.surveys.findings import Survey
     from hashlife.analysis.surveys.survey import survey
     from hashlife.formats import catalogue, dumps, load, loads, save
-    from hashlife.pattern.soups import soup
+    from hashlife.pattern.soups import hashsoup, soup
     from hashlife.render import Raster, raster
     from hashlife.viewer.animation import animate
     from hashlife.viewer.page.saving import save_page
@@ -105,6 +105,7 @@ __all__ = [
     "configure",
     "dumps",
     "fate",
+    "hashsoup",
     "load",
     "loads",
     "plot",
