@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hashlife import _core
 from hashlife._core import MAX_WORD_LEVEL, MacrocellError
 from hashlife.base.geometry import Box
-from hashlife.engine.states import StateTree, patch_level_for
+from hashlife.engine.states import StateTree, joined, patch_level_for
 from hashlife.engine.tree import Tree, level_for
 
 __all__ = [
@@ -41,8 +41,11 @@ def read_rle(items: bytes, start: int, end: int, states: int | None) -> tuple[Tr
         node, x, y, stop = _core.read_rle(items, start, end)
         return Tree(node), x, y, stop
     nodes, x, y, stop = _core.read_state_rle(items, start, end, states)
-    planes = [Tree(node) for node in nodes]
-    return planes[0] if states == 2 else StateTree.from_planes(planes, states), x, y, stop
+    short_runs, *planes = map(Tree, nodes)
+    if states == 2:
+        return short_runs | planes[0], x, y, stop
+    long_runs = StateTree.from_planes(planes, states)
+    return joined([StateTree(short_runs, long_runs.patch_level, states), long_runs]), x, y, stop
 
 
 def run_edges(tree: Tree) -> Tree:

@@ -9,7 +9,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from hashlife.base.limits import MAX_PROSE_LINES
-from hashlife.engine.progress import check_cancelled
 from hashlife.formats import apgcode, dblife, plaintext, rle
 from hashlife.formats.prose import is_prose
 from hashlife.formats.text import SPACES, Text
@@ -264,7 +263,6 @@ def _lines(block: Text, offset: int) -> Iterator[_Line]:
         if text := indented.lstrip(SPACES):
             indent = indented[: len(indented) - len(text)]
             yield _Line(start + len(indent.encode()), end, text.rstrip(SPACES))
-        check_cancelled()
 
 
 def _uncommented(block: Text, offset: int) -> Iterator[_Line]:

@@ -30,26 +30,30 @@ _CAUSES = {
 
 def read(text: Text, labels: Labels) -> Pattern:
     _read_hash_lines(text, labels)
-    states = labels.states
-    lines = text.with_ascii_spaces()
-    first_node = _FIRST_NODE.search(lines)
-    is_drawn = first_node and not first_node[1].isdigit()
-    try:
-        tree, level, states_found = codecs.read_macrocell(lines, 2 if is_drawn else states)
-    except codecs.MacrocellError as error:
-        cause, offset = error.args
-        number = text.first_line + lines.count(b"\n", 0, offset)
-        if cause == "level":
-            with text.blame(number):
-                raise too_large("a node's level") from None
-        raise text.error(_CAUSES[cause], number) from None
-    if level == _DRAWN_LEVEL and lines.endswith((b".", b"*")):
+    tree, level, states_found = _read_nodes(text, labels.states)
+    if level == _DRAWN_LEVEL and text.data.endswith((b".", b"*")):
         last_line = text.line_number(len(text.data))
         raise text.error("the file is cut short in the middle of a leaf", last_line)
     for state in states_found:
         labels.check_state(state)
     root = _root_frame(max(level, 1))
     return labels.pattern(tree, (root.x, root.y))
+
+
+def _read_nodes(text: Text, states: int) -> codecs.Macrocell:
+    first_node = _FIRST_NODE.search(text.data)
+    is_drawn = first_node and not first_node[1].isdigit()
+    try:
+        return codecs.read_macrocell(text.data, 2 if is_drawn else states)
+    except codecs.MacrocellError as error:
+        # A paste may have odd spaces. Looking for them first would slow every large file.
+        if (tidied := text.with_ascii_spaces()) != text.data:
+            return _read_nodes(Text(tidied, text.name, text.first_line), states)
+        cause, offset = error.args
+        if cause == "level":
+            with text.blame(text.line_number(offset)):
+                raise too_large("a node's level") from None
+        raise text.error(_CAUSES[cause], text.line_number(offset)) from None
 
 
 def _read_hash_lines(text: Text, labels: Labels) -> None:

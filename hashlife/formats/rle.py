@@ -142,6 +142,8 @@ class _Body:
             if self.lettered:
                 check(number, items, _PLAIN_ITEMS + STATE_TAGS, "a count, a state's letter or $")
                 yield items
+            elif not items.translate(None, _PLAIN_ITEMS + b"\n"):
+                yield items
             else:
                 check(number, items, _PLAIN_ITEMS + _OTHER_TWO_STATE_TAGS, "a count, b, o or $")
                 yield items.translate(_TO_PLAIN_TAGS)

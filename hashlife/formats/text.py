@@ -8,10 +8,10 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hashlife.base.errors import FormatError, LimitError, RuleError
-from hashlife.engine.progress import report_part_done
+from hashlife.engine.progress import check_cancelled, report_part_done
 
 PIECE_BYTES = 1 << 18
 
@@ -38,6 +38,7 @@ class Text:
     data: bytes
     name: str
     first_line: int = 1
+    _marked: dict[bytes, list[tuple[int, int]]] = field(default_factory=dict, compare=False)
 
     def excerpt(self, start: int, end: int | None = None) -> "Text":
         """The text between two offsets, whose lines keep their numbers."""
@@ -75,6 +76,8 @@ class Text:
         while found := _NOT_BLANK.search(self.data, start):
             start = self.line_end(found.start())
             yield found.start(), start
+            if start > PIECE_BYTES:
+                check_cancelled()
 
     def lines(self) -> Iterator[tuple[int, str, int]]:
         """For each line that is not blank: its number, its stripped text, and where it ends."""
@@ -82,11 +85,18 @@ class Text:
 
     def marked_spans(self, mark: bytes, start: int = 0) -> Iterator[tuple[int, int]]:
         """The offsets of the start and end of each line that starts with `mark`."""
-        while (found := self.data.find(mark, start)) >= 0:
-            line_start = self.data.rfind(b"\n", 0, found) + 1
-            start = self.line_end(found)
-            if not _stripped(self.data[line_start:found]):
-                yield line_start, start
+        if mark not in self._marked:  # kept, since each search reads the whole file
+            self._marked[mark] = list(self._find_marked(mark))
+        return (span for span in self._marked[mark] if span[0] >= start)
+
+    def _find_marked(self, mark: bytes) -> Iterator[tuple[int, int]]:
+        end = 0
+        while (found := self.data.find(mark, end)) >= 0:
+            start, end = self.data.rfind(b"\n", 0, found) + 1, self.line_end(found)
+            if not _stripped(self.data[start:found]):
+                yield start, end
+            if end > PIECE_BYTES:
+                check_cancelled()
 
     def marked_lines(self, mark: bytes) -> Iterator[tuple[int, str]]:
         """The numbers and stripped text of the lines that start with `mark`."""

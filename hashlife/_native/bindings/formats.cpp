@@ -68,17 +68,19 @@ void bind_rle(nb::module_& module) {
         const std::string_view part = rle_part(text, start, end);
         return native(0, [&](Mutator& mutator) {
             const RleRead read = read_rle(mutator, part);
-            return std::tuple(Handle(read.planes[0]), read.x, read.y, start + read.stop);
+            return std::tuple(Handle(read.square), read.x, read.y, start + read.stop);
         });
     });
     module.def("read_state_rle", [](nb::bytes text, size_t start, size_t end, int states) {
         const std::string_view part = rle_part(text, start, end);
         if (states < 2 || states > 256) throw nb::value_error("there are 2 to 256 states");
+        const Patches patches{states <= 2 ? 0 : states <= 16 ? 1 : 2};
         return native(0, [&](Mutator& mutator) {
-            const RleRead read = read_state_rle(mutator, part, states);
-            std::vector<Handle> planes;
-            for (const Square& plane : read.planes) planes.emplace_back(plane);
-            return std::tuple(std::move(planes), read.x, read.y, start + read.stop);
+            const RleRead read = read_state_rle(mutator, part, states, patches);
+            std::vector<Handle> squares;  // the short runs, and then the long
+            squares.emplace_back(read.square);
+            for (const Square& plane : read.long_runs) squares.emplace_back(plane);
+            return std::tuple(std::move(squares), read.x, read.y, start + read.stop);
         });
     });
     module.def("write_rle", [](const Handle& edges, uint64_t left, uint64_t top) {

@@ -21,7 +21,7 @@ bool is_space(char character) {
 bool is_letter(char character) { return character >= 'A' && character <= 'X'; }
 
 // The two kinds of tags. Each has `state`, which reads the tag at `at` and leaves `at` on its last
-// character, and `add_run`.
+// character, `add_run` and `finish`.
 class TwoStateCells {
 public:
     explicit TwoStateCells(Mutator& mutator) : builder_(mutator) {}
@@ -32,7 +32,7 @@ public:
 
     void add_run(uint64_t x, uint64_t y, uint64_t length, int) { builder_.add_run(x, y, length); }
 
-    std::vector<Square> finish() { return {builder_.finish()}; }
+    RleRead finish() { return {builder_.finish()}; }
 
 private:
     Builder builder_;
@@ -40,8 +40,11 @@ private:
 
 class MultiStateCells {
 public:
-    MultiStateCells(Mutator& mutator, int states)
-        : states_(states), builders_(std::bit_width(unsigned(states - 1)), Builder(mutator)) {}
+    MultiStateCells(Mutator& mutator, int states, Patches patches)
+        : states_(states),
+          patches_(patches),
+          short_runs_(mutator),
+          long_runs_(std::bit_width(unsigned(states - 1)), Builder(mutator)) {}
 
     int state(std::string_view text, size_t& at) const {
         const char tag = text[at];
@@ -57,20 +60,45 @@ public:
     }
 
     void add_run(uint64_t x, uint64_t y, uint64_t length, unsigned state) {
-        for (; state; state &= state - 1) builders_[std::countr_zero(state)].add_run(x, y, length);
+        if (length > kLongestShortRun) {
+            for (; state; state &= state - 1)
+                long_runs_[std::countr_zero(state)].add_run(x, y, length);
+            return;
+        }
+        const int level = patches_.level, side_log2 = kLeafLevel - level;
+        for (const uint64_t end = x + length; x < end; ++x) {
+            if (x >> side_log2 != column_ || y != y_) flush(), column_ = x >> side_log2, y_ = y;
+            patches_.set(row_, int(x - (column_ << side_log2)), 0, uint8_t(state));
+        }
     }
 
-    std::vector<Square> finish() {
-        std::vector<Square> planes;
-        for (Builder& builder : builders_) planes.push_back(builder.finish());
-        return planes;
+    RleRead finish() {
+        flush();
+        RleRead read{short_runs_.finish()};
+        for (Builder& builder : long_runs_) read.long_runs.push_back(builder.finish());
+        return read;
     }
 
 private:
+    // A short run is set cell by cell. A long one must cost only its logarithm, which Builder
+    // offers for solid lines of bits but not for patches.
+    static constexpr uint64_t kLongestShortRun = 64;
+
     int checked(int state) const { return state < states_ ? state : kNoTag; }
 
+    void flush() {
+        for (int row = 0; row < 2; ++row) {
+            if (const uint32_t bits = std::exchange(row_.row(row), 0))
+                short_runs_.add_word(column_, (y_ << patches_.level) + row, bits);
+        }
+    }
+
     int states_;
-    std::vector<Builder> builders_;  // one for each bit of the state
+    Patches patches_;
+    Builder short_runs_;
+    std::vector<Builder> long_runs_;  // one for each bit of the state
+    Leaf row_{};  // its top row of cells gathers those of row `y_` that lie in the leaf `column_`
+    uint64_t column_ = 0, y_ = 0;
 };
 
 template <class Cells>
@@ -105,7 +133,9 @@ RleRead read_items(Mutator& mutator, std::string_view text, Cells cells) {
         }
         if (!counted) item_start = at + 1;
     }
-    return {cells.finish(), x, y, item_start};
+    RleRead read = cells.finish();
+    read.x = x, read.y = y, read.stop = item_start;
+    return read;
 }
 
 // Puts items on lines, and never breaks a line inside one.
@@ -163,8 +193,8 @@ RleRead read_rle(Mutator& mutator, std::string_view text) {
     return read_items(mutator, text, TwoStateCells(mutator));
 }
 
-RleRead read_state_rle(Mutator& mutator, std::string_view text, int states) {
-    return read_items(mutator, text, MultiStateCells(mutator, states));
+RleRead read_state_rle(Mutator& mutator, std::string_view text, int states, Patches patches) {
+    return read_items(mutator, text, MultiStateCells(mutator, states, patches));
 }
 
 PagedText write_rle(Mutator& mutator, Square edges, Patches patches, uint64_t left, uint64_t top) {
