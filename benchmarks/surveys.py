@@ -10,7 +10,7 @@ from benchmarks.harness import Measurement, agree, best, fastest, lifetree, prin
 from benchmarks.studies import component_code
 from hashlife.pattern.symmetry import SYMMETRIES
 
-_SOUPS, _LIFELIB_SOUPS = 10_000, 1000
+_SOUPS, _LIFELIB_SOUPS = 20_000, 1000
 _LIFELIB_GENERATIONS = 8192
 
 

@@ -8,9 +8,9 @@
 namespace hashlife::settling {
 namespace {
 
-// The periods tried are 12, 24, ... 60. The first is enough for all but 1 in 5,000 soups of Life.
+// The periods tried are 12, 24, ... 60. The first takes in blinkers, pulsars and the usual ships.
 constexpr int kBasePeriod = 12, kMostMultiples = 5;
-constexpr int kLastGeneration = 1 << 15;
+constexpr int kLastGeneration = 1 << 14;
 constexpr size_t kExplosionTiles = 512;  // this many more active tiles than at the start
 constexpr int kReach = 2;                // cells farther apart have no neighbour in common
 
@@ -237,9 +237,9 @@ std::optional<Settled> settle(Mutator& mutator, Board& board, int limit) {
     PeriodGuesser guesser;
     while (board.generation() < std::min(limit, kLastGeneration)) {
         if (board.reached_edge() || board.active_tiles() > most_active) break;
+        mutator.safepoint();
         board.step();
         if (board.generation() % kBasePeriod) continue;
-        mutator.safepoint();
         const int period = guesser.guess(board);
         if (!period) continue;
         Watch watch(mutator, board, period);

@@ -6,14 +6,13 @@ whoever ran them. That is what lets a checkpoint resume on any number of workers
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import suppress
-from itertools import islice
 from queue import Empty, SimpleQueue
 
-from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.outcomes import run_batch
+from hashlife.analysis.surveys.sources import Batch, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.analysis.surveys.workers import Job, run_on_worker
 from hashlife.base.errors import HashLifeError
@@ -26,7 +25,7 @@ _LEAST_PENDING, _PENDING_PER_WORKER = 16, 4  # batches that were handed out and 
 _MOST_WAITING = 1 << 12  # batches that have ended, and wait for a slow one before them
 _POLL_SECONDS = 0.05
 
-Results = Generator[tuple[list[Soup], Totals], None, None]
+Results = Generator[tuple[Batch, Totals], None, None]
 
 
 class Batches:
@@ -35,18 +34,18 @@ class Batches:
     A soup can take a tenth of a millisecond or many minutes, so the first batches hold one.
     """
 
-    def __init__(self, soups: Iterator[Soup], expected: int) -> None:
-        self._soups, self._expected = soups, expected
+    def __init__(self, source: Source) -> None:
+        self._source = source
         self._began, self._soups_run, self._seconds_run = time.monotonic(), 0, 0.0
 
-    def take(self) -> list[Soup]:
+    def take(self) -> Batch:
         """The next batch, which is empty at the end."""
         size = self._soups_run
         if self._seconds_run > _BATCH_SECONDS:
             size = int(size * _BATCH_SECONDS / self._seconds_run)
-        if self._expected:
-            size = min(size, self._expected // _LEAST_BATCHES)
-        return list(islice(self._soups, max(size, 1)))
+        if self._source.count:
+            size = min(size, self._source.count // _LEAST_BATCHES)
+        return self._source.take(max(size, 1))
 
     def note_time(self, soups: int, seconds: float) -> None:
         self._soups_run += soups
@@ -68,7 +67,7 @@ def run_here(batches: Batches, rule: Rule, limit: int) -> Results:
 def run_on(executor: Executor, batches: Batches, rule: Rule, limit: int) -> Results:
     """When this ends or is closed, the batches that were handed out stop, running or not."""
     job = Job(rule, limit)
-    in_order: deque[tuple[list[Soup], Future[tuple[Totals, float]]]] = deque()
+    in_order: deque[tuple[Batch, Future[tuple[Totals, float]]]] = deque()
     pending: set[Future[tuple[Totals, float]]] = set()
     ended: SimpleQueue[Future[tuple[Totals, float]]] = SimpleQueue()
 

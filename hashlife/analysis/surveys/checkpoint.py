@@ -8,13 +8,14 @@ import hashlib
 import json
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from hashlife.analysis.surveys.findings import Soup
-from hashlife.analysis.surveys.sources import RandomSoups, Source
+from hashlife.analysis.surveys.sources import Batch, RandomSoups, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.errors import FormatError
 from hashlife.base.files import FilePath, replacing
@@ -34,30 +35,29 @@ class Checkpoint:
         self._state = Totals(), ""  # one value, so that Ctrl-C can't part them from their digest
         self._next_save = 0.0
 
-    def resume(self) -> tuple[Totals, Iterator[Soup]]:
-        """What was found already, and the soups that remain. A new file is written at once."""
+    def resume(self) -> Totals:
+        """What was found already. It takes those soups from the source, or writes a new file."""
         saved = self._read()
         if saved is None:
             self.save()
-            return Totals(), self._source.soups()
+            return Totals()
         self._check_settings(saved["settings"])
         done = sum(saved["fates"].values())
         given: dict[int, Pattern | None] = {}
         if isinstance(self._source, RandomSoups):
             if done > self._source.count:
                 raise self._refusal(f"it holds {done:,} soups, more than {self._source.count:,}")
-            rest = self._source.soups(done)
+            self._source.take(done)
         else:
-            rest = self._source.soups()
-            given = self._read_again(islice(rest, done), saved)
+            given = self._read_again(islice(self._source.soups, done), saved)
         self._state = _from_json(saved, given), saved["patterns"]
-        return self._state[0], rest
+        return self._state[0]
 
-    def note(self, found: Totals, batch: list[Soup]) -> None:
+    def note(self, found: Totals, batch: Batch) -> None:
         """`found` now takes in this batch too."""
         digest = self._state[1]
-        for soup in batch:
-            digest = _extended(digest, soup)
+        if not isinstance(self._source, RandomSoups):
+            digest = reduce(_extended, batch, digest)
         self._state = found, digest
         if time.monotonic() >= self._next_save:
             self.save()
@@ -115,8 +115,7 @@ class Checkpoint:
 
 
 def _extended(digest: str, soup: Soup) -> str:
-    if soup.given is None:
-        return digest
+    assert soup.given is not None
     return hashlib.sha256((digest + pattern_digest(soup.given)).encode()).hexdigest()
 
 

@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import starmap
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -19,17 +18,17 @@ from hashlife.analysis.objects.census import take_census
 from hashlife.analysis.objects.species import Identity, Tally, identities, kind_of, tallies
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
-from hashlife.base.geometry import ORIENTATIONS, Orientation
+from hashlife.base.geometry import ORIENTATIONS
 from hashlife.base.limits import MAX_SOUP_POPULATION
 from hashlife.engine.progress import Tracker, check_cancelled
-from hashlife.engine.separation import cells_of
+from hashlife.engine.separation import cells_of, shape_of
 from hashlife.engine.settling import MAX_BOARD_START, Board, lent_board
 from hashlife.engine.tree import Cell, Tree
 from hashlife.pattern.soups import hashsoup_cells, soup_cells
 from hashlife.pattern.symmetry import Cells
 from hashlife.rules.rule import Rule, symmetries
 
-_CACHED_CLUSTERS = 1 << 14
+_CACHED_CLUSTERS, _CACHED_SHAPE_BYTES = 1 << 14, 1024
 
 Counted = tuple[Identity, int]
 
@@ -78,7 +77,8 @@ def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None
     objects: list[Counted] = []
     velocities: set[tuple[int, int, int]] = set()
     for shape in shapes:
-        cluster = _cluster(shape, rule)
+        is_small = len(shape) <= _CACHED_SHAPE_BYTES
+        cluster = (_small_cluster if is_small else _census_of_cluster)(shape, rule)
         if cluster is None:
             return None
         objects += cluster.objects
@@ -107,32 +107,35 @@ class _Cluster(NamedTuple):
     velocity: tuple[int, int, int]  # cells right, cells down and generations, in lowest terms
 
 
-@lru_cache(maxsize=_CACHED_CLUSTERS)
-def _cluster(shape: bytes, rule: Rule) -> _Cluster | None:
-    """A census is slow, so a cluster that stays put shares one with its turns and mirror images."""
-    cells = cells_of(shape)
-    images = (_from_first_cell(ORIENTATIONS[name], cells) for name in symmetries(rule))
-    least = _census_of_cluster(min(images), rule)
-    if least and any(least.velocity[:2]):
-        return _census_of_cluster(tuple(cells), rule)
-    return least
-
-
-def _from_first_cell(orientation: Orientation, cells: list[Cell]) -> tuple[Cell, ...]:
-    image = sorted(starmap(orientation.apply, cells))
-    left, top = image[0]
-    return tuple((x - left, y - top) for x, y in image)
-
-
-@lru_cache(maxsize=_CACHED_CLUSTERS)
-def _census_of_cluster(cells: tuple[Cell, ...], rule: Rule) -> _Cluster | None:
+def _census_of_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
     """The census alone says what an object is. `None` if it leaves cells over."""
-    found = take_census(Tree.from_cells(cells), rule, 0, None, None, Tracker(None))
+    found = take_census(Tree.from_cells(cells_of(shape)), rule, 0, None, None, Tracker(None))
     if found.unidentified:
         return None
     (dx, dy), period = found.objects[0].displacement, found.objects[0].period
     divisor = math.gcd(dx, dy, period)
     return _Cluster(_listed(found.objects), (dx // divisor, dy // divisor, period // divisor))
+
+
+_cached_census = lru_cache(maxsize=_CACHED_CLUSTERS)(_census_of_cluster)
+
+
+@lru_cache(maxsize=_CACHED_CLUSTERS)
+def _small_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
+    """A cluster that stays put shares a census with its turns and mirror images.
+
+    That halves the number of censuses in the benchmark.
+    """
+    cells = cells_of(shape)
+    images = ([ORIENTATIONS[name].apply(x, y) for x, y in cells] for name in symmetries(rule))
+    least = min(sorted(image, key=itemgetter(1, 0)) for image in map(_at_origin, images))
+    cluster = _cached_census(shape_of(least), rule)
+    return _cached_census(shape, rule) if cluster and any(cluster.velocity[:2]) else cluster
+
+
+def _at_origin(cells: list[Cell]) -> list[Cell]:
+    left, top = min(cells)
+    return [(x - left, y - top) for x, y in cells]
 
 
 def _kind(objects: list[Counted], velocities: int) -> FateKind:

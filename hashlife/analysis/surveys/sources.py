@@ -1,7 +1,9 @@
 """Where a survey's soups come from. Until it has been run, a soup's fate is `unknown`."""
 
 import operator
+import time
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from hashlife.analysis.surveys.findings import Soup
@@ -13,6 +15,25 @@ from hashlife.pattern.soups import HASHSOUP_SIDE, check_density
 from hashlife.pattern.symmetry import symmetry_name
 from hashlife.rules import notation
 from hashlife.rules.rule import LIFE, Rule, require_plain
+
+_READING_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class SoupRange:
+    """Soups that differ from `model` only in their seeds. It costs little to send to a worker."""
+
+    model: Soup  # with the seed of the whole survey
+    numbers: range
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __iter__(self) -> Iterator[Soup]:
+        first = self.model.seed
+        for number in self.numbers:
+            seed = f"{first}{number}" if isinstance(first, str) else first * MAX_SOUPS + number
+            yield replace(self.model, seed=seed)
 
 
 class RandomSoups:
@@ -47,24 +68,21 @@ class RandomSoups:
                 f"a text seed gives Catagolue's soups, which have size {HASHSOUP_SIDE} and density "
                 "0.5; for others, give a whole number as the seed"
             )
-        self.rule, self._seed = _runnable(rule), seed
-        self._size, self._density, self._symmetry = side, float(density), symmetry_name(symmetry)
+        self.rule, self._taken = _runnable(rule), 0
+        self._model = Soup(
+            seed, side, float(density), str(self.rule), "unknown", None, symmetry_name(symmetry)
+        )
 
     def settings(self) -> dict[str, object]:
         """All that decides which soup comes where."""
-        return {
-            "source": "random soups",
-            "seed": self._seed,
-            "size": self._size,
-            "density": self._density,
-            "symmetry": self._symmetry,
-        }
+        names = "seed", "size", "density", "symmetry"
+        return {"source": "random soups"} | {name: getattr(self._model, name) for name in names}
 
-    def soups(self, start: int = 0) -> Iterator[Soup]:
-        first, rule = self._seed, str(self.rule)
-        for number in range(start, self.count):
-            seed = f"{first}{number}" if isinstance(first, str) else first * MAX_SOUPS + number
-            yield Soup(seed, self._size, self._density, rule, "unknown", None, self._symmetry)
+    def take(self, most: int) -> "SoupRange":
+        """The next soups, or none at the end."""
+        numbers = range(self._taken, min(self._taken + most, self.count))
+        self._taken = numbers.stop
+        return SoupRange(self._model, numbers)
 
 
 class GivenPatterns:
@@ -80,16 +98,25 @@ class GivenPatterns:
         first = list(islice(rest, 1))
         self._their_rule = rule or (first[0].rule if first else LIFE)
         self.rule = _runnable(self._their_rule)
-        self._patterns, self._overrides_rule = chain(first, rest), rule is not None
+        self.soups = self._as_soups(chain(first, rest), overrides_rule=rule is not None)
 
     def settings(self) -> dict[str, object]:
         return {"source": "given patterns"}
 
-    def soups(self) -> Iterator[Soup]:
+    def take(self, most: int) -> list[Soup]:
+        """The next soups, or none at the end. If the iterable is slow, there are only a few."""
+        batch, deadline = [], time.monotonic() + _READING_SECONDS
+        for soup in islice(self.soups, most):
+            batch.append(soup)
+            if time.monotonic() > deadline:
+                break
+        return batch
+
+    def _as_soups(self, patterns: Iterable[Pattern], *, overrides_rule: bool) -> Iterator[Soup]:
         rule = str(self.rule)
-        for index, pattern in enumerate(self._patterns):
+        for index, pattern in enumerate(patterns):
             if pattern.rule != self._their_rule:
-                if not self._overrides_rule:
+                if not overrides_rule:
                     raise RuleError(
                         f"a survey has one rule, but pattern {index:,} is under {pattern.rule} and "
                         f"those before it under {self._their_rule}; rule= puts them all under one"
@@ -99,6 +126,7 @@ class GivenPatterns:
 
 
 Source = RandomSoups | GivenPatterns
+Batch = SoupRange | list[Soup]
 
 
 def _runnable(rule: Rule) -> Rule:

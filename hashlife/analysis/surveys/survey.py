@@ -60,10 +60,10 @@ def survey(
     try:
         with tracking(progress, "Surveying") as tracker, ExitStack() as on_exit:
             file = None if checkpoint is None else Checkpoint(checkpoint, source, generations)
-            found, rest = file.resume() if file else (found, source.soups())
             if file:
+                found = file.resume()
                 on_exit.callback(file.save)
-            work = Batches(rest, source.count), source.rule, generations
+            work = Batches(source), source.rule, generations
             results = run_on(executor, *work) if executor else run_here(*work)
             for batch, totals in on_exit.enter_context(closing(results)):
                 found = found.followed_by(totals)

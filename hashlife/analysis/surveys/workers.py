@@ -19,8 +19,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.outcomes import run_batch
+from hashlife.analysis.surveys.sources import Batch
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base import machine
 from hashlife.base.errors import HashLifeError
@@ -66,7 +66,7 @@ class Job:
                     future.add_done_callback(tidy)
 
 
-def run_on_worker(job: Job, soups: list[Soup]) -> tuple[Totals, float]:
+def run_on_worker(job: Job, soups: Batch) -> tuple[Totals, float]:
     """The totals, and the seconds that they took."""
     began = time.monotonic()
     dask_worker = _dask_worker()

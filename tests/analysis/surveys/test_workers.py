@@ -61,6 +61,12 @@ def test_the_result_does_not_depend_on_the_executor(small):
     assert hashlife.stats().threads == threads
 
 
+def test_patterns_travel_to_other_processes_and_back():
+    patterns = [hashlife.soup(9, 9, seed=seed, rule="B36/S23") for seed in range(100)]
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        assert survey(iter(patterns), executor=pool) == survey(patterns)
+
+
 def test_a_vast_survey_hands_out_only_so_much_and_takes_it_back():
     futures = []
 
