@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from hashlife.analysis.objects.census import SURE_PERIOD, take_census
+from hashlife.analysis.objects.census import take_census
 from hashlife.base.geometry import Box, Region, as_box
-from hashlife.base.integers import Whole, as_count, parse_integer
-from hashlife.base.limits import MAX_OBJECT_PERIOD
+from hashlife.base.integers import Whole, as_count
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.tree import Tree
-from hashlife.formats.apgcode import decode
-from hashlife.formats.object_names import code_for
 from hashlife.pattern.pattern import Pattern, as_pattern
 
 
@@ -41,16 +38,10 @@ def object_counts(
     pattern: Pattern, generations: Iterable[int], region: Box | None, name: str, progress: Progress
 ) -> list[int]:
     """How many there are of one object after each of these numbers of generations."""
-    code = code_for(name, pattern.rule)
-    period = 1 if code.startswith("xs") else parse_integer(code[2:].partition("_")[0])
-    _, _, width, height = decode(code).bounds
-    # One search will do, since its windows have room for objects about as wide as this is long.
-    max_period = min(max(period + 2 * max(width, height), SURE_PERIOD), MAX_OBJECT_PERIOD)
 
     def count(tree: Tree) -> int:
         with tracking(None, "") as tracker:
-            found = take_census(tree, pattern.rule, 0, region, max_period, tracker, widen=False)
-        return found.count(code)
+            return take_census(tree, pattern.rule, 0, region, None, tracker).count(name)
 
     return measure(pattern, generations, count, progress)
 

@@ -132,16 +132,16 @@ def named_code(name: str) -> str | None:
 
 
 @lru_cache(maxsize=64)
-def _canonical(code: str, rule: Rule) -> str:
+def _canonical(code: str, rule: Rule | None) -> str:
     tree = apgcode.decode(code)  # a mistyped code is an error, not a count of 0
     try:
-        return apgcode.encode(tree, rule)
+        return apgcode.encode(tree, rule) if rule else code
     except (FormatError, LimitError):
         return code  # no object under this rule, or too large to respell
 
 
-def code_for(name_or_apgcode: str, rule: Rule) -> str:
-    """The canonical apgcode for a name, or for an apgcode of any phase and orientation."""
+def code_for(name_or_apgcode: str, rule: Rule | None) -> str:
+    """The canonical apgcode for a name or, given a rule, for any phase and orientation's code."""
     if not isinstance(name_or_apgcode, str):
         raise TypeError(f"an object is a name or an apgcode, not {type(name_or_apgcode).__name__}")
     text = name_or_apgcode.strip().lower()

@@ -1,355 +1,330 @@
 #include "analysis/separation.hpp"
 
-#include <bit>
-#include <limits>
+#include <numeric>
+#include <utility>
 
 #include "tree/readout.hpp"
 
 namespace hashlife {
 namespace {
 
-using Label = uint32_t;  // at first, one for each set of touching cells
-constexpr uint32_t kNone = ~0u;
-constexpr int64_t kNowhere = std::numeric_limits<int64_t>::max();
+// A group that grows past this is taken for an explosion, and abandoned.
+constexpr uint64_t kGrowthFactor = 16, kGrowthCells = 256;
 
-// A group that grows past this is taken for an explosion, and no longer waited for.
-constexpr uint64_t kMaxGrowthFactor = 16, kMaxGrowthCells = 256;
+constexpr int64_t kReach = 2;  // cells farther apart than this have no neighbour in common
 
-struct Cell : Point {
-    Label label;
+// A group of `size` cells that was back after `period` generations, moved by (dx, dy).
+struct Claim {
+    int64_t period, dx, dy;
+    uint32_t size;
+    Rectangle covered;
+
+    bool moves() const { return dx || dy; }
+    bool has_velocity_of(const Claim& other) const {
+        return dx * other.period == other.dx * period && dy * other.period == other.dy * period;
+    }
+    // A box that holds it from the start to this generation, with all that it could affect.
+    Rectangle path(int64_t generation) const {
+        const int64_t x = generation / period * dx, y = generation / period * dy;
+        return {covered.left + std::min<int64_t>(x, 0), covered.top + std::min<int64_t>(y, 0),
+                covered.right + std::max<int64_t>(x, 0) + kReach,
+                covered.bottom + std::max<int64_t>(y, 0) + kReach};
+    }
 };
 
-// A 3x3 block with cells of several groups. Its bits are numbered as in a rule's table.
-struct Contact {
-    static constexpr int kCentre = 4;
-
-    unsigned block;
-    std::array<Label, 9> labels;  // by bit
-    uint32_t child;               // the place of the cell that comes alive at its centre, or kNone
-};
-
-// Calls visit(place) for each bit that is set.
-void for_each_bit(unsigned bits, auto visit) {
-    for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
+uint32_t first_from(const LabelledCells& cells, Point point) {
+    return uint32_t(std::lower_bound(cells.begin(), cells.end(), point) - cells.begin());
 }
 
 class Separator {
 public:
-    Separator(Mutator& mutator, const RuleTable& rule, const Search& search,
-              std::vector<Cell> cells)
-        : mutator_(mutator), rule_(rule), search_(search), start_(std::move(cells)) {
-        label_touching_cells();
-        cells_ = start_;
-    }
+    Separator(Mutator& mutator, const BlockRule& rule, const Search& search, LabelledCells cells)
+        : mutator_(mutator),
+          rule_(rule),
+          search_(search),
+          groups_(mutator, rule, std::move(cells)),
+          claim_of_(groups_.labels(), kNoIndex),
+          last_attempt_(groups_.labels()) {}
 
     Separation run() {
-        Separation result;
+        uint64_t work = 0;
+        int64_t watch_until = 0;
         for (bool waiting = true; waiting && generation_ < search_.max_generations;) {
-            result.work += cells_.size();
-            step();
+            if ((work += groups_.now().size()) > search_.max_work) return answer(generation_);
+            groups_.step();
             ++generation_;
-            list_cells_by_group();
-            waiting = false;
-            for (Label label = 0; label < groups_.size(); ++label) {
-                if (is_hopeful(label) && !claim_if_back(label)) waiting = true;
+            claim_those_back();
+            waiting = generation_ < watch_until || any_candidate();
+            if (!waiting && search_.goal == Goal::kLargestObjects) {
+                waiting = generation_ < (watch_until = last_meeting());
             }
         }
-        gather(result);
-        return result;
+        return answer(search_.max_generations);
     }
 
 private:
-    struct Group {
-        Label parent, next_member;       // a union-find forest, and a ring of each tree's labels
-        uint32_t claim = kNone;          // the object that this label's own first cells are in
-        uint32_t last_at_start = kNone;  // of those cells; previous_ links them
-        // The rest is kept up only at a root.
-        uint32_t first_at_start, size_at_start = 0, unclaimed = 0;
-        uint32_t first = kNone, size = 0;  // its cells now; next_cell_ links them
-        Rectangle covered;
-    };
+    // ---- Which groups are worth waiting for
 
-    static Rectangle around(Point p) { return {p.x, p.y, p.x, p.y}; }
-    bool lives(unsigned block) const { return rule_[block / 8] >> block % 8 & 1; }
-
-    Label root(Label label) {
-        while (groups_[label].parent != label) {
-            label = groups_[label].parent = groups_[groups_[label].parent].parent;
-        }
-        return label;
+    // Whether the label is the root of a group that could be in an object with cells in the core.
+    bool matters(Label label) {
+        const Group& group = groups_[label];
+        if (!groups_.is_root(label) || group.abandoned || !group.size) return false;
+        const Rectangle& core = search_.core;
+        Rectangle reach = group.covered;
+        reach.include(Rectangle::around({std::clamp(reach.top, core.top, core.bottom),
+                                         std::clamp(reach.left, core.left, core.right)}));
+        return reach.span() <= search_.max_span;
     }
 
-    void merge(Label a, Label b) {
-        if ((a = root(a)) == (b = root(b))) return;
-        Group &kept = groups_[std::min(a, b)], &lost = groups_[std::max(a, b)];
-        lost.parent = kept.parent;
-        std::swap(kept.next_member, lost.next_member);
-        kept.size_at_start += lost.size_at_start;
-        kept.unclaimed += lost.unclaimed;
-        kept.covered.include(lost.covered);
+    // Whether the group was claimed, and has met nothing since.
+    bool is_object(Label root) {
+        const uint32_t claim = claim_of_[root];
+        return claim != kNoIndex && claims_[claim].size == groups_[root].size_at_start;
     }
 
-    // A cell takes the label of an earlier neighbour, so a root always holds its group's first
-    // cell.
-    void label_touching_cells() {
-        for (uint32_t place = 0, above = 0; place < start_.size(); ++place) {
-            mutator_.safepoint();
-            Cell& cell = start_[place];
-            const auto touch = [&](const Cell& other) {
-                if (cell.label == kNone) cell.label = other.label;
-                merge(cell.label, other.label);
-            };
-            if (place && start_[place - 1] == Point{cell.y, cell.x - 1}) touch(start_[place - 1]);
-            while (start_[above] < Point{cell.y - 1, cell.x - 1}) ++above;
-            for (uint32_t i = above; start_[i] <= Point{cell.y - 1, cell.x + 1}; ++i) {
-                touch(start_[i]);
-            }
-            if (cell.label == kNone) {
-                cell.label = Label(groups_.size());
-                groups_.push_back({.parent = cell.label,
-                                   .next_member = cell.label,
-                                   .first_at_start = place,
-                                   .covered = around(cell)});
-            }
-            Group& group = groups_[cell.label = root(cell.label)];
-            ++group.size_at_start, ++group.unclaimed;
-            previous_.push_back(std::exchange(group.last_at_start, place));
-            group.covered.include(around(cell));
-        }
+    bool is_candidate(Label label) {
+        const bool done = search_.goal == Goal::kLargestObjects
+                              ? is_object(label)
+                              : !groups_[label].has_unclaimed_cells;
+        return !done && matters(label);
     }
 
-    // ---- One generation
-
-    void step() {
-        born_.clear();
-        cells_.push_back({{kNowhere, kNowhere}, kNone});
-        const Cell* top = cells_.data();  // the first cell that is not above row y - 1
-        for (int64_t y = -kNowhere; top->y != kNowhere;) {
-            mutator_.safepoint();
-            y = std::max(y + 1, top->y - 1);
-            top = step_row(top, y);
+    bool any_candidate() {
+        for (Label label = 0; label < groups_.labels(); ++label) {
+            if (is_candidate(label)) return true;
         }
-        resolve_contacts();
-        cells_.swap(born_);
+        return false;
     }
 
-    // Slides a 3x3 block along row y, skipping the gaps. Returns the first cell not above that row.
-    const Cell* step_row(const Cell* top, int64_t y) {
-        std::array<const Cell*, 3> next{top};
-        for (int row = 1; row < 3; ++row) {
-            for (next[row] = next[row - 1]; next[row]->y < y - 1 + row;) ++next[row];
-        }
-        const Cell* const middle = next[1];
-        const auto next_x = [&](int row) {
-            return next[row]->y == y - 1 + row ? next[row]->x : kNowhere;
+    // A generation by which any two objects have met, if they do in this search. Neighbours of one
+    // velocity show all their phases together in a common period. Others may meet at any time.
+    int64_t last_meeting() {
+        const int64_t end = search_.max_generations;
+        struct Track {
+            const Claim* claim;
+            Rectangle path;
+            int64_t common_period;  // with its neighbours
         };
-        std::array<int64_t, 3> xs{next_x(0), next_x(1), next_x(2)};
-        for (int64_t x; (x = std::min({xs[0], xs[1], xs[2]})) != kNowhere;) {
-            Label label = kNone;
-            int64_t mixed_until = x - 1;  // the block may hold several labels up to here
-            for (unsigned block = 0;; ++x) {
-                block = block << 1 & 0b110'110'110;
-                for (int row = 0; row < 3; ++row) {
-                    if (xs[row] != x) continue;
-                    if (block && label != next[row]->label) mixed_until = x + 2;
-                    label = next[row]++->label;
-                    xs[row] = next_x(row);
-                    block |= 1 << 3 * (2 - row);
-                }
-                if (!block) break;
-                if (x <= mixed_until) note_contact(block, next);
-                if (lives(block)) born_.push_back({{y, x - 1}, label});
+        std::vector<Track> tracks;
+        bool all_done = true;  // as in a field of gliders, where the pairs needn't be looked at
+        for (Label label = 0; label < groups_.labels(); ++label) {
+            if (!is_object(label) || !matters(label)) continue;
+            const Claim& claim = claims_[claim_of_[label]];
+            tracks.push_back({&claim, claim.path(end), claim.period});
+            all_done &= generation_ % claim.period == 0 && claim.has_velocity_of(*tracks[0].claim);
+        }
+        if (all_done) return generation_;
+        std::sort(tracks.begin(), tracks.end(),
+                  [](const Track& a, const Track& b) { return a.path.left < b.path.left; });
+        int64_t last = 0;
+        for (auto a = tracks.begin(); a != tracks.end(); ++a) {
+            for (auto b = a + 1; b != tracks.end() && b->path.left <= a->path.right; ++b) {
+                mutator_.safepoint();
+                if (a->path.top > b->path.bottom || b->path.top > a->path.bottom) continue;
+                if (!a->claim->has_velocity_of(*b->claim)) return end;
+                a->common_period = std::lcm(a->common_period, b->claim->period);
+                b->common_period = std::lcm(b->common_period, a->claim->period);
+                last = std::max({last, a->common_period, b->common_period});
+                if (last >= end) return end;
             }
         }
-        return middle;
-    }
-
-    // The block's cells are the last that were taken from each row.
-    void note_contact(unsigned block, std::array<const Cell*, 3> next) {
-        Contact contact{block, {}, lives(block) ? uint32_t(born_.size()) : kNone};
-        for_each_bit(block, [&](int bit) { contact.labels[bit] = (--next[2 - bit / 3])->label; });
-        contacts_.push_back(contact);
-    }
-
-    void merge_all(const Contact& contact) {
-        const Label first = contact.labels[std::countr_zero(contact.block)];
-        for_each_bit(contact.block, [&](int bit) { merge(first, contact.labels[bit]); });
-    }
-
-    struct Parts {
-        int count = 0, fertile = 0;  // the groups, and those that alone would make the centre live
-        Label parent = kNone;        // one of the latter
-    };
-
-    Parts parts_of(const Contact& contact) {
-        Parts parts;
-        for (unsigned rest = contact.block, part; rest; rest &= ~part, ++parts.count) {
-            const Label group = root(contact.labels[std::countr_zero(rest)]);
-            part = 0;
-            for_each_bit(rest,
-                         [&](int bit) { part |= (root(contact.labels[bit]) == group) << bit; });
-            if (lives(part)) ++parts.fertile, parts.parent = group;
-        }
-        return parts;
-    }
-
-    // Merges in rounds, so that the outcome doesn't depend on the order of the cells. A harmless
-    // contact of three groups is kept, since it may not be harmless once two of them have merged.
-    void resolve_contacts() {
-        for (const Contact& contact : contacts_) {
-            if (contact.block >> Contact::kCentre & 1) merge_all(contact);
-        }
-        std::vector<Contact> clashes;
-        do {
-            clashes.clear();
-            std::erase_if(contacts_, [&](Contact& contact) {
-                mutator_.safepoint();
-                const Parts parts = parts_of(contact);
-                const bool clash = parts.fertile != int(lives(contact.block));
-                if (clash) clashes.push_back(contact);
-                const uint32_t child = std::exchange(contact.child, kNone);
-                if (!clash && child != kNone) born_[child].label = parts.parent;
-                return clash || parts.count < 3;
-            });
-            for (const Contact& contact : clashes) merge_all(contact);
-        } while (!clashes.empty());
+        return last;
     }
 
     // ---- Which groups are back
 
-    void list_cells_by_group() {
-        for (Group& group : groups_) group.first = kNone, group.size = 0;
-        next_cell_.resize(cells_.size());
-        for (auto place = uint32_t(cells_.size()); place--;) {
-            Group& group = groups_[cells_[place].label = root(cells_[place].label)];
-            next_cell_[place] = std::exchange(group.first, place);
-            ++group.size;
-            group.covered.include(around(cells_[place]));
+    // All are found before any is merged, so that none depends on which was looked at first.
+    void claim_those_back() {
+        returns_.clear(), renewals_.clear();
+        for (Label label = 0; label < groups_.labels(); ++label) {
+            Group& group = groups_[label];
+            group.abandoned |= group.size > kGrowthFactor * group.size_at_start + kGrowthCells;
+        }
+        if (generation_ < search_.min_generations) return;
+        is_back_.assign(groups_.labels(), false);
+        for (Label label = 0; label < groups_.labels(); ++label) {
+            if (!is_back_[label] && is_candidate(label) && !try_move(label, 0, 0)) try_moves(label);
+        }
+        if (!renewals_.empty()) groups_.merge_pairs(renewals_);
+        for (const auto& [label, claim] : returns_) {
+            const Label root = groups_.root(label);
+            if (groups_[root].size_at_start == claim.size) record(root, claim);
         }
     }
 
-    // Whether the group may yet turn out to be part of an object with cells in the core.
-    bool is_hopeful(Label label) const {
-        const Group& group = groups_[label];
-        if (group.parent != label || !group.unclaimed || !group.size) return false;
-        if (group.size > kMaxGrowthFactor * group.size_at_start + kMaxGrowthCells) return false;
-        const Rectangle& core = search_.core;
-        Rectangle reach = group.covered;
-        reach.include(around({std::clamp(reach.top, core.top, core.bottom),
-                              std::clamp(reach.left, core.left, core.right)}));
-        return reach.span() <= search_.max_span;
+    void record(Label root, const Claim& claim) {
+        const auto is_no_ship = [&](Label label) {
+            return claim_of_[label] == kNoIndex || !claims_[claim_of_[label]].moves();
+        };
+        groups_[root].has_unclaimed_cells = false;
+        if (search_.goal == Goal::kShips && !claim.moves() &&
+            !groups_.all_labels(root, is_no_ship)) {
+            return;
+        }
+        groups_.all_labels(root, [&](Label label) {
+            claim_of_[label] = uint32_t(claims_.size());
+            return true;
+        });
+        claims_.push_back(claim);
     }
 
-    // If the group has moved, its first cell has become one of those that it has now, with no more
-    // cells before it than the group has gained.
-    bool claim_if_back(Label label) {
-        if (generation_ < search_.min_generations) return false;
-        if (claim_if_moved_by(label, 0, 0)) return true;
+    // Tries each move that could have brought the group's first cell to where it is. That cell
+    // would be a copy of one that had the same neighbours at the start. The neighbours that are in
+    // other groups may be part of the same object or not, so each choice of them is tried.
+    void try_moves(Label label) {
         const Group& group = groups_[label];
-        const Point first = start_[group.first_at_start];
-        uint32_t place = group.first;
-        for (uint32_t left = group.size; left >= group.size_at_start; --left) {
-            const int64_t dx = cells_[place].x - first.x, dy = cells_[place].y - first.y;
-            const int64_t distance = std::max(std::abs(dx), std::abs(dy));
-            if (distance && distance <= generation_ && claim_if_moved_by(label, dx, dy))
-                return true;
-            place = next_cell_[place];
+        const LabelledCells& now = groups_.now();
+        const Point cell = now[group.first];
+        unsigned own = 0, others = 0;
+        uint32_t above = first_from(now, {cell.y - 1, cell.x - 1});
+        uint32_t below = first_from(now, {cell.y + 1, cell.x - 1});
+        for_each_in_block(now, group.first, above, below, [&](int bit, uint32_t index) {
+            (now[index].label == label ? own : others) |= rule_.touching & 1u << bit;
+        });
+        // The move is no faster than light, and takes the group's first box onto part of its last.
+        const Rectangle &from = group.box_at_start, &to = group.box;
+        const Rectangle sources{cell.x - std::min(generation_, to.right - from.left),
+                                cell.y - std::min(generation_, to.bottom - from.top),
+                                cell.x + std::min(generation_, from.right - to.left),
+                                cell.y + std::min(generation_, from.bottom - to.top)};
+        for (unsigned chosen = others;; chosen = (chosen - 1) & others) {
+            const std::vector<Point>& alike = start_cells_with(own | chosen);
+            auto source = alike.begin();
+            const auto skip_to = [&](int64_t y) {
+                source = std::lower_bound(source, alike.end(), Point{y, sources.left});
+            };
+            for (skip_to(sources.top); source != alike.end() && source->y <= sources.bottom;) {
+                if (!sources.holds(*source)) {
+                    skip_to(source->y + (source->x >= sources.left));
+                } else if (try_move(label, cell.x - source->x, cell.y - source->y)) {
+                    return;
+                } else {
+                    ++source;
+                }
+            }
+            if (!chosen) return;
         }
-        return false;
+    }
+
+    const std::vector<Point>& start_cells_with(unsigned block) {
+        if (start_by_block_.empty()) {
+            start_by_block_.resize(512);
+            const LabelledCells& start = groups_.start();
+            for (uint32_t index = 0, above = 0, below = 0; index < start.size(); ++index) {
+                mutator_.safepoint();
+                unsigned its_block = 0;
+                for_each_in_block(start, index, above, below,
+                                  [&](int bit, uint32_t) { its_block |= 1 << bit; });
+                start_by_block_[its_block & rule_.touching].push_back(start[index]);
+            }
+        }
+        return start_by_block_[block];
     }
 
     // A group can renew others without ever meeting them: its sparks, or the gliders that it sends
     // to an eater. So this takes in the groups whose first cells it now supplies, those that supply
     // its own, and so on. They are back together if no cell on either side lacks a partner.
-    bool claim_if_moved_by(Label label, int64_t dx, int64_t dy) {
-        taken_in_.resize(groups_.size());
-        taken_in_[label] = ++attempt_;
+    bool try_move(Label label, int64_t dx, int64_t dy) {
+        last_attempt_[label] = ++attempt_;
         taken_.assign(1, label);
-        const auto take_group_at = [&](const std::vector<Cell>& cells, Point point) {
+        const auto take_group_at = [&](const LabelledCells& cells, Point point) {
             mutator_.safepoint();
-            const auto found = std::lower_bound(cells.begin(), cells.end(), point);
-            if (found == cells.end() || *found != point) return false;
-            const Label other = root(found->label);
-            if (std::exchange(taken_in_[other], attempt_) != attempt_) taken_.push_back(other);
+            const uint32_t index = first_from(cells, point);
+            if (index == cells.size() || cells[index] != point) return false;
+            const Label other = groups_.root(cells[index].label);
+            if (std::exchange(last_attempt_[other], attempt_) != attempt_) taken_.push_back(other);
             return true;
         };
-        Rectangle covered = groups_[label].covered;
-        uint32_t size = 0;
+        const auto has_source = [&](Point cell) {
+            return take_group_at(groups_.start(), {cell.y - dy, cell.x - dx});
+        };
+        const auto has_copy = [&](Point cell) {
+            return take_group_at(groups_.now(), {cell.y + dy, cell.x + dx});
+        };
+        Claim claim{generation_, dx, dy, 0, groups_[label].covered};
         for (size_t i = 0; i < taken_.size(); ++i) {
-            const Group& group = groups_[taken_[i]];
-            covered.include(group.covered);
-            if (covered.span() > search_.max_span) {
-                too_wide_ = true;
+            const Label taken = taken_[i];
+            claim.size += groups_[taken].size_at_start;
+            claim.covered.include(groups_[taken].covered);
+            if (groups_[taken].abandoned || claim.covered.span() > search_.max_span) return false;
+            if (!groups_.all_at_start(taken, has_copy) || !groups_.all_now(taken, has_source)) {
                 return false;
             }
-            size += group.size_at_start;
-            for (uint32_t at = group.first; at != kNone; at = next_cell_[at]) {
-                if (!take_group_at(start_, {cells_[at].y - dy, cells_[at].x - dx})) return false;
-            }
-            Label member = taken_[i];
-            do {
-                for (auto at = groups_[member].last_at_start; at != kNone; at = previous_[at]) {
-                    if (!take_group_at(cells_, {start_[at].y + dy, start_[at].x + dx}))
-                        return false;
-                }
-            } while ((member = groups_[member].next_member) != taken_[i]);
         }
-        if (taken_.size() > 1) {
-            for (Label other : taken_) merge(label, other);
-            resolve_contacts();
-            list_cells_by_group();
-            if (groups_[label = root(label)].size_at_start != size) return false;
+        for (const Label taken : taken_) {
+            is_back_[taken] = true;
+            if (taken != label) renewals_.push_back({label, taken});
         }
-        groups_[label].unclaimed = 0;
-        for (Label member = label; groups_[member].claim != claims_;) {
-            groups_[member].claim = claims_;
-            member = groups_[member].next_member;
-        }
-        ++claims_;
+        returns_.emplace_back(label, claim);
         return true;
     }
 
-    void gather(Separation& result) {
-        std::vector<Object> objects(claims_);
-        for (const Cell& cell : start_) {
-            if (const uint32_t claim = groups_[cell.label].claim; claim != kNone) {
-                Object& object = objects[claim];
-                if (object.shape.empty()) object.first = cell;
-                object.shape.push_back(
-                    {int32_t(cell.x - object.first.x), int32_t(cell.y - object.first.y)});
-            } else if (search_.core.holds(cell)) {
-                ++result.unidentified;
-                too_wide_ |= groups_[root(cell.label)].covered.span() > search_.max_span;
-            }
+    // ---- The answer
+
+    struct Piece {
+        Point first;
+        Shape shape;
+        Rectangle box;
+        bool in_core = false;
+
+        void add(Point cell) {
+            if (shape.empty()) first = cell, box = Rectangle::around(cell);
+            shape.push_back({int32_t(cell.x - first.x), int32_t(cell.y - first.y)});
+            box.include(Rectangle::around(cell));
         }
-        std::erase_if(objects, [&](const Object& object) {
-            return object.shape.empty() || !search_.core.holds(object.first);
-        });
-        result.objects = std::move(objects);
-        result.too_wide = too_wide_;
+    };
+
+    Separation answer(int64_t generations) {
+        Separation result{{}, {}, {}, generations};
+        // One piece for each claim, and then one for each label that is in no claim.
+        std::vector<Piece> pieces(claims_.size() + groups_.labels());
+        std::vector<size_t> order;
+        for (const LabelledCell& cell : groups_.start()) {
+            const uint32_t claim = claim_of_[cell.label];
+            const size_t index = claim == kNoIndex ? claims_.size() + cell.label : claim;
+            Piece& piece = pieces[index];
+            if (piece.shape.empty()) order.push_back(index);
+            piece.add(cell);
+            if (!search_.core.holds(cell)) continue;
+            piece.in_core |= search_.goal == Goal::kShips || piece.shape.size() == 1;
+            if (claim == kNoIndex) result.unidentified.push_back({cell.x, cell.y});
+        }
+        for (const size_t index : order) {
+            mutator_.safepoint();
+            Piece& piece = pieces[index];
+            if (!piece.in_core || piece.box.span() > search_.max_span) continue;
+            PlacesByShape& places = index < claims_.size() ? result.objects : result.fragments;
+            places[std::move(piece.shape)].push_back({piece.first.x, piece.first.y});
+        }
+        return result;
     }
 
     Mutator& mutator_;
-    const RuleTable& rule_;
+    const BlockRule& rule_;
     const Search& search_;
+    Groups groups_;
     int64_t generation_ = 0;
-    std::vector<Cell> start_, cells_, born_;      // each in reading order
-    std::vector<uint32_t> previous_, next_cell_;  // by place in start_, and in cells_
-    std::vector<Group> groups_;                   // by label
-    std::vector<Contact> contacts_;
-    uint32_t claims_ = 0;
+    std::vector<Claim> claims_;
+    std::vector<uint32_t> claim_of_;  // by label: the latest claim on its first cells
+    std::vector<std::vector<Point>> start_by_block_;
+
+    // What this generation has found.
+    std::vector<std::pair<Label, Claim>> returns_;
+    std::vector<std::array<Label, 2>> renewals_;  // groups that are back only together
+    std::vector<bool> is_back_;                   // by label
+
+    // What the current try_move has taken in.
     std::vector<Label> taken_;
-    std::vector<uint64_t> taken_in_;  // by label: the last attempt that took it
+    std::vector<uint64_t> last_attempt_;  // by label
     uint64_t attempt_ = 0;
-    bool too_wide_ = false;
 };
 
 }  // namespace
 
-Separation separate(Mutator& mutator, Square square, const RuleTable& rule, const Search& search) {
-    std::vector<Cell> cells;
+Separation separate(Mutator& mutator, Square square, const BlockRule& rule, const Search& search) {
+    LabelledCells cells;
     CellReader(mutator, [&](uint64_t x, uint64_t y) {
-        cells.push_back({{int64_t(y), int64_t(x)}, kNone});
+        cells.push_back({{int64_t(y), int64_t(x)}, kNoIndex});
     }).read(square);
     return Separator(mutator, rule, search, std::move(cells)).run();
 }

@@ -1,60 +1,53 @@
-// Separating cells into objects, by running them with a label on each.
+// Separating cells into objects: still lifes, oscillators and spaceships.
 //
-// Cells that touch start as one group, and a new cell belongs to the group that gave birth to it.
-// Groups merge when they touch, or when a cell that sees several of them turns out otherwise than
-// it would for each alone. So at any time, every group has run in company just as it would alone.
-// When a group is back to its first shape, it is an object. It stays one unless it is later part of
-// a larger object that accounts for more cells, as a block is in a shuttle.
+// The cells are run in groups that have not affected each other (separation_groups.hpp). A group
+// that is back to its first shape is claimed as an object. If it later merges into a larger group
+// that comes back too, as a block does in a shuttle, the larger one claims its cells.
+//
+// The outcome never depends on the order in which cells are visited, so it is the same for a
+// pattern that is turned or moved.
 #pragma once
 
-#include <algorithm>
-#include <vector>
+#include <map>
 
-#include "store/mutator.hpp"
+#include "analysis/separation_groups.hpp"
 
 namespace hashlife {
 
-// The next state of each of the 512 neighbourhoods, a bit each.
-using RuleTable = std::array<uint8_t, 64>;
-
-struct Point {
-    int64_t y, x;  // in this order, so that points sort into reading order
-
-    auto operator<=>(const Point&) const = default;
-};
-
-// Its edges are inside it.
-struct Rectangle {
-    int64_t left, top, right, bottom;
-
-    bool holds(Point p) const { return left <= p.x && p.x <= right && top <= p.y && p.y <= bottom; }
-    int64_t span() const { return std::max(right - left, bottom - top) + 1; }
-    void include(const Rectangle& other) {
-        left = std::min(left, other.left), right = std::max(right, other.right);
-        top = std::min(top, other.top), bottom = std::max(bottom, other.bottom);
-    }
+enum class Goal {
+    // The largest objects. It watches objects that may yet meet, so as to find that a glider
+    // between two reflectors, or two oscillators whose sparks touch, are one oscillator.
+    kLargestObjects,
+    // Any objects that account for all the cells. It stops as soon as it has them.
+    kAnyObjects,
+    // Like kAnyObjects, but an oscillator never claims the cells of a ship. The answer takes in
+    // each object that has any cell in the core.
+    kShips,
 };
 
 struct Search {
-    Rectangle core;  // only these cells need an answer; the rest are company
+    Goal goal;
+    Rectangle core;                            // only these cells need an answer
     int64_t min_generations, max_generations;  // to watch a group before it counts as an object
     int64_t max_span;                          // of all that an object covers meanwhile; below 2^31
+    uint64_t max_work;                         // cells times generations, after which it stops
 };
 
-struct Object {
-    Point first;
-    std::vector<std::array<int32_t, 2>> shape;  // (x, y) from the first cell, in reading order
-};
+using Offset = std::array<int32_t, 2>;  // x and y
+using Place = std::array<int64_t, 2>;   // x and y
+using Shape = std::vector<Offset>;      // cells in reading order, measured from the first
+using PlacesByShape = std::map<Shape, std::vector<Place>>;  // of first cells, in reading order
 
 struct Separation {
-    std::vector<Object> objects;  // those whose first cell is in the core
-    uint64_t unidentified = 0;    // the cells of the core that are in no object
-    uint64_t work = 0;            // cells times generations
-    bool too_wide = false;        // whether max_span may have ruled out an object
+    PlacesByShape objects;            // those whose first cell is in the core
+    std::vector<Place> unidentified;  // the cells of the core that are in no object
+    // The sets of touching cells that are in no object, start in the core and are within max_span.
+    PlacesByShape fragments;
+    int64_t generations;  // max_generations, or fewer if the work ran out
 };
 
 // The level is at most kMaxWordLevel.
-Separation separate(Mutator& mutator, Square square, const RuleTable& rule, const Search& search);
+Separation separate(Mutator& mutator, Square square, const BlockRule& rule, const Search& search);
 
 // A window is a square whose central quarter by area, its core, is what counts. This gives the four
 // windows, a level down, whose cores tile that core; or the empty square for one with an empty

@@ -3,22 +3,34 @@
 #include "bindings/bridge.hpp"
 
 namespace hashlife {
+namespace {
+
+nb::dict as_dict(const PlacesByShape& places_by_shape) {
+    nb::dict dict;
+    for (const auto& [shape, places] : places_by_shape) dict[as_bytes(shape)] = as_bytes(places);
+    return dict;
+}
+
+}  // namespace
 
 void bind_separation(nb::module_& module) {
-    module.def("separate", [](const Handle& node, nb::bytes table, int64_t x, int64_t y,
-                              int64_t width, int64_t height, int64_t min_generations,
-                              int64_t max_generations, int64_t max_span) {
-        RuleTable rule{};
-        std::copy_n(table.c_str(), std::min(table.size(), rule.size()), rule.begin());
-        const Search search{
-            {x, y, x + width - 1, y + height - 1}, min_generations, max_generations, max_span};
+    nb::enum_<Goal>(module, "Goal")
+        .value("LARGEST_OBJECTS", Goal::kLargestObjects)
+        .value("ANY_OBJECTS", Goal::kAnyObjects)
+        .value("SHIPS", Goal::kShips);
+    module.def("separate", [](const Handle& node, nb::bytes table, unsigned touching, Goal goal,
+                              std::tuple<int64_t, int64_t, int64_t, int64_t> core,
+                              int64_t min_generations, int64_t max_generations, int64_t max_span,
+                              uint64_t max_work) {
+        BlockRule rule{{}, touching};
+        std::copy_n(table.c_str(), std::min(table.size(), rule.table.size()), rule.table.begin());
+        const auto [x, y, width, height] = core;
+        const Rectangle inside{x, y, x + width - 1, y + height - 1};
+        const Search search{goal, inside, min_generations, max_generations, max_span, max_work};
         const Separation found = native(
             0, [&](Mutator& mutator) { return separate(mutator, node.square(), rule, search); });
-        nb::list objects;
-        for (const auto& [first, shape] : found.objects) {
-            objects.append(nb::make_tuple(as_bytes(shape), first.x, first.y));
-        }
-        return nb::make_tuple(objects, found.unidentified, found.work, found.too_wide);
+        return nb::make_tuple(as_dict(found.objects), as_bytes(found.unidentified),
+                              as_dict(found.fragments), found.generations);
     });
     module.def("split_window", [](const Handle& node) {
         return native(0, [window = node.square()](Mutator& mutator) {

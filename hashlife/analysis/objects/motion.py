@@ -5,9 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from hashlife.analysis.objects.species import Species, species_of
+from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box
-from hashlife.engine.separation import MAX_SPAN, cells_of, separate
-from hashlife.engine.tree import MAX_WORD_LEVEL, Tree
+from hashlife.base.limits import MAX_WINDOW_CELLS
+from hashlife.engine.separation import ANY_SPAN, Goal, Separation, cells_of, separate
+from hashlife.engine.tree import MAX_WORD_LEVEL, Cell, Tree
 from hashlife.rules.rule import Rule
 
 Velocity = tuple[int, int, int]  # cells right and down, in so many generations
@@ -28,6 +30,10 @@ class Body(NamedTuple):
     def envelope(self) -> Box:
         x, y, width, height = self.species.envelope
         return Box(self.x + x, self.y + y, width, height)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return cells_of(self.species.shape, self.x, self.y)
 
     def lane_and_timing(self, generation: int) -> tuple[Exact, Exact]:
         """The lane and the timing of a ship that stands here at this generation."""
@@ -59,17 +65,45 @@ def bodies_in(tree: Tree, rule: Rule, watch: int, horizon: int) -> list[Body] | 
 
     None of them affects another within `watch` generations.
     """
+    bodies, found = separate_tree(
+        tree, rule, watch, horizon, goal=Goal.ANY_OBJECTS, all_or_none=True
+    )
+    return None if len(found.unidentified) else bodies
+
+
+def separate_tree(
+    tree: Tree,
+    rule: Rule,
+    watch: int,
+    horizon: int,
+    *,
+    goal: Goal = Goal.LARGEST_OBJECTS,
+    span: int = ANY_SPAN,
+    work: int | None = None,
+    all_or_none: bool = False,
+) -> tuple[list[Body], Separation]:
+    """`separate` for all of a tree of any size, with the objects where they stand."""
     near = tree
     xs: dict[int, int] = {}
     ys: dict[int, int] = {}
-    if tree.node.level > MAX_WORD_LEVEL:
+    if tree.level > MAX_WORD_LEVEL:
         near, xs, ys = _drawn_together(tree)
-    found = separate(near.node, rule, near.frame._replace(x=0, y=0), watch, horizon)
-    if found.unidentified:
-        return None
-    places = [(shape, near.x + x, near.y + y) for shape, x, y in found.objects]
-    species = {shape: species_of(shape, rule) for shape in {shape for shape, _, _ in places}}
-    return [Body(species[shape], xs.get(x, x), ys.get(y, y)) for shape, x, y in places]
+    core = near.frame._replace(x=0, y=0)
+    found = separate(near.node, rule, core, watch, horizon, goal=goal, span=span, work=work)
+    if all_or_none and len(found.unidentified):
+        return [], found
+    species = {shape: species_of(shape, rule) for shape in found.objects}
+    places = ((shape, near.x + x, near.y + y) for shape, x, y in found.placed())
+    return [Body(species[shape], xs.get(x, x), ys.get(y, y)) for shape, x, y in places], found
+
+
+def check_crowding(tree: Tree, horizon: int) -> None:
+    """Refuses more cells than can be separated at once."""
+    if 4**tree.level > MAX_WINDOW_CELLS and tree.population > MAX_WINDOW_CELLS:
+        raise LimitError(
+            f"over {MAX_WINDOW_CELLS:,} cells lie within reach of one another in "
+            f"{horizon:,} generations, which is past the limit; lower max_period"
+        )
 
 
 def _drawn_together(tree: Tree) -> tuple[Tree, dict[int, int], dict[int, int]]:
@@ -79,7 +113,7 @@ def _drawn_together(tree: Tree) -> tuple[Tree, dict[int, int], dict[int, int]]:
         places: dict[int, int] = {}
         place, last = 0, None
         for value in sorted(set(values)):
-            place += 0 if last is None else min(value - last, 2 * MAX_SPAN)
+            place += 0 if last is None else min(value - last, 2 * ANY_SPAN)
             places[value], last = place, value
         return places
 
@@ -90,9 +124,7 @@ def _drawn_together(tree: Tree) -> tuple[Tree, dict[int, int], dict[int, int]]:
 
 
 def tree_of_bodies(bodies: Iterable[Body]) -> Tree:
-    return Tree.from_cells(
-        [cell for species, x, y in bodies for cell in cells_of(species.shape, x, y)]
-    )
+    return Tree.from_cells([cell for body in bodies for cell in body.cells])
 
 
 def by_velocity(bodies: Iterable[Body]) -> dict[Velocity, list[Body]]:

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 from hashlife.analysis.tables import Table, counted, exact_repr, shortened
+from hashlife.base.errors import RuleError
 from hashlife.base.geometry import Box, enclosing
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.limits import MAX_OBJECT_PERIOD
@@ -111,6 +112,8 @@ class Species:
         assert recurrence, "the core saw it come back"
         self.population = len(cells)
         self.period, self.displacement = recurrence.period, recurrence.displacement
+        self.kind = kind_of(self.period, self.displacement)
+        self.heading = heading_of(self.displacement)
         # Cells right, cells down and generations, in lowest terms.
         divisor = math.gcd(*self.displacement, self.period)
         dx, dy = self.displacement
@@ -198,15 +201,41 @@ def tallies(counts: Mapping[Identity, int], *, headed: bool = True) -> tuple[Tal
     )
 
 
+class Wanted:
+    """The objects that a user asks for: by a name, an apgcode or a kind, and by a heading."""
+
+    def __init__(self, name: str | None, heading: str | None, rule: Rule | None) -> None:
+        words = name.lower().replace("-", " ").replace("_", " ") if isinstance(name, str) else ""
+        self.kind = next((kind for kind in get_args(Kind) if kind.split() == words.split()), None)
+        self.code = None if name is None or self.kind else code_for(name, rule)
+        self.heading = None if heading is None else str(heading).upper()
+        if self.heading is not None and self.heading not in HEADINGS:
+            raise ValueError(f"{self.heading!r} is not a heading; try {', '.join(HEADINGS)}")
+
+    def __call__(self, found: "Species | Tally") -> bool:
+        return (
+            self.kind in (None, found.kind)
+            and self.heading in (None, found.heading)
+            and (self.code is None or self.code == found.apgcode)
+        )
+
+
+Selection = Callable[[Species], bool]
+
+
 def count_in(objects: Iterable[Tally], rule: str, name: str, heading: str | None = None) -> int:
-    code = code_for(name, as_rule(rule))
-    if heading is not None and (heading := str(heading).upper()) not in HEADINGS:
-        raise ValueError(f"{heading!r} is not a heading; try {', '.join(HEADINGS)}")
-    return sum(
-        tally.count
-        for tally in objects
-        if tally.apgcode == code and heading in (None, tally.heading)
-    )
+    if name is None:
+        raise TypeError("an object is a name or an apgcode, not None")
+    wanted = Wanted(name, heading, _naming_rule(rule))
+    return sum(tally.count for tally in objects if wanted(tally))
+
+
+def _naming_rule(spelling: str) -> Rule | None:
+    """The rule that a result names, unless it came from a rule file that is not to be found."""
+    try:
+        return as_rule(spelling)
+    except RuleError:
+        return None
 
 
 def tally_table(caption: str, objects: Iterable[Tally]) -> Table:

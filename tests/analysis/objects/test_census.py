@@ -172,7 +172,7 @@ def test_each_object_runs_in_company_as_it_does_alone(rule):
         for _ in range(6):
             history.append(naive.step(history[-1], str(pattern.rule)))
         core = tree.frame._replace(x=0, y=0)
-        for shape, x, y in separate(tree.node, pattern.rule, core, 2, 6).objects:
+        for shape, x, y in separate(tree.node, pattern.rule, core, 2, 6).placed():
             found += 1
             alone = set(cells_of(shape, tree.x + x, tree.y + y))
             for whole in history[: max(species_of(shape, pattern.rule).period, 2)]:

@@ -1,0 +1,165 @@
+"""The objects of a pattern one by one, and the cells of those of one sort."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from hashlife.analysis.objects.inventory import Inventory, as_max_period
+from hashlife.analysis.objects.motion import Body, Exact
+from hashlife.analysis.objects.species import (
+    Kind,
+    Species,
+    Tally,
+    Vector,
+    Wanted,
+    identities,
+    speed_of,
+    tallies,
+)
+from hashlife.analysis.tables import exact_repr, fact_table, shortened
+from hashlife.base.geometry import Box, Region, as_box
+from hashlife.base.integers import Whole, abbreviated, digits
+from hashlife.engine.progress import Progress, tracking
+from hashlife.engine.separation import cells_of
+from hashlife.engine.tree import Tree
+from hashlife.formats.object_names import NAMES
+from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
+from hashlife.rules.rule import Rule
+
+
+@dataclass(frozen=True)
+class Object:
+    """A still life, an oscillator or a spaceship. `pattern` is its cells, where and when they are.
+
+    A ship's `lane` is the x at which it crosses y = 0, and its `timing` is the generation at which
+    it does. For one that flies due east or west, they are its y, and when it crosses x = 0. Both
+    are an `int` when whole and a `Fraction` when not, and are `None` for what stays put.
+    """
+
+    apgcode: str
+    name: str | None
+    kind: Kind
+    period: int
+    displacement: Vector
+    heading: str | None
+    pattern: Pattern = field(repr=False)
+    lane: Exact | None
+    timing: Exact | None
+
+    __module__ = "hashlife"
+    __repr__ = exact_repr
+
+    @property
+    def box(self) -> Box:
+        """The smallest box that holds its cells."""
+        return self.pattern._tree.bounds
+
+    @property
+    def speed(self) -> str | None:
+        """Such as `c/4`, `2c/5` or `(2,1)c/6`, or `None` for what stays put."""
+        return speed_of(self.period, self.displacement)
+
+    def __str__(self) -> str:
+        what = self.name or f"{self.kind} {shortened(self.apgcode)}"
+        place = f"{what} at ({abbreviated(self.box.x)}, {abbreviated(self.box.y)})"
+        if self.lane is None or self.timing is None:
+            return place
+        return (
+            f"{place}, heading {self.heading} at {self.speed}, "
+            f"lane {exact_text(self.lane)}, timing {exact_text(self.timing)}"
+        )
+
+    def _repr_html_(self) -> str:
+        facts = {"kind": self.kind, "period": abbreviated(self.period), "apgcode": self.apgcode}
+        facts["generation"] = abbreviated(self.pattern.generation)
+        return fact_table(str(self), facts).html()
+
+
+def exact_text(number: Exact) -> str:
+    """Every digit of a lane or a timing, as in `-7` or `5/2`."""
+    whole = digits(number.numerator)
+    return whole if number.denominator == 1 else f"{whole}/{digits(number.denominator)}"
+
+
+def objects(
+    pattern: Pattern,
+    name: str | None = None,
+    *,
+    heading: str | None = None,
+    region: Region | None = None,
+    max_period: Whole | None = None,
+    progress: Progress = None,
+) -> Iterator[Object]:
+    """The objects that `census` counts, in the reading order of their first cells.
+
+    `name` is a name, an apgcode, or one of `still life`, `oscillator` and `spaceship`. The call
+    costs as much as a census, and then each object is found as it is asked for.
+
+    >>> from hashlife import load
+    >>> print(next(objects(load("gosper-gun").advance(10**18), "glider")))
+    glider at (25, 12), heading SE at c/4, lane 13, timing 999999999999999952
+    """
+    tree, rule = as_pattern(pattern)._tree, pattern.rule
+    box = None if region is None else as_box(region)
+    wanted, period = Wanted(name, heading, rule), as_max_period(max_period)
+    with tracking(progress, "Finding objects") as tracker:
+        inventory = Inventory(tree, rule, box, period, tracker)
+    return as_objects(inventory.bodies(wanted), rule, pattern.generation)
+
+
+def as_objects(bodies: Iterator[Body], rule: Rule, generation: int) -> Iterator[Object]:
+    @lru_cache(maxsize=1024)
+    def tree_of(species: Species) -> Tree:
+        return Tree.from_cells(cells_of(species.shape))
+
+    for body in bodies:
+        species, x, y = body
+        lane, timing = body.lane_and_timing(generation) if species.heading else (None, None)
+        yield Object(
+            species.apgcode,
+            NAMES.get(species.apgcode),
+            species.kind,
+            species.period,
+            species.displacement,
+            species.heading,
+            from_tree(tree_of(species).shift(x, y), rule, generation),
+            lane,
+            timing,
+        )
+
+
+def isolate(
+    pattern: Pattern, name: str, *, heading: str | None = None, progress: Progress = None
+) -> Pattern:
+    """Only the objects with this name or kind, where they stand. It costs by distinct nodes.
+
+    `name` may also be `unidentified`, for the cells that are in no object.
+
+    >>> from hashlife import load
+    >>> later = load("gosper-gun").advance(10**18)
+    >>> isolate(later, "glider").population, isolate(later, "unidentified").population
+    (166666666666666665, 40)
+    """
+    tree, rule = as_pattern(pattern)._tree, pattern.rule
+    is_rest = isinstance(name, str) and name.strip().lower() == "unidentified"
+    if is_rest and heading is not None:
+        raise ValueError("unidentified cells have no heading")
+    wanted = None if is_rest else Wanted(name, heading, rule)
+    with tracking(progress, "Isolating") as tracker:
+        inventory = Inventory(tree, rule, None, None, tracker)
+        return pattern._with(inventory.cells(wanted) if wanted else inventory.unidentified_cells())
+
+
+def split_by_tally(
+    tree: Tree, rule: Rule, max_period: int | None = None
+) -> tuple[dict[Tally, Tree], Tree]:
+    """The cells of each row of a census, commonest first, and the unidentified cells."""
+    with tracking(None, "") as tracker:
+        inventory = Inventory(tree, rule, None, max_period, tracker)
+
+        def cells_of_row(tally: Tally) -> Tree:
+            row = tally.apgcode, tally.displacement
+            return inventory.cells(lambda species: (species.apgcode, species.displacement) == row)
+
+        rows = tallies(identities(inventory.counts().items()))
+        return {tally: cells_of_row(tally) for tally in rows}, inventory.unidentified_cells()

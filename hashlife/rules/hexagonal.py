@@ -1,0 +1,42 @@
+"""The symmetries of a hexagonal rule.
+
+Such a rule runs on a sheared grid, where a cell's six neighbours are the usual eight without NE and
+SW. A turn of 60 degrees takes (x, y) to (x - y, x), and swapping x and y is a reflection.
+"""
+
+from functools import lru_cache
+
+from hashlife.rules.neighbourhood import CENTRE, NW, SE, E, N, S, W, subsets
+from hashlife.rules.rule import Rule, symmetries
+
+Matrix = tuple[int, int, int, int]  # (a, b, c, d) takes (x, y) to (ax + by, cx + dy)
+
+_BITS = {(1, 0): E, (1, 1): SE, (0, 1): S, (-1, 0): W, (-1, -1): NW, (0, -1): N, (0, 0): CENTRE}
+_BLOCK = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
+
+
+def apply(matrix: Matrix, x: int, y: int) -> tuple[int, int]:
+    a, b, c, d = matrix
+    return a * x + b * y, c * x + d * y
+
+
+@lru_cache(maxsize=256)
+def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
+    """Those of the hexagon's 12 symmetries that commute with the rule, if it is hexagonal."""
+    if not rule._is_plain or "flip_x" in symmetries(rule):
+        return ()
+    states = [rule._table >> block & 1 for block in range(512)]
+
+    def commutes(matrix: Matrix) -> bool:
+        # NE and SW go nowhere, so a rule that sees them fails even for the identity.
+        images = tuple(_BITS[apply(matrix, *cell)] if cell in _BITS else 0 for cell in _BLOCK)
+        return [states[image] for image in subsets(images)] == states
+
+    matrices: list[Matrix] = []
+    a, b, c, d = 1, 0, 0, 1
+    for _ in range(6):
+        matrices += (a, b, c, d), (c, d, a, b)
+        a, b, c, d = a - c, b - d, a, b
+    found = tuple(filter(commutes, matrices))
+    # A rule that is blind to still more neighbours may have square symmetries that these lack.
+    return found if len(found) >= len(symmetries(rule)) else ()
