@@ -33,6 +33,7 @@ _LAZY = {
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
     "analysis.populations": ["populations"],
     "analysis.objects.census": ["Census", "census"],
+    "analysis.objects.listing": ["Object", "isolate", "objects"],
     "analysis.objects.species": ["Tally"],
     "analysis.fates.growth": ["Growth", "Law"],
     "analysis.fates.inquiry": ["fate"],
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from hashlife.analysis.fates.inquiry import fate
     from hashlife.analysis.fates.verdict import Fate
     from hashlife.analysis.objects.census import Census, census
+    from hashlife.analysis.objects.listing import Object, isolate, objects
     from hashlife.analysis.objects.species import Tally
     from hashlife.analysis.populations import populations
     from hashlife.analysis.surveys.findings import Survey
@@ -92,6 +94,7 @@ __all__ = [
     "HashLifeError",
     "LimitError",
     "MemoryBudgetError",
+    "Object",
     "Pattern",
     "Raster",
     "Rule",
@@ -105,9 +108,14 @@ __all__ = [
     "configure",
     "dumps",
     "fate",
+<<<<<<< Updated upstream
     "hashsoup",
+=======
+    "isolate",
+>>>>>>> Stashed changes
     "load",
     "loads",
+    "objects",
     "plot",
     "populations",
     "raster",

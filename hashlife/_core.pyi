@@ -134,18 +134,23 @@ def read_state_macrocell(text: bytes, patch_level: int, /) -> tuple[Node, int, l
 def write_state_macrocell(node: Node, patch_level: int, /) -> str: ...
 
 # Separating objects
+class Goal(enum.Enum):
+    LARGEST_OBJECTS = 0
+    ANY_OBJECTS = 1
+    SHIPS = 2
+
 def separate(
     node: Node,
     table: bytes,
-    core_x: int,
-    core_y: int,
-    core_width: int,
-    core_height: int,
+    touching: int,
+    goal: Goal,
+    core: tuple[int, int, int, int],
     min_generations: int,
     max_generations: int,
     max_span: int,
+    max_work: int,
     /,
-) -> tuple[list[tuple[bytes, int, int]], int, int, bool]: ...
+) -> tuple[dict[bytes, bytes], bytes, dict[bytes, bytes], int]: ...
 def split_window(window: Node, /) -> list[Node]: ...
 
 # Running soups until they settle
