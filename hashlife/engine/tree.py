@@ -18,9 +18,7 @@ from typing import TYPE_CHECKING
 from hashlife import _core
 from hashlife._core import (
     LEAF_LEVEL,
-    MAX_RLE_COUNT,
     MAX_WORD_LEVEL,
-    MacrocellError,
     Node,
     Operation,
 )
@@ -38,10 +36,8 @@ if TYPE_CHECKING:
 __all__ = [
     "EMPTY",
     "LEAF_LEVEL",
-    "MAX_RLE_COUNT",
     "MAX_WORD_LEVEL",
     "Cell",
-    "MacrocellError",
     "Node",
     "OddTree",
     "Tree",
@@ -334,22 +330,6 @@ class Tree:
         x, y, own_width, own_height = self.box
         plane = self.around(Box(x - reach, y - reach, own_width + reach, own_height + reach))
         return Tree(_core.match(plane.node, wanted, width, height), plane.x, plane.y)
-
-    def rle_lines(self, left: int, top: int) -> str:
-        """The RLE, from (left, top), whose runs begin at our cells and end just before them.
-
-        The level is at most MAX_WORD_LEVEL, and (left, top) lies in the frame.
-        """
-        return _core.write_rle(self.node, left - self.x, top - self.y)
-
-    @staticmethod
-    def from_rle_items(text: bytes, start: int, end: int) -> tuple[Tree, int, int, int]:
-        """The cells of the plain items in `text[start:end]`, the x and y reached, and the offset.
-
-        It stops before any item but `b`, `o` or `$` with a count from 1 to MAX_RLE_COUNT.
-        """
-        node, x, y, stop = _core.read_rle(text, start, end)
-        return Tree(node), x, y, stop
 
     def macrocell_lines(self) -> str:
         """The node lines of a macrocell file, which say nothing of the position."""

@@ -119,9 +119,12 @@ def algorithm_for(rule):
         return "JvN"
     if "," in name or name.count("/") == 2:
         return "Larger than Life" if "," in name else "Generations"
-    return "QuickLife" if rule.states == 2 and not rule._source else "RuleLoader"
+    if rule.states > 2 or rule._source:
+        return "RuleLoader"
+    return "QuickLife" if rule._strobes else "HashLife"
 
 
+@pytest.mark.filterwarnings("ignore:.*a second pattern follows")
 def test_gollys_patterns_of_every_other_rule_advance_as_in_golly(bgolly, golly_patterns, tmp_path):
     """One pattern of each rule. With HASHLIFE_EVERY_PATTERN set, it takes them all, and longer."""
     every, compared = "HASHLIFE_EVERY_PATTERN" in os.environ, set()
