@@ -113,6 +113,7 @@ __all__ = [
 =======
     "isolate",
 >>>>>>> Stashed changes
+    "isolate",
     "load",
     "loads",
     "objects",
