@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from hashlife.analysis.objects.motion import REACH, check_crowding
-from hashlife.analysis.objects.windows import Tiling, Window
 from hashlife.base.geometry import Box
 from hashlife.engine.progress import Tracker
 from hashlife.engine.separation import Places, Separation, offsets_of, separate, size_of
 from hashlife.engine.tree import EMPTY, Node, Tree, union
+from hashlife.engine.windows import Tiling, Window
 from hashlife.rules.rule import Rule
 
 ShapeTest = Callable[[bytes], bool]
