@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from hashlife.base.geometry import Box
 from hashlife.engine.progress import check_cancelled
 from hashlife.engine.separation import join, split_window
-from hashlife.engine.tree import EMPTY, Node, Tree
+from hashlife.engine.tree import EMPTY, Node, Tree, union
 
 Item = TypeVar("Item")
 
@@ -34,6 +34,7 @@ class Tiling:
         top_level = max(tree.level + 1, level)
         margin = 1 << top_level - 2
         node = tree.window(tree.x - margin, tree.y - margin, top_level)
+        self._level = level
         self._x, self._y = tree.x, tree.y  # the corner of the top window's core
         self._top = _clipped(node, region, tree.x, tree.y) if tree else None
         # How often each window occurs, and the quarters of those above, largest first.
@@ -54,18 +55,34 @@ class Tiling:
         self.counts = smaller
 
     def assemble(self, cells_in: Callable[[Window], Tree]) -> Tree:
-        """The tree that has these cells in each window's core, measured from the core's corner."""
-        cores: dict[Window | None, Node] = {}
+        """The tree that has each window's cells wherever that window lies.
+
+        `cells_in` measures from the core's corner. Its cells may hang over into the next core to
+        the left, right and below, as those of an object do when its first cell is in this one.
+        """
+        cells = {}
         for window in self.counts:
             check_cancelled()
-            if cells := cells_in(window):
-                cores[window] = cells.window(0, 0, window.node.level - 1)
+            if found := cells_in(window):
+                cells[window] = found
+        side = 1 << self._level - 1
+        return union(self._joined(cells, dx, dy) for dy in (0, side) for dx in (-side, 0, side))
+
+    def _joined(self, cells: dict[Window, Tree], dx: int, dy: int) -> Tree:
+        """Those of the cells that fall in the core which is (dx, dy) from their window's own."""
+        cores: dict[Window | None, Node] = {
+            window: core
+            for window, tree in cells.items()
+            if (core := tree.window(dx, dy, self._level - 1))
+        }
+        if not cores:
+            return EMPTY
         for window, quarters in reversed(self._quarters.items()):
             check_cancelled()
             if any(quarter in cores for quarter in quarters):
                 empty = EMPTY.window(0, 0, window.node.level - 2)
                 cores[window] = join(*(cores.get(quarter, empty) for quarter in quarters))
-        return Tree(cores[self._top], self._x, self._y) if self._top in cores else EMPTY
+        return Tree(cores[self._top], self._x + dx, self._y + dy)
 
     def in_reading_order(
         self, items_in: Callable[[Window], list[tuple[int, int, Item]]]

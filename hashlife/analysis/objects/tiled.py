@@ -14,7 +14,7 @@ from hashlife.analysis.objects.motion import REACH, check_crowding
 from hashlife.base.geometry import Box
 from hashlife.engine.progress import Tracker
 from hashlife.engine.separation import Places, Separation, offsets_of, separate, size_of
-from hashlife.engine.tree import EMPTY, Node, Tree, union
+from hashlife.engine.tree import EMPTY, Node, Tree
 from hashlife.engine.windows import Tiling, Window
 from hashlife.rules.rule import Rule
 
@@ -64,26 +64,17 @@ class TiledSearch:
         )
 
     def cells(self, wanted: ShapeTest) -> Tree:
-        """The cells of the objects with these shapes.
+        """The cells of the objects with these shapes."""
 
-        An object can hang over its core to the left, right and below, by less than half a core. So
-        each window gives up its cells in six parts, one for each core that they can fall in.
-        """
-        side = 1 << self.level - 1
-        cells: dict[Window, Tree] = {}
-        for window in self._tiling.counts:
+        def cells_in_window(window: Window) -> Tree:
             objects = [
                 (_counted(window, places)[:, None] + offsets_of(shape)).reshape(-1, 2)
                 for shape, places in self._separation(window).objects.items()
                 if wanted(shape)
             ]
-            cells[window] = _tree_of(np.concatenate(objects), side) if objects else EMPTY
+            return _tree_of(np.concatenate(objects)) if objects else EMPTY
 
-        def part(dx: int, dy: int) -> Tree:
-            moved = self._tiling.assemble(lambda window: _square(cells[window], dx, dy, side))
-            return moved.shift(dx, dy)
-
-        return union(part(dx, dy) for dy in (0, side) for dx in (-side, 0, side))
+        return self._tiling.assemble(cells_in_window)
 
     def in_reading_order(self, wanted: ShapeTest) -> Iterator[tuple[int, int, bytes]]:
         """The y and x of each wanted object's first cell, and its shape."""
@@ -125,15 +116,8 @@ def _counted(window: Window, places: Places) -> Places:
     return places
 
 
-def _tree_of(cells: Places, overhang: int = 0) -> Tree:
-    """Cells that lie at most `overhang` to the left of x = 0."""
+def _tree_of(cells: Places) -> Tree:
     if not len(cells):
         return EMPTY
-    return Tree.from_offsets((cells + np.array([overhang, 0])).astype(np.uint64)).shift(
-        -overhang, 0
-    )
-
-
-def _square(tree: Tree, x: int, y: int, side: int) -> Tree:
-    """The square at (x, y), moved to (0, 0)."""
-    return Tree(tree.window(x, y, side.bit_length() - 1)) if tree else EMPTY
+    corner = cells.min(axis=0)
+    return Tree.from_offsets((cells - corner).astype(np.uint64)).shift(*corner.tolist())
