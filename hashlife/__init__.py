@@ -108,11 +108,7 @@ __all__ = [
     "configure",
     "dumps",
     "fate",
-<<<<<<< Updated upstream
     "hashsoup",
-=======
-    "isolate",
->>>>>>> Stashed changes
     "isolate",
     "load",
     "loads",
