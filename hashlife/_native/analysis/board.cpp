@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace hashlife::settling {
 namespace {
@@ -176,6 +177,7 @@ void Board::start(const bool* cells, int width, int height) {
             }
             const Place place =
                 (first_column + left / kTileSide) * kTiles + first_row + top / kTileSide;
+            if (is_blank(tile)) continue;
             wake_around({place, tile});
             write(0, place, tile);
         }
@@ -211,6 +213,11 @@ void Board::step_with(auto next_rows) {
     }
     logged_ += changed;
     for (const Change& change : std::span(changes_.data(), changed)) wake_around(change);
+    // Generation 0 did not follow from the one before it, so generation 2 may differ from it even
+    // where generation 1 is no change.
+    if (next == 1) {
+        for (Place place : used_) wake_around({place, read(0, place)});
+    }
 }
 
 void Board::step() {

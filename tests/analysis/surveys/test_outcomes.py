@@ -70,7 +70,7 @@ def test_symmetric_soups(symmetry):
 )
 def test_soups_of_other_rules(rule):
     soups = [soup(8, 8, seed=seed, rule=rule) for seed in range(25)]
-    assert sum(agrees(one, 2000) for one in soups) >= 5
+    assert sum(agrees(one, 2000) for one in soups) >= 12
 
 
 def test_a_rule_with_no_symmetry():
@@ -82,8 +82,15 @@ def test_a_rule_with_no_symmetry():
 
 def test_soups_that_span_many_tiles():
     assert agrees(soup(100, 70, density=0.3, seed=1))
-    assert agrees(soup(1024, 3, density=0.2, seed=1))
+    assert agrees(Pattern([(0, 0), (1023, 1023)]) | load("r-pentomino").shift(1000, 5))
     assert quickly(soup(1025, 1, density=1)) is None
+
+
+@pytest.mark.parametrize("density", [0.002, 0.02, 0.1, 0.97])
+def test_cells_that_die_at_once_do_not_come_back(density):
+    assert all(agrees(soup(50, 40, density=density, seed=seed)) for seed in range(15))
+    lone_cell_in_the_way = load("glider") | Pattern([(41, 41)])
+    assert quickly(lone_cell_in_the_way)[:2] == ("spaceship", 1)
 
 
 @settings(max_examples=150)
@@ -103,14 +110,14 @@ def test_ships_among_other_objects(parts):
     pattern = Pattern()
     for name, transform, phase, x, y in parts:
         pattern |= load(name).advance(phase).transform(transform).shift(x, y)
-    agrees(pattern)
+    assert agrees(pattern)
 
 
 @pytest.mark.parametrize("name", ["block", "blinker", "beehive", "lwss"])
 def test_a_glider_that_hits_grazes_or_misses_much_later(name):
     target = load(name).transform("flip_x" if name == "lwss" else "identity")
     for lane in range(-11, 12):
-        assert agrees(load("glider") | target.shift(300 + lane, 300)) or name == "lwss"
+        assert agrees(load("glider") | target.shift(300 + lane, 300))
 
 
 def test_what_does_not_fit_the_board_is_not_guessed():
