@@ -17,6 +17,7 @@ NOTEBOOKS = {
     "2-how-hashlife-works.ipynb": 3,
     "3-guns-and-gliders.ipynb": 7,
     "4-huge-patterns.ipynb": 9,
+    "5-glider-collisions.ipynb": 4,
 }
 
 
