@@ -21,8 +21,11 @@ _SIGNATURE = re.compile(
 )
 _SIZE = re.compile(r"[xX]\s*+=\s*+[-+]?[0-9]++[\s,]*+[yY]\s*+=\s*+[-+]?[0-9]++")
 _RULE_KEY = re.compile(r"(?ai:rule)\s*+=")
-# Runs with a live cell and a count or a `$`, which a word such as "bob!" lacks.
-_RUNS = re.compile(r"""(?<![^\s:"'(])(?=[0-9b$]*+o)(?=[bo]*+[0-9$])[0-9bo$][0-9bo$\s]*+(?:!|$)""")
+# Runs up to a `!` or the line's end, or a long stretch of them. They must have a live cell, and a
+# count or a `$`, which a word such as "bob!" lacks.
+_RUNS = re.compile(
+    r"""(?<![^\s:"'(])(?=[0-9b$]*+o)(?=[bo]*+[0-9$])(?:[0-9bo$\s]{200}|[0-9bo$\s]*+(?:!|$))"""
+)
 _ROW = re.compile(r"[.*Oo]++")
 _APGCODE = re.compile(r"(?<![\w/])x[spq][0-9]++_[0-9a-z]++(?![\w/])")
 

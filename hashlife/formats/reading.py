@@ -123,9 +123,9 @@ def _read(
 ) -> Pattern:
     with tracking(progress, "Loading") as tracker:
         tracker.begin(0, 0)
-        text, rule_files, cautions = _unpacked(read_bytes(file, label), label, member)
-        tracker.begin(0, 1)
         try:
+            text, rule_files, cautions = _unpacked(read_bytes(file, label), label, member)
+            tracker.begin(0, 1)
             pattern = _first_pattern(text, replace(options, rule_files=rule_files), cautions)
         except BadLineError as error:
             raise FormatError(str(error)) from None

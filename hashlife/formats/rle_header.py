@@ -11,7 +11,7 @@ _SIZE = re.compile(r"(?ai)x ?= ?([-+]?[0-9]++)[ ,]*+y ?= ?([-+]?[0-9]++)")
 _KEY = r"[A-Za-z_][-\w]*+ ?="
 # A value may hold commas, as `B3/S23:T20,30` and `(4, 5)` do, so it runs on to the next key or to
 # a word of runs. Its first word is never taken for either: MAP data can end in `=`.
-_RUNS = r"(?:[bo]++ )*+(?=[0-9bo.A-Xp-z]*?(?:[$!]|[0-9][bo]))[0-9bo$.A-Xp-z]*+(?![^ !])"
+_RUNS = r"(?:[bo]++ ){0,9}+(?=[0-9bo.A-Xp-z]*?(?:[$!]|[0-9][bo]))[0-9bo$.A-Xp-z]*+(?![^ !])"
 _ENTRY = re.compile(
     rf"""[ ,;]*+(?P<key>{_KEY}) ?(?P<value>(?:"[^"]*+"|\([^()]*+\)|[^ ,;]"""
     rf"""|[ ,;]++(?!{_KEY}|{_RUNS}))*+)"""

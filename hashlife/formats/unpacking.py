@@ -78,7 +78,7 @@ def _is_bomb(size_so_far: int, projected_size: int, stated_size: int) -> bool:
     if stated_size > MAX_FILE_BYTES:
         return True
     statement_is_credible = size_so_far <= stated_size and projected_size < _GZIP_SIZE_MODULUS
-    return size_so_far > MAX_FILE_BYTES // 4 and not statement_is_credible
+    return size_so_far > MAX_FILE_BYTES // 8 and not statement_is_credible
 
 
 def _decoded(data: bytes) -> bytes:
