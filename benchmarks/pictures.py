@@ -1,12 +1,14 @@
-"""Rasters of huge patterns, and the frame rate of the window. Neither peer draws these."""
+"""Rasters of huge patterns, animations, and the window's frame rate. Neither peer draws these."""
 
 import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import hashlife
-from benchmarks.harness import GOLLY_PATTERNS, agree, best, print_table, timed
+from benchmarks.harness import GOLLY_PATTERNS, agree, best, fastest, print_table, run, timed
 
 BREEDER = str(GOLLY_PATTERNS / "Life/Breeders/breeder.lif")
 RASTERS = [
@@ -14,7 +16,7 @@ RASTERS = [
     ("breeder at 10^9", BREEDER, 10**9),
     ("breeder at 10^30", BREEDER, 10**30),
 ]
-WATCHED_SECONDS = 4
+WATCHED_SECONDS = 3
 
 
 def raster(source: str, generations: int) -> tuple[float, list[int]]:
@@ -25,7 +27,14 @@ def raster(source: str, generations: int) -> tuple[float, list[int]]:
     return seconds, list(result.counts.shape)
 
 
-def frame(source: str, generations: int, zoom_out: int) -> tuple[float, None]:
+def animation(frames: int, *options: str) -> float:
+    """The seconds that the whole command takes."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "hashlife", "animate", "gosper-gun", *options]
+        return fastest(lambda: run([*command, "--frames", frames, "-o", f"{folder}/a.gif"])).seconds
+
+
+def frame(source: str, generations: int, zoom_out: int, keys: str) -> tuple[float, None]:
     """The seconds for a frame of a running pattern in a real window. Each shows one generation."""
     from matplotlib import pyplot
     from matplotlib.backend_bases import KeyEvent
@@ -33,7 +42,7 @@ def frame(source: str, generations: int, zoom_out: int) -> tuple[float, None]:
     with pyplot.ion():
         window = hashlife.view(hashlife.load(source).advance(generations))
     canvas, marks = window.figure.canvas, []
-    for key in "-" * zoom_out + "r":
+    for key in "-" * zoom_out + keys + "r":
         canvas.callbacks.process("key_press_event", KeyEvent("key_press_event", canvas, key))
 
     def mark() -> None:
@@ -53,6 +62,7 @@ def frame(source: str, generations: int, zoom_out: int) -> tuple[float, None]:
 def display() -> Iterator[str]:
     """The name of a virtual X display."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x960x24", "-dpi", "96", "-noreset"]
+    command.append("-r")  # no key repeats, however long a busy machine holds it down
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         try:
@@ -72,10 +82,25 @@ def main() -> None:
         ["pattern", "pixels", "seconds"],
         (raster_row(*case) for case in RASTERS),
     )
+
+    def animation_row(*options: str) -> list[str]:
+        few, many = animation(31, *options), animation(131, *options)
+        return [" ".join(options), f"{few:.2f}", f"{(many - few) * 10:.1f}"]
+
+    print_table(
+        "`hashlife animate gosper-gun` to a GIF",
+        ["options", "seconds for 31 frames", "ms for each further frame"],
+        (
+            animation_row("-g", *options)
+            for options in (["130"], ["130", "--follow"], ["1e12", "--log"])
+        ),
+    )
     runs = [
-        ("Gosper gun, close up", "gosper-gun", 0, 2),
-        ("Gosper gun at 10^9, whole", "gosper-gun", 10**9, 0),
-        ("breeder at 4,000, whole", BREEDER, 4000, 0),
+        ("Gosper gun, close up", "gosper-gun", 0, 2, ""),
+        ("the same, all selected", "gosper-gun", 0, 2, "a"),
+        ("the same, coloured by age", "gosper-gun", 0, 2, "lll"),
+        ("Gosper gun at 10^9, whole", "gosper-gun", 10**9, 0, ""),
+        ("breeder at 4,000, whole", BREEDER, 4000, 0, ""),
     ]
     with display() as name:
         print_table(

@@ -1,5 +1,7 @@
 """Reading drawn pictures back, as an eye would."""
 
+import time
+
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -22,6 +24,11 @@ def is_green(pixels):
     return pixels[..., 1] - pixels[..., 0] > 25
 
 
+def is_floating(pixels):
+    """Where the window shows cells that are being pasted or dragged."""
+    return (np.asarray(pixels)[..., :3] == (213, 94, 0)).all(axis=2)
+
+
 def inside(ax):
     """The pixels of the axes alone."""
     pixels = drawn(ax.figure)
@@ -42,3 +49,22 @@ def green_points(ax, points):
 
 def grid(x, y, width, height):
     return [(x + column, y + row) for row in range(height) for column in range(width)]
+
+
+def colors_at(ax, points):
+    """The (red, green, blue) at each data point."""
+    pixels = drawn(ax.figure)
+    places = ax.transData.transform(np.array(points, float))
+    return [tuple(pixels[int(len(pixels) - y), int(x)].tolist()) for x, y in places]
+
+
+def color_at(ax, point):
+    return colors_at(ax, [point])[0]
+
+
+def wait_for(look, accept, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not accept(seen := look()):
+        assert time.monotonic() < deadline, f"still {seen!r}"
+        time.sleep(0.02)
+    return seen

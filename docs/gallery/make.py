@@ -5,7 +5,7 @@ from pathlib import Path
 from matplotlib import pyplot
 
 import hashlife
-from hashlife.viewer.window.screen import INCHES
+from hashlife.viewer.window.layout import INCHES
 from hashlife.viewer.window.window import Window
 
 FOLDER = Path(__file__).parent
@@ -48,9 +48,68 @@ def gun() -> None:
     save(figure, "gun.png")
 
 
+def colours() -> None:
+    gun = hashlife.load("gosper-gun")
+    guns = gun.shift(8, 6) | gun.transform("flip_x").shift(-8, 6)
+    guns |= guns.transform("flip_y")
+    guns |= hashlife.load("p44-mwss-gun").transform("flip_y").shift(-20, 62)
+    panels = {
+        "object": (
+            "The ash of a soup",
+            hashlife.soup(80, 64, seed=3).advance(3000),
+            (0, 0, 80, 64),
+        ),
+        "heading": ("Five guns", guns.advance(300), (-115, -75, 230, 184)),
+        "age": (
+            "A soup that is settling",
+            hashlife.soup(80, 64, seed=3).advance(300),
+            (0, 0, 80, 64),
+        ),
+        "history": (
+            "The R-pentomino",
+            hashlife.load("r-pentomino").advance(400),
+            (-70, -56, 140, 112),
+        ),
+    }
+    figure, grid = pyplot.subplots(2, 2, figsize=(12.5, 8), layout="constrained")
+    for ax, (color_by, (title, pattern, region)) in zip(grid.flat, panels.items(), strict=True):
+        hashlife.plot(pattern, region, ax=ax, color_by=color_by, title=f"{title}, by {color_by}")
+    save(figure, "colours.png")
+
+
+def rules() -> None:
+    loops = hashlife.loads(
+        "x = 30, y = 17, rule = WireWorld\n"
+        ".BA3C$C5.15C$.5C15.C$20.4C$20.C2.7C$20.4C$.BA6C12.C$C8.12C$.8C!"
+    )
+    torus = hashlife.soup(60, 44, seed=2).shift(-30, -22).replace(rule="B3/S23:T60,44")
+    patterns = {
+        "WireWorld: two clocks and a gate": loops.advance(34),
+        "Star Wars, of four states": hashlife.soup(24, 24, seed=4, rule="345/2/4").advance(30),
+        "Life on a torus": torus.advance(100),
+    }
+    figure, panels = pyplot.subplots(1, 3, figsize=(12.5, 3.9), layout="constrained")
+    for ax, (title, pattern) in zip(panels, patterns.items(), strict=True):
+        hashlife.plot(pattern, ax=ax, title=title)
+    save(figure, "rules.png")
+
+
+def quadtree() -> None:
+    figure, (left, right) = pyplot.subplots(1, 2, figsize=(11, 6), layout="constrained")
+    order = hashlife.load("breeder").advance(4096)
+    hashlife.plot(
+        order, (1040, -340, 256, 256), ax=left, quadtree=True, title="A breeder's gliders"
+    )
+    chaos = hashlife.soup(256, 256, seed=1).advance(100)
+    hashlife.plot(chaos, (0, 0, 256, 256), ax=right, quadtree=True, title="A young soup")
+    save(figure, "quadtree.png")
+
+
 def window() -> None:
     figure = pyplot.figure(figsize=INCHES, dpi=100)
-    Window(figure, hashlife.load("gosper-gun").advance(210))
+    window = Window(figure, hashlife.load("gosper-gun").advance(210))
+    window._commands.editor.select(hashlife.Box(-1, -1, 38, 11))
+    window._show()
     figure.savefig(FOLDER / "window.png")
 
 
@@ -63,5 +122,5 @@ def zoom() -> None:
 
 
 if __name__ == "__main__":
-    for make in breeder, gun, zoom, window:
+    for make in breeder, gun, colours, rules, quadtree, zoom, window:
         make()

@@ -8,12 +8,13 @@ from hashlife import Box
 from hashlife.base.files import replacing
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
-from hashlife.cli.picture_options import size_option, style_options
+from hashlife.cli.picture_options import bare_option, size_option, style_options
 
 if TYPE_CHECKING:
-    from hashlife.viewer.artist import Style
+    from hashlife.viewer.style import Style
 
 _GENERATIONS = 100
+_DPI = 100
 
 
 @click.command()
@@ -37,6 +38,7 @@ _GENERATIONS = 100
 @options.region_option
 @click.option("--fps", type=float, default=12.5, show_default=True, help="Frames a second.")
 @size_option
+@bare_option
 @style_options
 @options.engine_options
 def animate(
@@ -50,6 +52,7 @@ def animate(
     region: Box | None,
     fps: float,
     size: tuple[int, int] | None,
+    bare: bool,
     style: "Style",
 ) -> None:
     """Save an animation of the next N generations, or else of 100.
@@ -58,22 +61,25 @@ def animate(
     """
     from matplotlib.figure import Figure
 
-    from hashlife.viewer import animation, movies, plotting
+    from hashlife.viewer import animation, movie_files, plotting
+    from hashlife.viewer.movie import Movie, as_fps
 
     if follow and region:
         raise click.UsageError("give --follow or --region, not both")
     if frames == 0:
         raise click.UsageError("--frames must be at least 1")
     follow = (log and not region) if follow is None else follow
-    size, fps = size and plotting.as_picture_size(size), animation.as_fps(fps)
+    size, fps = size and plotting.as_picture_size(size, bare=bare), as_fps(fps)
     pattern = options.open_pattern(source, rule)
+    style.check(pattern.rule)
     offsets = animation.frame_generations(jump.generations(pattern, _GENERATIONS), frames, log)
-    format = movies.movie_format(output, len(offsets), size or animation.LARGEST_NATURAL_SIZE, fps)
+    format = movie_files.movie_format(output, fps)
     with replacing(output) as file:
-        views = animation.plan_views(pattern, offsets, region, follow, show_progress())
-        figure = (
-            plotting.figure_of(size) if size else Figure(animation.movie_inches(views, follow), 100)
+        storyboard, size = animation.plan(
+            pattern, offsets, region, follow, bare, size, show_progress()
         )
-        ax = animation.steady_axes(figure)
-        movie = animation.Movie(ax, pattern, offsets, views, style, fps, None)
-        movie._write(file, format, fps, figure.dpi, show_progress())
+        ax = animation.new_axes(
+            storyboard, size, style, lambda inches, dpi: Figure(inches, dpi or _DPI)
+        )
+        movie = Movie(ax, storyboard, style, fps, None, has_margins=True)
+        movie._write(file, format, fps, ax.figure.dpi, show_progress())

@@ -7,10 +7,11 @@ import click
 from hashlife import Box
 from hashlife.base.files import replacing
 from hashlife.cli import options
-from hashlife.cli.picture_options import size_option, style_options
+from hashlife.cli.output import show_progress
+from hashlife.cli.picture_options import bare_option, size_option, style_options
 
 if TYPE_CHECKING:
-    from hashlife.viewer.artist import Style
+    from hashlife.viewer.style import Style
 
 
 @click.command()
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", metavar="FILE", required=True, help="A .png, .svg or .pdf.")
 @options.region_option
 @size_option
-@click.option("--bare", is_flag=True, help="Only the pixels: no axes, title or grid.")
+@bare_option
 @style_options
 @options.engine_options
 def image(
@@ -41,7 +42,10 @@ def image(
 
     format = plotting.format_of(output, plotting.PICTURE_FORMATS)
     size = size and plotting.as_picture_size(size, bare=bare)
-    draw = plotting.bare_picture if bare else plotting.picture
     with replacing(output) as file:
-        pattern = jump.apply(options.open_pattern(source, rule))
-        plotting.write_picture(draw(pattern, region, size, style), file, format)
+        pattern = options.open_pattern(source, rule)
+        style.check(pattern.rule)
+        pattern = jump.apply(pattern)
+        draw = plotting.bare_picture if bare else plotting.picture
+        figure = draw(pattern, region, size, style, progress=show_progress())
+        plotting.write_picture(figure, file, format)

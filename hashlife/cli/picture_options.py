@@ -38,26 +38,41 @@ size_option = click.option(
     "--size", type=Parsed("WxH", _parse_size), metavar="WxH", help="The width and height in pixels."
 )
 
+bare_option = click.option(
+    "--bare", is_flag=True, help="Only the pixels: no axes, title, legend or grid."
+)
+color_by_option = click.option(
+    "--color-by",
+    type=click.Choice(["object", "heading", "age", "history"], case_sensitive=False),
+    help="Colour the cells by this, with a legend.",
+)
+
 
 def style_options(command: Command) -> Command:
     """Adds the colours and the grid, which reach the command as one argument, `style`."""
 
     @click.option(
-        "--color", type=Parsed("COLOR", _parse_color), help="Of live cells.  [default: green]"
+        "--color",
+        type=Parsed("COLOR", _parse_color),
+        help="Of live cells.  [default: green, or the rule's]",
     )
     @click.option(
-        "--background", type=Parsed("COLOR", _parse_color), help="Of dead cells.  [default: grey]"
+        "--background",
+        type=Parsed("COLOR", _parse_color),
+        help="Of dead cells.  [default: grey, or the rule's]",
     )
     @click.option(
         "--cmap", type=Parsed("NAME", _parse_cmap), help="Shade density by a matplotlib colour map."
     )
+    @color_by_option
     @click.option("--no-grid", is_flag=True, help="No lines between cells.")
     @functools.wraps(command)
     def styled(*, no_grid: bool, **arguments: Any) -> None:
-        from hashlife.viewer.artist import Style
+        from hashlife.viewer.style import Style
 
-        colors = {name: arguments.pop(name) for name in ("color", "background", "cmap")}
-        given = {name: value for name, value in colors.items() if value is not None}
-        command(style=Style(**given, grid=not no_grid), **arguments)
+        colors = {name: arguments.pop(name) for name in ("color", "background", "cmap", "color_by")}
+        if colors["color_by"] and (colors["color"] or colors["cmap"]):
+            raise click.UsageError("--color-by has its own colours, so give no --color or --cmap")
+        command(style=Style(**colors, grid=not no_grid), **arguments)
 
     return styled

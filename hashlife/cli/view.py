@@ -1,28 +1,37 @@
 """`hashlife view`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 import hashlife
 from hashlife.cli import options
+from hashlife.cli.picture_options import color_by_option
+
+if TYPE_CHECKING:
+    from hashlife.viewer.coloring import ColorBy
 
 
 @click.command()
 @click.argument("source", metavar="[PATTERN]", required=False)
 @options.jump_options
 @options.rule_option
+@color_by_option
 @options.engine_options
-def view(source: str | None, jump: options.Jump, rule: str | None) -> None:
+def view(
+    source: str | None, jump: options.Jump, rule: str | None, color_by: "ColorBy | None"
+) -> None:
     """Open a window to run, edit and explore a pattern.
 
     With no PATTERN it opens on a random soup. Each button shows its key.
 
     Example: hashlife view gosper-gun
     """
-    from hashlife.viewer.window import display, window
+    from hashlife.viewer.window import commands, display
 
     display.require_display()
     if source is None:
-        pattern = window.random_soup(rule or "B3/S23")
+        pattern = commands.random_soup(rule or "B3/S23")
     else:
         pattern = options.open_pattern(source, rule)
-    hashlife.view(jump.apply(pattern))
+    hashlife.view(jump.apply(pattern), color_by=color_by)

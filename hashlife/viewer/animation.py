@@ -1,41 +1,33 @@
 """Animations: a frame for each of some generations, in a fixed view or a following one."""
 
-import base64
-import io
 import itertools
-import numbers
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
-import matplotlib
-from matplotlib.animation import FuncAnimation, HTMLWriter
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 from matplotlib.typing import ColorType
-from PIL import Image
 
 from hashlife.base.errors import LimitError
-from hashlife.base.files import FilePath, replacing
 from hashlife.base.geometry import Box, Region, as_box, enclosing
 from hashlife.base.integers import Whole, as_count
-from hashlife.base.limits import MAX_FRAMES, MAX_GIF_FPS
+from hashlife.base.limits import MAX_FRAMES
 from hashlife.base.spacing import equal_ratios, equal_steps
-from hashlife.engine.progress import Progress, Tracker, tracking
+from hashlife.engine.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.render import as_size
-from hashlife.viewer import labels, movies
-from hashlife.viewer.artist import CellImage, Style, moving_origin, resolves
-from hashlife.viewer.camera import Extent, following, framing, showing
-from hashlife.viewer.painting import GREEN, GREY
-from hashlife.viewer.plotting import Size, natural_inches
+from hashlife.viewer import plotting
+from hashlife.viewer.camera import Extent, following, framing, showing, with_grid_edges
+from hashlife.viewer.coloring import ColorBy
+from hashlife.viewer.movie import Movie, Storyboard, Walker, as_fps
+from hashlife.viewer.plotting import Size
+from hashlife.viewer.style import Style
 
 DEFAULT_FRAMES = 100
 DEFAULT_FPS = 12.5
-LARGEST_NATURAL_SIZE = (750, 635)
 
-# Inches left, below, right and above. A layout engine would jitter.
+_BARE_FOLLOWING_SIZE = (800, 600)
+
+# Inches left, below, right and above. With a layout engine the axes would shift as ticks change.
 _MARGINS = 1.15, 0.7, 0.35, 0.55
 
 
@@ -49,17 +41,20 @@ def animate(
     log: bool = False,
     fps: float = DEFAULT_FPS,
     ax: Axes | None = None,
-    color: ColorType = GREEN,
-    background: ColorType = GREY,
+    color: ColorType | None = None,
+    background: ColorType | None = None,
     cmap: Colormap | str | None = None,
     grid: bool = True,
+    color_by: ColorBy | None = None,
+    bare: bool = False,
     progress: Progress = None,
-) -> "Movie":
+) -> Movie:
     """A matplotlib animation with a frame after each of the given numbers of generations.
 
     Given one number instead, it spreads `frames` frames from 0 to that number, evenly or, with
     `log`, in logarithmic time. The view is the region, or else one that holds every frame; with
-    `follow`, it moves and zooms with the pattern. The colours are those of `plot`.
+    `follow`, it moves and zooms with the pattern. The colours are those of `plot`. `bare` leaves
+    only the cells: no axes, title, legend or grid lines.
 
     The result plays in a notebook or with `pyplot.show()`, and `.save("gun.gif")` writes it.
     """
@@ -69,19 +64,23 @@ def animate(
     if follow and region is not None:
         raise ValueError("a region is a fixed view, so it can't be given with follow")
     fps = as_fps(fps)
-    style = Style(color, background, cmap, grid)
-    views = plan_views(
-        pattern, offsets, None if region is None else as_box(region), follow, progress
-    )
+    style = Style(color, background, cmap, grid, color_by)
+    style.check(pattern.rule)
+    box = None if region is None else as_box(region)
+    storyboard, size = plan(pattern, offsets, box, follow, bare, None, progress)
     if ax is not None:
-        return Movie(ax, pattern, offsets, views, style, fps, progress)
+        return Movie(ax, storyboard, style, fps, progress, has_margins=False)
+    ax = new_axes(storyboard, size, style, _pyplot_figure)
+    return Movie(ax, storyboard, style, fps, progress, has_margins=True)
 
+
+def _pyplot_figure(inches: tuple[float, float], dpi: float | None) -> Figure:
     from matplotlib import pyplot
 
-    figure = pyplot.figure(figsize=movie_inches(views, follow))
+    figure = pyplot.figure(figsize=inches, dpi=dpi)
     if "inline" in pyplot.get_backend():
         pyplot.close(figure)  # or a notebook would show a still picture as well
-    return Movie(steady_axes(figure), pattern, offsets, views, style, fps, progress)
+    return figure
 
 
 def frame_generations(
@@ -111,141 +110,60 @@ def frame_generations(
     return equal_steps(last, count)
 
 
-def as_fps(fps: float) -> float:
-    if not isinstance(fps, numbers.Real) or not 0.01 <= float(fps) <= 1000:
-        raise ValueError(f"the frames a second must be from 0.01 to 1000, not {fps!r}")
-    return float(fps)
+def plan(
+    pattern: Pattern,
+    offsets: Sequence[int],
+    region: Box | None,
+    follow: bool,
+    bare: bool,
+    size: Size | None,
+    progress: Progress,
+) -> tuple[Storyboard, Size | None]:
+    """What each frame shows, and the size in pixels, which a bare movie always has."""
+    boxes = [region] if region is not None else _boxes(pattern, offsets, progress)
+    if follow:
+        storyboard = Storyboard(pattern, offsets, following(offsets, boxes), bare, follows=True)
+        return storyboard, size or (_BARE_FOLLOWING_SIZE if bare else None)
+    box = region
+    if box is None:
+        occupied = list(filter(None, boxes))
+        box = with_grid_edges(enclosing(occupied) if occupied else None, pattern.rule._grid)
+    if bare:
+        size, view = plotting.bare_view(box := box or Box(0, 0, 1, 1), size)
+        return Storyboard(pattern, offsets, [view] * len(offsets), bare, crop=box), size
+    view = framing(box) if region is None else showing(region)
+    return Storyboard(pattern, offsets, [view] * len(offsets)), size
 
 
-class _Walker:
-    """The pattern after any number of generations, reached from the last one asked for."""
-
-    def __init__(self, start: Pattern) -> None:
-        self._start = self._latest = start
-
-    def after(self, generations: int) -> Pattern:
-        target = self._start.generation + generations
-        base = self._latest if self._latest.generation <= target else self._start
-        self._latest = base.advance(target - base.generation)
-        return self._latest
-
-
-def plan_views(
-    pattern: Pattern, offsets: Sequence[int], region: Box | None, follow: bool, progress: Progress
-) -> list[Extent]:
-    """What each frame shows. Only the boxes are kept, as all the patterns might not fit memory."""
-    if region is not None:
-        return [showing(region)] * len(offsets)
-    walker, boxes = _Walker(pattern), {}
+def _boxes(pattern: Pattern, offsets: Sequence[int], progress: Progress) -> list[Box | None]:
+    """The box in each frame. The patterns are not kept, as all of them might not fit in memory."""
+    walker, boxes = Walker(pattern), {}
     with tracking(progress, "Advancing") as tracker:
         distinct = sorted(set(offsets))
         for place, offset in enumerate(distinct):
             tracker.begin(place / len(distinct), (place + 1) / len(distinct))
             boxes[offset] = walker.after(offset).box
-    if follow:
-        return following(offsets, [boxes[offset] for offset in offsets])
-    occupied = list(filter(None, boxes.values()))
-    return [framing(enclosing(occupied) if occupied else None)] * len(offsets)
+    return [boxes[offset] for offset in offsets]
 
 
-def movie_inches(views: Sequence[Extent], follow: bool) -> tuple[float, float]:
-    """The size of a figure for these views, which at 100 dpi is within LARGEST_NATURAL_SIZE."""
-    width, height = natural_inches(Extent.of((0, 0, 32, 24)) if follow else views[0])
-    return width + 0.4, height + 0.15
-
-
-def steady_axes(figure: Figure) -> Axes:
-    """Axes that stay in place while their ticks change."""
+def new_axes(
+    storyboard: Storyboard,
+    size: Size | None,
+    style: Style,
+    new_figure: Callable[[tuple[float, float], float | None], Figure],
+) -> Axes:
+    """Axes that stay in place while their ticks change, in a figure made from inches and a dpi."""
+    if size and storyboard.bare:
+        return new_figure(plotting.bare_inches(size), plotting.BARE_DPI).add_axes((0, 0, 1, 1))
+    if size:
+        figure = plotting.figure_of(size)
+    else:
+        shape = Extent.of((0, 0, 32, 24)) if storyboard.follows else storyboard.views[0]
+        width, height = plotting.natural_inches(shape, style)
+        figure = new_figure((width + 0.4, height + 0.15), None)
     width, height = figure.get_size_inches()
     left, below, right, above = _MARGINS
     figure.set_layout_engine("none")
     return figure.add_axes(
         (left / width, below / height, 1 - (left + right) / width, 1 - (below + above) / height)
     )
-
-
-class Movie(FuncAnimation):
-    """An animation that saves atomically, and plays in a notebook as a GIF."""
-
-    def __init__(
-        self,
-        ax: Axes,
-        pattern: Pattern,
-        offsets: Sequence[int],
-        views: Sequence[Extent],
-        style: Style,
-        fps: float,
-        progress: Progress,
-    ) -> None:
-        figure = ax.figure.figure
-        assert isinstance(figure, Figure)
-        self._ax, self._figure, self._fps, self._progress = ax, figure, fps, progress
-        self._walker, self._offsets, self._views = _Walker(pattern), offsets, views
-        self._moves = len(set(views)) > 1
-        self._image = CellImage(ax, pattern, style)
-        self._title = ax.set_title("", loc="left", fontsize="medium", **labels.plain_text())
-        self._aim(views[0])
-        super().__init__(figure, self._show, len(offsets), interval=1000 / fps)
-
-    def _aim(self, view: Extent) -> None:
-        if self._moves:
-            room = self._ax.get_position(original=True).transformed(self._ax.figure.transSubfigure)
-            view = view.with_shape(round(room.width), round(room.height))
-            self._image.look_at(view, moving_origin(view))
-        else:
-            self._image.look_at(view, (0, 0) if resolves(view, (0, 0)) else view.box[:2])
-
-    def _show(self, frame: int) -> list[CellImage]:
-        self._image.pattern = self._walker.after(self._offsets[frame])
-        self._title.set_text(labels.title(self._image.pattern))
-        if self._moves:  # a fixed view is left to the user's own pan and zoom
-            self._aim(self._views[frame])
-        return [self._image]
-
-    def save(  # type: ignore[override]
-        self,
-        filename: FilePath,
-        writer: Any = None,
-        fps: float | None = None,
-        dpi: float | None = None,
-        *,
-        progress: Progress = None,
-        **options: Any,
-    ) -> None:
-        """Write a `.gif` or an `.mp4`. With a `writer` or other options, matplotlib writes it."""
-        if isinstance(writer, HTMLWriter) or writer == "html":
-            super().save(filename, writer, fps, dpi, **options)  # type: ignore[arg-type]
-            return  # its frames lie in a folder that is named after the file
-        if writer is not None or options:
-            with replacing(filename) as file:
-                super().save(file, writer, fps, dpi, **options)  # type: ignore[arg-type]
-            return
-        fps, dpi = as_fps(self._fps if fps is None else fps), dpi or self._figure.dpi
-        format = movies.movie_format(filename, len(self._offsets), self._size(dpi), fps)
-        with replacing(filename) as file:
-            self._write(file, format, fps, dpi, self._progress if progress is None else progress)
-
-    def _write(self, file: Path, format: str, fps: float, dpi: float, progress: Progress) -> None:
-        with tracking(progress, "Drawing") as tracker:
-            movies.WRITERS[format](self._frames(dpi, tracker), file, fps)
-
-    def _repr_html_(self) -> str:
-        dpi, fps = self._figure.dpi, min(self._fps, MAX_GIF_FPS)
-        movies.movie_format("notebook.gif", len(self._offsets), self._size(dpi), fps)
-        with tracking(self._progress, "Drawing") as tracker:
-            gif = movies.gif_bytes(self._frames(dpi, tracker), fps)
-        return f'<img src="data:image/gif;base64,{base64.b64encode(gif).decode()}">'
-
-    def _size(self, dpi: float) -> Size:
-        return as_size([int(inches * dpi + 1e-8) for inches in self._figure.get_size_inches()])
-
-    def _frames(self, dpi: float, tracker: Tracker) -> Iterator[Image.Image]:
-        self._draw_was_started = True  # or matplotlib warns that nothing was ever shown
-        count = len(self._offsets)
-        for frame in range(count):
-            tracker.begin(frame / count, (frame + 1) / count)
-            self._show(frame)
-            tiff = io.BytesIO()
-            with matplotlib.rc_context({"savefig.bbox": "standard", "savefig.transparent": False}):
-                self._figure.savefig(tiff, format="tiff", dpi=dpi)  # which is not compressed
-            yield Image.open(tiff).convert("RGB")

@@ -1,46 +1,32 @@
 """A pattern on matplotlib axes, painted afresh from the tree each time that they are drawn."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import MouseEvent, RendererBase
-from matplotlib.colors import Colormap, PowerNorm
+from matplotlib.colors import PowerNorm
 from matplotlib.image import AxesImage
 from matplotlib.transforms import IdentityTransform
-from matplotlib.typing import ColorType
 from numpy.typing import NDArray
 
+from hashlife.base.geometry import Box, padded
 from hashlife.base.integers import digits
 from hashlife.engine.tree import Cell
 from hashlife.pattern.pattern import Pattern
 from hashlife.render import as_size
 from hashlife.viewer import labels
 from hashlife.viewer.camera import Extent
-from hashlife.viewer.painting import GREEN, GREY, Palette, Pixels, fading, paint
+from hashlife.viewer.coloring import Coloring
+from hashlife.viewer.outlines import mark_grid_edge
+from hashlife.viewer.painting import Palette, Pixels, paint
+from hashlife.viewer.style import Style, state_colors
 
 _RESOLVED = 10**12  # floats place every pixel of a view up to this many of its widths from zero
 _WIDEST = 10**150  # matplotlib multiplies lengths, and floats end at 10^308
 _HALF = Fraction(1, 2)
-
-
-@dataclass(frozen=True)
-class Style:
-    color: ColorType = GREEN
-    background: ColorType = GREY
-    cmap: Colormap | str | None = None
-    grid: bool = True
-
-    def __post_init__(self) -> None:
-        self.colormap()  # a bad colour is refused before any work
-
-    def colormap(self) -> Colormap:
-        shades = fading(self.color, self.background)
-        return shades if self.cmap is None else matplotlib.colormaps.get_cmap(self.cmap)
 
 
 def resolves(extent: Extent, origin: Cell, widths: int = _RESOLVED) -> bool:
@@ -68,8 +54,9 @@ class CellImage(AxesImage):
         super().__init__(
             ax, cmap=style.colormap(), norm=PowerNorm(0.5, 0, 1), interpolation="nearest"
         )
-        self.pattern, self._style = pattern, style
-        self._ax = ax
+        self.ax, self.pattern, self.style = ax, pattern, style
+        self.coloring: Coloring | None = None  # of the pattern, under `color_by`
+        self.crop: Box | None = None  # if given, no cell outside it is drawn
         self._origin, self._unit = (0, 0), 1
         self.set_data([[0.0, 1.0]])  # the range of the shares, for a colour bar
         self.set_in_layout(False)
@@ -83,6 +70,9 @@ class CellImage(AxesImage):
             axis.set_major_locator(labels.CellLocator())
             axis.set_major_formatter(labels.CellFormatter())
             axis.get_offset_text().update(labels.plain_text())
+        canvas: Any = ax.figure.canvas
+        if getattr(canvas, "toolbar_position", None) == "left":
+            canvas.toolbar_position = "top"  # on the left, ipympl's toolbar covers the tick labels
 
     def look_at(self, extent: Extent, origin: Cell) -> None:
         """Set the axes' limits, and the labels that say what they measure."""
@@ -90,36 +80,60 @@ class CellImage(AxesImage):
         unit = 1 if side < _WIDEST else 10 ** (len(digits(side)) - 3)
         self._origin, self._unit = origin, unit
         left, top = extent.x - _HALF - origin[0], extent.y - _HALF - origin[1]
-        self._ax.set_xlim(float(left / unit), float((left + extent.width) / unit))
-        self._ax.set_ylim(float((top + extent.height) / unit), float(top / unit))
-        self._ax.set_xlabel(labels.axis_label("x", origin[0], unit), **labels.plain_text())
-        self._ax.set_ylabel(labels.axis_label("y", origin[1], unit), **labels.plain_text())
+        self.ax.set_xlim(float(left / unit), float((left + extent.width) / unit))
+        self.ax.set_ylim(float((top + extent.height) / unit), float(top / unit))
+        self.ax.set_xlabel(labels.axis_label("x", origin[0], unit), **labels.plain_text())
+        self.ax.set_ylabel(labels.axis_label("y", origin[1], unit), **labels.plain_text())
+
+    @property
+    def extent(self) -> Extent:
+        """What the axes show now, after any pan or zoom."""
+        (x0, x1), (y0, y1) = sorted(self.ax.get_xlim()), sorted(self.ax.get_ylim())
+        (x, y), (x_end, y_end) = self._on_plane(x0, y0), self._on_plane(x1, y1)
+        return Extent(x, y, x_end - x, y_end - y)
+
+    def corner_of(self, x: int, y: int) -> tuple[float, float]:
+        """The data point at the top-left corner of a cell."""
+        x, y = x - self._origin[0], y - self._origin[1]
+        return float((x - _HALF) / self._unit), float((y - _HALF) / self._unit)
 
     def palette(self, pixels_per_point: float) -> Palette:
-        return Palette(self._shade, self._style.background, self._style.grid, pixels_per_point)
+        style, rule = self.style, self.pattern.rule
+        colors = state_colors(rule) if style.shows_states(rule) else ()
+        return Palette(
+            self._shade, style.background_under(rule), style.grid, pixels_per_point, colors
+        )
+
+    def paint(self, extent: Extent, width: int, height: int, palette: Palette) -> Pixels:
+        cells = self.coloring or self.pattern._tree
+        if self.crop is None:
+            pixels = paint(cells, extent, width, height, palette)
+        else:
+            pixels = paint(cells.crop(self.crop), extent, width, height, palette, self.crop[:2])
+        if grid := self.pattern.rule._grid:
+            far = padded(extent.box, max(extent.box[2:]))  # an infinite side ends out of sight
+            mark_grid_edge(pixels, extent, grid.across(far), palette)
+        return pixels
 
     def make_image(
         self, renderer: RendererBase, magnification: float = 1.0, unsampled: bool = False
     ) -> Any:
         left, bottom, right, top = (
-            np.floor(np.multiply(self._ax.bbox.extents, magnification) + 0.5).astype(int).tolist()
+            np.floor(np.multiply(self.ax.bbox.extents, magnification) + 0.5).astype(int).tolist()
         )
         if right <= left or top <= bottom:
             return None, 0, 0, None
         width, height = as_size((right - left, top - bottom))
-        (x0, x1), (y0, y1) = sorted(self._ax.get_xlim()), sorted(self._ax.get_ylim())
-        (x, y), (x_end, y_end) = self._on_plane(x0, y0), self._on_plane(x1, y1)
-        extent = Extent(x, y, x_end - x, y_end - y)
         palette = self.palette(np.asarray(renderer.points_to_pixels(magnification)).item())
-        pixels = paint(self.pattern._tree, extent, width, height, palette)
+        pixels = self.paint(self.extent, width, height, palette)
         # Renderers take the bottom row first.
-        pixels = pixels[:: -1 if self._ax.yaxis_inverted() else 1]
-        pixels = pixels[:, :: -1 if self._ax.xaxis_inverted() else 1]
+        pixels = pixels[:: -1 if self.ax.yaxis_inverted() else 1]
+        pixels = pixels[:, :: -1 if self.ax.xaxis_inverted() else 1]
         rgba = np.ascontiguousarray(pixels).view(np.uint8).reshape(height, width, 4)
         return rgba, left / magnification, bottom / magnification, IdentityTransform()
 
     def get_extent(self) -> tuple[float, float, float, float]:
-        return *self._ax.get_xlim(), *self._ax.get_ylim()
+        return *self.ax.get_xlim(), *self.ax.get_ylim()
 
     def get_cursor_data(self, event: MouseEvent) -> None:
         return None
@@ -135,5 +149,4 @@ class CellImage(AxesImage):
         )
 
     def _describe_point(self, x: float, y: float) -> str:
-        column, row = (labels.rounded(math.floor(place)) for place in self._on_plane(x, y))
-        return f"x = {column}, y = {row}"
+        return labels.position(*map(math.floor, self._on_plane(x, y)))

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from hashlife.base.geometry import EMPTY_BOX, Box
 from hashlife.base.limits import MAGNITUDE_BITS
+from hashlife.rules.grid import Grid
 
 _MARGIN = Fraction(1, 25)  # of the longer side, round a pattern
 _LEAST_FOLLOWED = Fraction(16)  # a following camera treats a smaller pattern as this large
+_SMALL_GRID = 256  # cells a side; a grid up to this size is shown whole, however little it holds
 _SMOOTHING = 12  # frames before and after a frame that steer its camera
 
 _MAGNIFICATIONS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)  # whole pixels keep cells square
@@ -47,6 +49,15 @@ class Extent(NamedTuple):
     def with_margin(self) -> "Extent":
         both_sides = 2 * max(2, math.ceil(max(self.width, self.height) * _MARGIN))
         return self.at_least(self.width + both_sides, self.height + both_sides)
+
+
+def with_grid_edges(box: Box | None, grid: Grid | None) -> Box | None:
+    """A pattern's box, widened to the edges of its grid unless they would dwarf it."""
+    if grid is None:
+        return box
+    cells = box or Box(0, 0, 1, 1)
+    is_dwarfed = max(grid.width, grid.height) > max(_SMALL_GRID, 4 * cells.width, 4 * cells.height)
+    return box if is_dwarfed else grid.across(cells)
 
 
 def framing(box: Box | None) -> Extent:

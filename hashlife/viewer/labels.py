@@ -9,7 +9,9 @@ import matplotlib
 from matplotlib.axis import Axis
 from matplotlib.ticker import Formatter, Locator, MaxNLocator
 
+from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, digits
+from hashlife.base.text import printable
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import LIFE
 
@@ -30,7 +32,7 @@ def plain_text() -> dict[str, Any]:
 def one_line(text: str, most: int) -> str:
     """A user's text, cut to a length, with what no font can show spelt out."""
     text = re.sub(r"\s", " ", text if len(text) <= most else text[: most - 1] + "…")
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return printable(text)
 
 
 def heading(pattern: Pattern) -> str:
@@ -48,6 +50,19 @@ def figures(pattern: Pattern) -> str:
 
 def title(pattern: Pattern) -> str:
     return f"{heading(pattern)}\n{figures(pattern)}".lstrip("\n")
+
+
+def cells(count: int) -> str:
+    return f"{rounded(count)} cell{'' if count == 1 else 's'}"
+
+
+def position(x: int, y: int) -> str:
+    return f"x = {rounded(x)}, y = {rounded(y)}"
+
+
+def box(box: Box) -> str:
+    x, y, width, height = map(rounded, box)
+    return f"{width} by {height} at ({x}, {y})"
 
 
 def rounded(number: int) -> str:

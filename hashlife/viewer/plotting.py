@@ -20,16 +20,24 @@ from hashlife.base.files import FilePath
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import Whole
 from hashlife.base.limits import MAX_PICTURE_SIDE, MIN_SIDE_WITH_AXES
-from hashlife.pattern.pattern import Pattern, _as_cell, as_pattern, from_tree
-from hashlife.render import Raster, as_size, cut_out
+from hashlife.engine.progress import Progress, tracking
+from hashlife.engine.tree import Cell
+from hashlife.pattern.pattern import Pattern, _as_cell, as_pattern
+from hashlife.render import Raster, as_size
 from hashlife.viewer import labels
-from hashlife.viewer.artist import CellImage, Style, resolves
-from hashlife.viewer.camera import Extent, framing, showing
-from hashlife.viewer.painting import GREEN, GREY, shade_blocks
+from hashlife.viewer.artist import CellImage, resolves
+from hashlife.viewer.camera import Extent, framing, showing, with_grid_edges
+from hashlife.viewer.coloring import ColorBy, Coloring
+from hashlife.viewer.legend import LEGEND_INCHES, add_legend, make_room_for_legend
+from hashlife.viewer.painting import shade_blocks
+from hashlife.viewer.quadtree import QuadtreeOverlay
+from hashlife.viewer.style import Style
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
 
 Size = tuple[int, int]
+
+BARE_DPI = 128  # a power of two divides a number of pixels exactly
 
 _BARE_SIDE = 1024
 _FILE_DPI = 150
@@ -42,54 +50,89 @@ def plot(
     *,
     ax: Axes | None = None,
     origin: Sequence[Whole] | None = None,
-    color: ColorType = GREEN,
-    background: ColorType = GREY,
+    color: ColorType | None = None,
+    background: ColorType | None = None,
     cmap: Colormap | str | None = None,
     grid: bool = True,
     title: str | None = None,
+    color_by: ColorBy | None = None,
+    quadtree: bool = False,
+    progress: Progress = None,
 ) -> Axes:
     """Draw the region, or else the whole pattern, on `ax` or in a new figure. Returns the axes.
 
     Close up, cells are squares of `color`. Far out, a pixel is shaded by its population, from a
     tint up to `color`, or through `cmap`. Every pan, zoom and resize draws again from the pattern.
+    A pattern of many states takes its rule's colours. `color_by` is "object", "heading", "age" or
+    "history", and adds a legend. `quadtree` outlines the tree's nodes, and tints equal ones alike.
 
     The cell (x, y) is centred at the data point (x, y) minus `origin`. That is (0, 0) unless floats
     can't resolve the region there; then it is the region's corner, and the axis labels say so.
     `background="none"` draws over what is there already, and `title=""` leaves the title out.
     """
-    box = as_pattern(pattern).box if region is None else as_box(region)
-    extent = _extent(pattern, region)
-    if origin is None:
-        corner = (0, 0) if box is None or resolves(extent, (0, 0)) else (box.x, box.y)
-    elif not resolves(extent, corner := _as_cell(origin)):
+    as_pattern(pattern)
+    style = Style(color, background, cmap, grid, color_by)
+    box = None if region is None else as_box(region)
+    corner = None if origin is None else _as_cell(origin)
+    coloring = _coloring(pattern, style, progress)
+    extent = _extent(pattern, box, coloring)
+    if corner is not None and not resolves(extent, corner):
         raise ValueError("the origin is too far from the region for floats to tell its cells apart")
-    style = Style(color, background, cmap, grid)
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.figure(figsize=natural_inches(extent), layout=_layout()).add_subplot()
-    CellImage(ax, pattern, style).look_at(extent, corner)
-    text = labels.title(pattern) if title is None else title
-    ax.set_title(text, fontsize="medium", **labels.plain_text())
+        ax = pyplot.figure(figsize=natural_inches(extent, style), layout=_layout()).add_subplot()
+    image = CellImage(ax, pattern, style)
+    image.look_at(extent, corner or _origin(extent, box or pattern.box))
+    _label(image, coloring, title)
+    if quadtree:
+        QuadtreeOverlay(image)
     return ax
 
 
-def _extent(pattern: Pattern, region: Region | None) -> Extent:
-    box = as_pattern(pattern).box
-    return framing(box) if region is None else showing(as_box(region))
+def _coloring(pattern: Pattern, style: Style, progress: Progress) -> Coloring | None:
+    if not (colorer := style.colorer()):
+        return None
+    with tracking(progress, "Colouring") as tracker:
+        tracker.begin(0, 1)
+        return colorer(pattern)
+
+
+def _label(image: CellImage, coloring: Coloring | None, title: str | None) -> None:
+    """Gives the picture its title, and its colours with their legend."""
+    text = labels.title(image.pattern) if title is None else title
+    image.ax.set_title(text, fontsize="medium", **labels.plain_text())
+    if coloring:
+        image.coloring = coloring
+        make_room_for_legend(image.ax)
+        add_legend(image.ax, coloring)
+
+
+def _origin(extent: Extent, box: Box | None) -> Cell:
+    return (0, 0) if box is None or resolves(extent, (0, 0)) else (box.x, box.y)
+
+
+def _all_of(pattern: Pattern, coloring: Coloring | None) -> Box | None:
+    """The box of all that there is to see, which under "history" includes dead cells."""
+    return with_grid_edges(coloring.cells.box if coloring else pattern.box, pattern.rule._grid)
+
+
+def _extent(pattern: Pattern, region: Box | None, coloring: Coloring | None = None) -> Extent:
+    return framing(_all_of(pattern, coloring)) if region is None else showing(region)
 
 
 def _layout() -> ConstrainedLayoutEngine:
     return ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.1, compress=True)
 
 
-def natural_inches(extent: Extent) -> tuple[float, float]:
-    """The size of a figure that the extent fills, with its labels."""
+def natural_inches(extent: Extent, style: Style) -> tuple[float, float]:
+    """The size of a figure that the extent fills, with its labels and any legend."""
     longer = max(extent.width, extent.height)
     side = float(min(2 + longer / 10, Fraction(6)))
     width, height = side * float(extent.width / longer), side * float(extent.height / longer)
     shrink = min(1, 5 / height)
-    return max(width * shrink + 1.1, 4 if longer < 100 else 6), max(height * shrink + 1.2, 2)
+    width, height = max(width * shrink + 1.1, 4 if longer < 100 else 6), height * shrink + 1.2
+    return (width + LEGEND_INCHES, max(height, 3.2)) if style.color_by else (width, max(height, 2))
 
 
 def notebook_png(shown: Pattern | Raster) -> bytes:
@@ -98,7 +141,7 @@ def notebook_png(shown: Pattern | Raster) -> bytes:
 
 def _pattern_png(pattern: Pattern) -> bytes:
     """The pattern's picture, made without pyplot, which would show it a second time."""
-    figure = Figure(natural_inches(framing(pattern.box)), dpi=100, layout=_layout())
+    figure = Figure(natural_inches(_extent(pattern, None), Style()), dpi=100, layout=_layout())
     plot(pattern, ax=figure.add_subplot())
     figure.savefig(png := io.BytesIO(), format="png", dpi="figure", bbox_inches="tight")
     return png.getvalue()
@@ -143,19 +186,42 @@ def figure_of(size: Size) -> Figure:
     return Figure(((width + 1e-6) / dpi, (height + 1e-6) / dpi), dpi)  # sizes are rounded down
 
 
-def picture(pattern: Pattern, region: Box | None, size: Size | None, style: Style) -> Figure:
+def picture(
+    pattern: Pattern,
+    region: Box | None,
+    size: Size | None,
+    style: Style,
+    progress: Progress = None,
+) -> Figure:
     """A figure of the region, with axes and a title."""
-    figure = (
-        figure_of(size) if size else Figure(natural_inches(_extent(pattern, region)), _FILE_DPI)
-    )
+    coloring = _coloring(pattern, style, progress)
+    extent = _extent(pattern, region, coloring)
+    inches = natural_inches(extent, style)
+    figure = figure_of(size) if size else Figure(inches, _FILE_DPI)
     figure.set_layout_engine(_layout())
-    plot(pattern, region, ax=figure.add_subplot(), **vars(style))
+    image = CellImage(figure.add_subplot(), pattern, style)
+    image.look_at(extent, _origin(extent, region or pattern.box))
+    _label(image, coloring, None)
     return figure
 
 
-def bare_picture(pattern: Pattern, region: Box | None, size: Size | None, style: Style) -> Figure:
-    """A figure of nothing but the region's cells, centred, each a whole number of pixels."""
-    box = region or pattern.box or Box(0, 0, 1, 1)
+def bare_picture(
+    pattern: Pattern, region: Box | None, size: Size | None, style: Style, progress: Progress = None
+) -> Figure:
+    """A figure of nothing but the region's cells."""
+    coloring = _coloring(pattern, style, progress)
+    box = region or _all_of(pattern, coloring) or Box(0, 0, 1, 1)
+    size, extent = bare_view(box, size)
+    figure = Figure(bare_inches(size), BARE_DPI)
+    image = CellImage(figure.add_axes((0, 0, 1, 1)), pattern, replace(style, grid=False))
+    make_bare(image)
+    image.coloring, image.crop = coloring, box
+    image.look_at(extent, (box.x, box.y))
+    return figure
+
+
+def bare_view(box: Box, size: Size | None) -> tuple[Size, Extent]:
+    """The size and extent that centre the box, with each cell a whole number of pixels."""
     across, down = max(box.width, 1), max(box.height, 1)
     width, height = size or (_BARE_SIDE, _BARE_SIDE)
     zoom = min(Fraction(width, across), Fraction(height, down))
@@ -164,14 +230,16 @@ def bare_picture(pattern: Pattern, region: Box | None, size: Size | None, style:
     width, height = size or (used_width, used_height)
     left, top = (width - used_width) // 2, (height - used_height) // 2
     extent = Extent(box.x - left / zoom, box.y - top / zoom, width / zoom, height / zoom)
+    return (width, height), extent
 
-    figure = Figure((width / 128, height / 128), dpi=128)  # a power of two divides exactly
-    ax = figure.add_axes((0, 0, 1, 1))
-    cells = from_tree(cut_out(pattern._tree, box))
-    CellImage(ax, cells, replace(style, grid=False)).look_at(extent, (box.x, box.y))
-    ax.set_axis_off()
-    ax.set_aspect("auto")
-    return figure
+
+def bare_inches(size: Size) -> tuple[float, float]:
+    return size[0] / BARE_DPI, size[1] / BARE_DPI
+
+
+def make_bare(image: CellImage) -> None:
+    image.ax.set_axis_off()
+    image.ax.set_aspect("auto")
 
 
 def write_picture(figure: Figure, file: Path, format: str) -> None:

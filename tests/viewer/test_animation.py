@@ -8,10 +8,12 @@ import sys
 import time
 
 import matplotlib
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib import pyplot
 from PIL import Image, ImageSequence
 
 import naive
@@ -20,6 +22,8 @@ from hashlife import Box, FormatError, HashLifeError, LimitError, Pattern, anima
 from hashlife.cli.animate import animate as animate_command
 from hashlife.viewer.animation import frame_generations
 from hashlife.viewer.camera import following
+from hashlife.viewer.frames import whole_frame
+from hashlife.viewer.gif import gif_pieces
 from pictures import grid, is_green, new_axes
 
 GLIDER, GUN = load("glider"), load("gosper-gun")
@@ -74,6 +78,67 @@ def test_a_following_camera_keeps_a_ship_large_however_far_it_goes(tmp_path):
 def test_a_pattern_that_dies_leaves_empty_frames(tmp_path):
     small(load("diehard"), [129, 130, 131], follow=True).save(tmp_path / "a.gif")
     assert [green.any() for green in frames_of(tmp_path / "a.gif")] == [True, False, False]
+
+
+def rgb_frames(file):
+    with Image.open(file) as gif:
+        return [np.array(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(gif)]
+
+
+def as_rgb(pixels):
+    return pixels[..., np.newaxis].view(np.uint8)[..., :3].astype(int)
+
+
+@pytest.mark.parametrize(("colors", "error"), [(1, 0), (255, 0), (700, 3)])
+def test_a_gif_keeps_each_frames_colours_as_far_as_a_palette_can(colors, error):
+    shades = np.arange(colors, dtype=np.uint32)
+    palette = 0xFF000000 | shades // 3 * 0x010101 + shades % 3
+    frames = [np.random.default_rng(seed).choice(palette, (40, 50)) for seed in (1, 1, 1, 2)]
+    frames[2][7:9, 30] = palette[0]
+    seen = rgb_frames(io.BytesIO(b"".join(gif_pieces(iter(frames), 10))))
+    assert np.abs(np.array(seen) - as_rgb(np.array(frames))).max() <= error
+
+
+@pytest.mark.parametrize("options", [{}, {"follow": True}, {"color_by": "history"}])
+def test_quick_frames_are_matplotlibs_own_to_within_a_pixel(tmp_path, options):
+    movie = animate(GUN, [0, 1, 7, 1234], **options)
+    movie.save(tmp_path / "a.gif")
+    figure = pyplot.gcf()
+    quick, whole = rgb_frames(tmp_path / "a.gif")[-1], as_rgb(whole_frame(figure))
+    pyplot.close(figure)
+    for first, second in (quick, whole), (whole, quick):
+        ink = second.min(axis=2) < 200
+        shifts = itertools.product(range(-2, 3), repeat=2)
+        near_ink = np.any([np.roll(ink, shift, (0, 1)) for shift in shifts], axis=0)
+        assert near_ink[first.min(axis=2) < 120].all()
+
+
+def test_what_the_user_draws_on_the_axes_stays_on_top(tmp_path):
+    movie = animate(GLIDER, 2, ax=(ax := new_axes((3, 3), 60)))
+    ax.plot([0, 2], [1, 1], color="red", linewidth=4)
+    movie.save(tmp_path / "a.gif", dpi=80)
+    frames = rgb_frames(tmp_path / "a.gif")
+    assert [(frame == (255, 0, 0)).all(axis=2).sum() > 50 for frame in frames] == [True] * 3
+    assert (frames[0].shape, ax.figure.dpi) == ((240, 240, 3), 60)
+
+
+def test_a_bare_animation_is_just_the_cells_of_its_region(command, tmp_path):
+    arguments = ["-g", 8, "--frames", 3, "--region", "0,0,4,4", "--size", "24x12", "--bare"]
+    assert command("animate", "glider", *arguments, "-o", tmp_path / "a.gif").returncode == 0
+    for green, generation in zip(frames_of(tmp_path / "a.gif"), (0, 4, 8), strict=True):
+        cells = GLIDER.advance(generation).to_array((0, 0, 4, 4))
+        assert np.array_equal(green, np.pad(np.kron(cells, np.ones((3, 3))), ((0, 0), (6, 6))))
+
+
+@pytest.mark.parametrize(("follow", "shape"), [(False, (1024, 1024)), (True, (600, 800))])
+def test_a_bare_animation_holds_every_frame_in_two_colours(tmp_path, follow, shape):
+    animate(GLIDER, [0, 4], follow=follow, bare=True).save(tmp_path / "a.gif")
+    pyplot.close()
+    first, last = frames_of(tmp_path / "a.gif")
+    assert first.shape == shape
+    assert first.sum() == pytest.approx(last.sum(), rel=0.1)
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert len(gif.convert("RGB").getcolors()) == 2
 
 
 far = st.integers(-(10**25), 10**25) | st.integers(-50, 50)
@@ -140,7 +205,6 @@ def test_bad_arguments_are_refused_before_any_work(monkeypatch, generations, opt
         (["-o", "a.mp4"], FormatError, "needs ffmpeg"),
         (["-o", "missing/a.gif"], FileNotFoundError, "missing/a.gif"),
         (["-o", "a.gif", "--frames", "1e6"], LimitError, "frames"),
-        (["-o", "a.gif", "--frames", "1000", "--size", "4000x4000"], LimitError, "in a GIF"),
         (["-o", "a.gif", "--fps", "60"], LimitError, "frames a second"),
     ],
 )

@@ -11,9 +11,10 @@ from PIL import Image
 
 from hashlife import FormatError, LimitError, Pattern, load, plot, raster, soup
 from hashlife.cli.image import image
-from hashlife.viewer.artist import CellImage, Style
+from hashlife.viewer.artist import CellImage
 from hashlife.viewer.camera import Extent
 from hashlife.viewer.painting import paint
+from hashlife.viewer.style import Style
 from pictures import drawn, green_points, grid, inside, is_green, new_axes
 
 MINUS, TIMES = "\N{MINUS SIGN}", "\N{MULTIPLICATION SIGN}"

@@ -1,69 +1,123 @@
-"""The window's buttons, text boxes and menu, drawn by matplotlib to work on any backend."""
+"""The window's buttons, text boxes and menu, drawn by matplotlib to work on any backend.
+
+matplotlib's own widgets each need axes, and redraw the whole figure for every key and click. These
+are opaque, so one that changes is just drawn again where it lies.
+"""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from matplotlib.axes import Axes
-from matplotlib.backend_bases import MouseEvent
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import MouseEvent, RendererBase
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.text import Text
-from matplotlib.transforms import ScaledTranslation, Transform
-from matplotlib.widgets import Button
+from matplotlib.transforms import Bbox, BboxTransformTo, ScaledTranslation, TransformedBbox
 
 from hashlife.viewer.labels import plain_text
 from hashlife.viewer.painting import GREEN
 
-FONT_SIZE = 9.5
+FONT_SIZE, SMALL_FONT_SIZE = 9.5, 8.5
 QUIET = "0.4"
 
-_BORDER, _HIGHLIGHT = "0.75", "#cfe8d7"
+_BORDER, _FACE, _HIGHLIGHT, _DISABLED = "0.75", "0.95", "#cfe8d7", "0.62"
 _ENTRY_LETTERS = 22
 _MENU_ROWS = 16
+_SHORT_KEYS = {"ctrl+": "^", "delete": "del"}
 
 
-class Action(NamedTuple):
+class Control(Artist):
+    """A rectangle of the figure with some artists in it. It `needs_drawing` after a change."""
+
+    def __init__(self, figure: Figure, face: str = "white", border: str = _BORDER) -> None:
+        super().__init__()
+        self._inches = Bbox.unit()
+        self.bbox = TransformedBbox(self._inches, figure.dpi_scale_trans)  # in pixels
+        self.within = BboxTransformTo(self.bbox)  # from 0 to 1 each way
+        self.needs_drawing = False
+        self._parts: list[Artist] = []
+        figure.add_artist(self)
+        self._face = Rectangle((0, 0), 1, 1, fc=face, ec=border, lw=0.7, antialiased=False)
+        self._add(self._face, transform=self.within)
+
+    def place(self, x: float, y: float, width: float, height: float) -> None:
+        """Moves it to so many inches from the figure's bottom-left corner."""
+        self._inches.set_points(Bbox.from_bounds(x, y, width, height).get_points())
+
+    def is_under(self, event: MouseEvent) -> bool:
+        return self.get_visible() and bool(self.bbox.contains(event.x, event.y))
+
+    def draw(self, renderer: RendererBase) -> None:
+        self.needs_drawing = False
+        if self.get_visible():
+            for part in self._parts:
+                part.draw(renderer)
+
+    def _add(self, part: Artist, **properties: Any) -> None:
+        part.set(figure=self.figure, **properties)
+        self._parts.append(part)
+
+    def _text(self, x: float, y: float, points: float, text: str = "", **looks: Any) -> Text:
+        """A line that starts so many points to the right of (x, y)."""
+        assert self.figure
+        inset = ScaledTranslation(points / 72, 0, self.figure.dpi_scale_trans)
+        looks = {"va": "center_baseline", "size": FONT_SIZE, **plain_text(), **looks}
+        line = Text(x, y, text, **looks)
+        self._add(line, transform=self.within + inset, clip_box=self.bbox)
+        return line
+
+    def _key_hint(self, key: str = "") -> Text:
+        looks = {"color": GREEN, "size": SMALL_FONT_SIZE, "fontfamily": "monospace"}
+        return self._text(1, 0.5, -4, key, ha="right", **looks)
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something that a button and some keys do. A key goes to the first action that is enabled."""
+
     label: str
-    keys: tuple[str, ...]  # as matplotlib names them; the first is shown on the button
+    keys: tuple[str, ...]  # as matplotlib names them
     perform: Callable[[], object]
+    is_enabled: Callable[[], object] = lambda: True
+    is_chosen: Callable[[], object] = lambda: False
 
 
-def _panel(figure: Figure) -> Axes:
-    ax = figure.add_axes((0, 0, 1, 1), xticks=[], yticks=[], navigate=False)
-    ax.spines[:].set_color(_BORDER)
-    ax.xaxis.set_visible(False)  # they are slow to draw even with no ticks
-    ax.yaxis.set_visible(False)
-    return ax
+class Button(Control):
+    def __init__(self, figure: Figure, action: Action) -> None:
+        super().__init__(figure)
+        self.action = action
+        self._label, self._hint = self._text(0, 0.5, 5), self._key_hint()
+        self._looks: tuple[object, ...] = ()
+
+    def refresh(self, label: str, key: str, is_hovered: bool) -> None:
+        is_enabled, is_chosen = bool(self.action.is_enabled()), bool(self.action.is_chosen())
+        if self._looks == (looks := (label, key, is_hovered, is_enabled, is_chosen)):
+            return
+        self._looks, self.needs_drawing = looks, True
+        for long, short in _SHORT_KEYS.items():
+            key = key.replace(long, short)
+        is_lit = is_chosen or (is_hovered and is_enabled)
+        self._face.set(fc=_HIGHLIGHT if is_lit else _FACE, ec=GREEN if is_chosen else _BORDER)
+        self._label.set(text=label, color="black" if is_enabled else _DISABLED)
+        self._hint.set(text=key, color=GREEN if is_enabled else _DISABLED)
 
 
-def _inset(ax: Axes, points: float) -> Transform:
-    return ax.transAxes + ScaledTranslation(points / 72, 0, ax.figure.dpi_scale_trans)
+class Entry(Control):
+    """A box to type in, under a label. Enter calls `submit` with the text."""
 
-
-def _hint(ax: Axes, key: str) -> None:
-    hint = ax.text(1, 0.5, key, ha="right", va="center_baseline", transform=_inset(ax, -5))
-    hint.set(color=GREEN, size=8.5, family="monospace", usetex=False)
-
-
-def button(figure: Figure, action: Action, perform: Callable[[], None]) -> Button:
-    widget = Button(_panel(figure), action.label, color="0.95", hovercolor=_HIGHLIGHT)
-    widget.label.set(x=0, ha="left", va="center_baseline", transform=_inset(widget.ax, 6))
-    widget.label.set(size=FONT_SIZE, **plain_text())
-    _hint(widget.ax, action.keys[0])
-    widget.on_clicked(lambda _: perform())
-    return widget
-
-
-class Entry:
-    """A box to type in. matplotlib's own draws the whole figure for every key and every click."""
-
-    def __init__(self, figure: Figure, label: str, key: str, text: str) -> None:
-        self.ax = _panel(figure)
-        self.text, self.has_focus = text, False
+    def __init__(
+        self, figure: Figure, label: str, key: str, text: str, submit: Callable[[str], object]
+    ) -> None:
+        super().__init__(figure)
+        self.key, self.text, self.submit, self.has_focus = key, text, submit, False
         self._cursor: int | None = None  # None while all is selected, so that typing replaces it
-        self.ax.text(0, 1.1, label, va="bottom", size=8.5, color=QUIET, transform=self.ax.transAxes)
-        self._shown = self.ax.text(0, 0.5, "", va="center_baseline", transform=_inset(self.ax, 6))
-        self._shown.set(size=FONT_SIZE, clip_on=True, **plain_text())
-        _hint(self.ax, key)
+        heading = figure.text(0, 1.08, label, va="bottom", transform=self.within, **plain_text())
+        heading.set(size=SMALL_FONT_SIZE, color=QUIET)
+        self._shown = self._text(0, 0.5, 5)
+        self._key_hint(key)
         self._update()
 
     def focus(self, has_focus: bool = True) -> None:
@@ -71,73 +125,164 @@ class Entry:
             self.has_focus, self._cursor = has_focus, None
             self._update()
 
+    def set_text(self, text: str) -> None:
+        if text != self.text:
+            self.text, self._cursor = text, len(text)
+            self._update()
+
+    def insert(self, text: str) -> None:
+        before, after = ("", "") if self._cursor is None else self._around_cursor()
+        self._edit(before + text, after)
+
     def type(self, key: str) -> None:
-        """Take a character, or a key that edits."""
-        if self._cursor is None and (len(key) == 1 or key in ("backspace", "delete")):
-            self.text = ""
-        cursor = len(self.text) if self._cursor is None else self._cursor
-        before, after = self.text[:cursor], self.text[cursor:]
-        edits = {
+        """Takes a character, or a key that edits."""
+        before, after = self._around_cursor()
+        if len(key) == 1:
+            self.insert(key)
+        elif key in ("backspace", "delete") and self._cursor is None:
+            self._edit("", "")
+        elif edit := {
             "backspace": (before[:-1], after),
             "delete": (before, after[1:]),
             "left": (before[:-1], before[-1:] + after),
             "right": (before + after[:1], after[1:]),
             "home": ("", self.text),
             "end": (self.text, ""),
-        }
-        if len(key) == 1 or key in edits:
-            before, after = edits.get(key, (before + key, after))
-            self.text, self._cursor = before + after, len(before)
-            self._update()
+        }.get(key):
+            self._edit(*edit)
+
+    def _around_cursor(self) -> tuple[str, str]:
+        cursor = len(self.text) if self._cursor is None else self._cursor
+        return self.text[:cursor], self.text[cursor:]
+
+    def _edit(self, before: str, after: str) -> None:
+        self.text, self._cursor = before + after, len(before)
+        self._update()
 
     def _update(self) -> None:
-        before, after = self.text, ""
-        if self._cursor is not None:
-            before, after = self.text[: self._cursor] + "|", self.text[self._cursor :]
+        before, after = self._around_cursor()
+        if self.has_focus and self._cursor is not None:
+            before += "|"
         if len(before) > _ENTRY_LETTERS:
             before = "…" + before[1 - _ENTRY_LETTERS :]
-        selected = self.has_focus and self._cursor is None
+        is_selected = self.has_focus and self._cursor is None
         self._shown.set_text((before + after)[:_ENTRY_LETTERS])
-        self._shown.set_bbox({"color": _HIGHLIGHT, "pad": 1} if selected else None)
-        self.ax.spines[:].set_color(GREEN if self.has_focus else _BORDER)
-        self.ax.figure.canvas.draw_idle()
+        self._shown.set_bbox({"color": _HIGHLIGHT, "pad": 1} if is_selected else None)
+        self._face.set_edgecolor(GREEN if self.has_focus else _BORDER)
+        self.needs_drawing = True
 
 
-class Menu:
+class Menu(Control):
     """Names in columns, one of which is picked by the mouse or the arrow keys."""
 
     def __init__(self, figure: Figure, names: Sequence[str]) -> None:
-        self.ax = _panel(figure)
-        self.ax.set(visible=False, zorder=1)
-        self.ax.set(xlim=(-0.1, -(-len(names) // _MENU_ROWS)), ylim=(_MENU_ROWS, -1))
-        self.names, self._place = names, 0
-        self.items: list[Text] = [
-            self.ax.text(*divmod(place, _MENU_ROWS), name, size=FONT_SIZE, va="center")
+        super().__init__(figure)
+        self.set(visible=False, zorder=1)
+        self._names, self._chosen = names, 0
+        self._rows = max(_MENU_ROWS, -(-len(names) // 4))
+        self._columns = -(-len(names) // self._rows)
+        self.items = [
+            self._text(
+                place // self._rows / self._columns,
+                1 - (place % self._rows + 1) / (self._rows + 1),
+                10,
+                name,
+            )
             for place, name in enumerate(names)
         ]
-        self._select(0)
+        self._choose(0)
 
     @property
-    def is_open(self) -> bool:
-        return self.ax.get_visible()
-
-    @property
-    def selected(self) -> str:
-        return self.names[self._place]
+    def chosen(self) -> str:
+        return self._names[self._chosen]
 
     def point(self, event: MouseEvent) -> bool:
-        """Select the name under the mouse. Returns whether there is one."""
-        x, y = self.ax.transData.inverted().transform((event.x, event.y))
-        column, row = int((x + 0.1) // 1), round(float(y))
-        place = column * _MENU_ROWS + row
-        if found := 0 <= row < _MENU_ROWS and 0 <= place < len(self.names):
-            self._select(place)
-        return found
+        """Chooses the name under the mouse. Returns whether there is one."""
+        x, y = self.within.inverted().transform((event.x, event.y)).tolist()
+        row = round((1 - y) * (self._rows + 1)) - 1
+        place = int(x * self._columns // 1) * self._rows + row
+        if found := 0 <= row < self._rows and 0 <= place < len(self._names):
+            self._choose(place)
+        return bool(found)
 
     def move(self, columns: int, rows: int) -> None:
-        self._select(min(max(self._place + columns * _MENU_ROWS + rows, 0), len(self.names) - 1))
+        self._choose(min(max(self._chosen + columns * self._rows + rows, 0), len(self._names) - 1))
 
-    def _select(self, place: int) -> None:
-        self.items[self._place].set(color="black", weight="normal")
+    def _choose(self, place: int) -> None:
+        self.items[self._chosen].set(color="black", weight="normal")
         self.items[place].set(color=GREEN, weight="bold")
-        self._place = place
+        self.needs_drawing |= place != self._chosen
+        self._chosen = place
+
+
+class StatePicker(Control):
+    """A swatch for each state of the rule, with a mark under the one that is drawn."""
+
+    _START, _MOST_WIDTH = 0.25, 0.06  # of the swatches and of one, as shares of the whole width
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure, border="white")
+        self._label = self._text(0, 0.62, 0)
+        self._key_hint("{ }").set(x=self._START - 0.01, y=0.62)
+        self._swatches = PolyCollection([], edgecolors="0.5", antialiased=False)
+        self._mark = Rectangle((0, 0.05), 0, 0.13, color="black", lw=0, antialiased=False)
+        for part in self._swatches, self._mark:
+            self._add(part, transform=self.within)
+        self._shown: tuple[Sequence[str], int] = (), 0
+        self._pitch = self._MOST_WIDTH
+
+    def refresh(self, colors: Sequence[str], state: int) -> None:
+        if self._shown == (colors, state):
+            return
+        self._shown, self.needs_drawing = (colors, state), True
+        self._pitch = min((0.995 - self._START) / len(colors), self._MOST_WIDTH)
+        edges = [self._START + place * self._pitch for place in range(len(colors) + 1)]
+        self._swatches.set_verts(
+            [
+                [(x, 0.28), (x + self._pitch, 0.28), (x + self._pitch, 0.95), (x, 0.95)]
+                for x in edges[:-1]
+            ]
+        )
+        self._swatches.set(facecolor=list(colors), linewidth=0.7 if len(colors) <= 64 else 0)
+        self._mark.set(x=edges[state], width=self._pitch)
+        self._label.set_text(f"Draw state {state}")
+
+    def state_at(self, event: MouseEvent) -> int | None:
+        x = self.within.inverted().transform((event.x, event.y))[0]
+        state = int((x - self._START) // self._pitch)
+        return state if 0 <= state < len(self._shown[0]) else None
+
+
+class LegendBar(Control):
+    """A legend that runs across the window, in up to two lines."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure, border="white")
+        self.title = ""
+        self.entries: Sequence[tuple[str, str]] = ()
+        self._word = self._text(0, 0, 0, size=SMALL_FONT_SIZE)
+        self._swatch = self._text(0, 0, 0, "\N{BLACK SQUARE}", fontfamily="DejaVu Sans")
+        del self._parts[1:]  # these two are drawn once for each entry
+
+    def refresh(self, title: str, entries: Sequence[tuple[str, str]]) -> None:
+        if (title, entries) != (self.title, self.entries):
+            self.title, self.entries, self.needs_drawing = title, entries, True
+
+    def draw(self, renderer: RendererBase) -> None:
+        super().draw(renderer)
+        if not (self.get_visible() and self.title):
+            return
+        em = np.asarray(renderer.points_to_pixels(SMALL_FONT_SIZE)).item() / self.bbox.width
+        x, y = 0.0, 0.75
+        for label, color in (f"{self.title}:", None), *self.entries:
+            self._word.set(text=label, color="black" if color else QUIET)
+            indent = 1.3 * em if color else 0
+            width = indent + self._word.get_window_extent(renderer).width / self.bbox.width
+            if x + width > 1:
+                x, y = 0, y - 0.48
+            if color:
+                self._swatch.set(position=(x, y + 0.03), color=color)
+                self._swatch.draw(renderer)
+            self._word.set_position((x + indent, y))
+            self._word.draw(renderer)
+            x += width + em

@@ -1,14 +1,19 @@
-"""Opening a figure on the desktop or in a notebook."""
+"""Opening a figure on the desktop or in a browser, and what differs between them."""
 
 import signal
 import threading
 from contextlib import suppress
 
 import matplotlib
+from matplotlib.backend_bases import KeyEvent
 from matplotlib.backends.registry import BackendFilter, backend_registry
 from matplotlib.figure import Figure
 
 from hashlife.base.errors import HashLifeError
+
+# At this the window fits beside JupyterLab's file browser, on a screen 1,280 pixels wide.
+_NOTEBOOK_DPI = 80
+_TK_SHIFT = 1  # its bit in the state of a Tk event
 
 
 def require_display() -> None:
@@ -33,11 +38,29 @@ def new_figure(inches: tuple[float, float]) -> Figure:
     from matplotlib import pyplot
 
     require_display()
-    in_browser = any(
-        name in pyplot.get_backend().lower() for name in ("widget", "ipympl", "webagg")
-    )
-    with matplotlib.rc_context({} if in_browser else {"toolbar": "none"}):
+    backend = pyplot.get_backend().lower()
+    if "widget" in backend or "ipympl" in backend:
+        with pyplot.ioff():  # the window shows itself, so ipympl is not to
+            return pyplot.figure(None, inches, _NOTEBOOK_DPI, facecolor="white", layout="none")
+    with matplotlib.rc_context({} if "webagg" in backend else {"toolbar": "none"}):
         return pyplot.figure(figsize=inches, dpi=100, facecolor="white", layout="none")
+
+
+def is_in_browser(figure: Figure) -> bool:
+    return hasattr(figure.canvas, "send_event")
+
+
+def is_in_notebook(figure: Figure) -> bool:
+    return type(figure.canvas).__module__.startswith("ipympl")
+
+
+def key_name(event: KeyEvent) -> str:
+    """The key as matplotlib names it, but alike on every backend, with Ctrl for a Mac's Command."""
+    key = (event.key or "").replace("cmd+", "ctrl+").replace("meta+", "ctrl+")
+    is_tk = event.canvas.required_interactive_framework == "tk"
+    if is_tk and event.guiEvent and event.guiEvent.state & _TK_SHIFT:  # matplotlib drops it here
+        return {"ctrl+z": "ctrl+Z", "delete": "shift+delete"}.get(key, key)
+    return key
 
 
 def show(interrupted: threading.Event) -> None:

@@ -1,86 +1,122 @@
-"""The window's figure: where its parts lie, and how they are redrawn quickly."""
+"""The window's picture, its camera and the text round it, and how they are redrawn quickly."""
 
 import textwrap
 import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox, ScaledTranslation
 
+from hashlife.base.geometry import Box
 from hashlife.engine.tree import Cell
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import labels
-from hashlife.viewer.artist import CellImage, Style, moving_origin
-from hashlife.viewer.camera import Camera, Extent
-from hashlife.viewer.window.controls import FONT_SIZE, QUIET
-
-INCHES = (10, 7.1)
-
-# The layout, in inches.
-_LEFT, _ABOVE, _BELOW = 1.2, 0.7, 1.0
-_SIDEBAR, _EDGE = 2.1, 0.15
-_ROW, _GAP = 0.3, 0.045
-_MESSAGE = 0.42
+from hashlife.viewer.artist import CellImage, moving_origin
+from hashlife.viewer.camera import Camera, Extent, with_grid_edges
+from hashlife.viewer.coloring import VERMILION, Coloring
+from hashlife.viewer.outlines import highlight
+from hashlife.viewer.painting import Palette, Pixels, packed, paint
+from hashlife.viewer.style import Style
+from hashlife.viewer.window.controls import FONT_SIZE, QUIET, SMALL_FONT_SIZE, Control
+from hashlife.viewer.window.display import is_in_browser
+from hashlife.viewer.window.editing import Clip
+from hashlife.viewer.window.layout import HEADER_INCHES, MESSAGE_INCHES, TICKS_INCHES, place_axes
 
 _TEXT_SECONDS = 0.2  # a line of text takes longer to draw than the whole picture
-_ERROR = "#b3261e"
+_ERROR, _SELECTION = "#b3261e", "#2f7ed8"
+
+
+class Scene(NamedTuple):
+    """What the picture shows."""
+
+    pattern: Pattern
+    coloring: Coloring | None = None
+    selection: Box | None = None
+    floating: Clip | None = None
+
+
+class Caption(NamedTuple):
+    """What the lines of text say, apart from the pattern's own figures."""
+
+    activity: str
+    message: str
+    is_error: bool
+    pointer: Cell | None
+
+
+class _EditedImage(CellImage):
+    """The cells, with the selection and any floating clip on top."""
+
+    selection: Box | None = None
+    floating: Clip | None = None
+
+    def paint(self, extent: Extent, width: int, height: int, palette: Palette) -> Pixels:
+        pixels = super().paint(extent, width, height, palette)
+        if self.selection:
+            highlight(pixels, extent, self.selection, _SELECTION, palette)
+        if self.floating:
+            highlight(pixels, extent, self.floating.box, VERMILION, palette)
+            on_glass = replace(
+                palette,
+                background="none",
+                grid=False,
+                shade=lambda shares: np.full(len(shares), packed(VERMILION)),
+            )
+            ghost = paint(self.floating.cells, extent, width, height, on_glass)
+            np.copyto(pixels, ghost, where=ghost != packed("none"))
+        return pixels
 
 
 class Screen:
-    """The picture, its camera, and the lines of text above and below it.
-
-    A frame of a running pattern redraws only what has changed, since the ticks and the buttons
-    take most of the time of a whole figure.
-    """
+    """A frame redraws only what has changed, as the ticks and buttons take most of a whole one."""
 
     def __init__(self, figure: Figure, pattern: Pattern) -> None:
-        self.figure = figure
+        self.figure, self._canvas = figure, figure.canvas
         self.ax = figure.add_axes((0, 0, 1, 1), navigate=False)
-        self.image = CellImage(self.ax, pattern, Style())
+        self.image = _EditedImage(self.ax, pattern, Style())
         self.ax.set_aspect("auto")  # the camera keeps cells square
-        self.ax.tick_params(labelsize=8.5)
+        self.ax.tick_params(labelsize=SMALL_FONT_SIZE)
         self.camera = Camera.fitting(None, 1, 1)
-        self._heading = self._line(1, -0.3, size=11, weight="bold")
-        self._status = self._line(1, -0.55, size=10)
-        self._message = self._line(0, _MESSAGE, size=FONT_SIZE, va="top")
-        self._behind: dict[Artist, list[Any]] = {}  # what each changing part is drawn over
-        self._moved = False
+        self._heading = self._above(0, 0.37, size=11, weight="bold")
+        self._pointer = self._above(1, 0.37, size=SMALL_FONT_SIZE, color=QUIET, ha="right")
+        self._status = self._above(0, 0.14, size=10)
+        self._message = figure.text(0, 0, "", size=FONT_SIZE, va="top", **labels.plain_text())
+        self._message.set_transform(figure.dpi_scale_trans)
+        # The parts that are redrawn alone, each in an area of its own.
+        self._parts: dict[str, list[Artist]] = {
+            "ticks": [self.ax],
+            "cells": [self.image],
+            "header": [self._heading, self._pointer, self._status],
+            "message": [self._message],
+        }
+        self._behind: dict[str, list[Any]] = {}  # what each part is drawn over
+        self._stale: set[str] = set()
         self._text_due = 0.0
-        for artist in self.ax, self.image, self._status, self._message:
-            artist.set_animated(figure.canvas.supports_blit)
+        self._set_animated(hasattr(figure.canvas, "copy_from_bbox"))
         figure.canvas.mpl_connect("draw_event", self._on_draw)
 
-    def _line(self, edge: int, inches: float, **font: Any) -> Text:
-        offset = ScaledTranslation(_LEFT, inches, self.figure.dpi_scale_trans)
-        where = self.figure.transFigure + offset
-        return self.figure.text(0, edge, "", transform=where, **font, **labels.plain_text())
+    def _above(self, across: float, inches: float, **font: Any) -> Text:
+        where = self.ax.transAxes + ScaledTranslation(0, inches, self.figure.dpi_scale_trans)
+        return self.figure.text(across, 1, "", transform=where, **font, **labels.plain_text())
 
-    def arrange(self, rows: Sequence[Sequence[Axes] | float], cover: Axes) -> None:
-        """Fit the figure's size: the picture with its cover, and rows of controls or gaps."""
-        width, height = self.figure.get_size_inches()
-        sidebar = width - _SIDEBAR - _EDGE
-        for ax in self.ax, cover:
-            self._place(ax, _LEFT, _BELOW, sidebar - 0.3 - _LEFT, height - _ABOVE - _BELOW)
-        heights = [row if isinstance(row, float) else _ROW + _GAP for row in rows]
-        squeeze = min(1, max(height - _ABOVE - _BELOW + _GAP, 1) / sum(heights))
-        top = height - _ABOVE
-        for row, row_height in zip(rows, heights, strict=True):
-            for place, ax in enumerate(cells := () if isinstance(row, float) else row):
-                pitch, tall = (_SIDEBAR + _GAP) / len(cells), _ROW * squeeze
-                self._place(ax, sidebar + place * pitch, top - tall, pitch - _GAP, tall)
-            top -= row_height * squeeze
+    def _set_animated(self, is_animated: bool) -> None:
+        for artists in self._parts.values():
+            for artist in artists:
+                artist.set_animated(is_animated)
+
+    def place(self, x: float, y: float, width: float, height: float) -> None:
+        """Moves the picture to so many inches from the figure's bottom-left corner."""
+        place_axes(self.ax, x, y, width, height)
+        self._message.set_position((x, MESSAGE_INCHES - 0.04))
         self.aim(self.camera)
         self.redraw()
-
-    def _place(self, ax: Axes, *inches: float) -> None:
-        x, y, width, height = (max(1, round(length * self.figure.dpi)) for length in inches)
-        across, down = self.figure.bbox.size
-        ax.set_position((x / across, y / down, width / across, height / down))
 
     @property
     def size(self) -> tuple[int, int]:
@@ -94,12 +130,19 @@ class Screen:
     def aim(self, camera: Camera) -> None:
         self.camera = camera
         self.image.look_at(self.extent, moving_origin(self.extent))
-        self._moved = True
+        self._stale |= {"ticks", "cells"}
+
+    def fit(self, pattern: Pattern) -> None:
+        self.aim(Camera.fitting(with_grid_edges(pattern.box, pattern.rule._grid), *self.size))
+
+    def zoom(self, steps: int, dx: int = 0, dy: int = 0) -> None:
+        self.aim(self.camera.zoomed(steps, dx, dy))
 
     def hide_picture(self, hidden: bool) -> None:
-        self.ax.set_visible(not hidden)
-        self.image.set_visible(not hidden)
-        self.redraw()
+        if hidden == self.ax.get_visible():
+            self.ax.set_visible(not hidden)
+            self.image.set_visible(not hidden)
+            self.redraw()
 
     def from_centre(self, event: MouseEvent) -> tuple[int, int]:
         """How many pixels right of the picture's centre, and below it, the mouse is."""
@@ -111,75 +154,102 @@ class Screen:
         return self.camera.moved(*self.from_centre(event)).extent(1, 1).box[:2]
 
     def redraw(self) -> None:
-        """Draw the whole figure, when there is time."""
+        """Draws the whole figure, when there is time."""
         self._behind.clear()
-        self.figure.canvas.draw_idle()
+        self._canvas.draw_idle()
 
-    def show(self, pattern: Pattern, state: str, message: str, is_error: bool, hurry: bool) -> None:
-        """Bring the picture and the text up to date. In a hurry, the text may lag a little."""
-        changed: list[Artist] = [] if pattern is self.image.pattern else [self.image]
-        if self._moved:
-            changed = [self.ax, self.image]
-        self.image.pattern, self._moved = pattern, False
-        if (now := time.monotonic()) >= self._text_due or not hurry:
-            self._text_due = now + _TEXT_SECONDS
-            changed += self._write(pattern, state, message, is_error)
-        if not changed:
+    def set_scene(self, scene: Scene) -> None:
+        image = self.image
+        shown = image.pattern, image.coloring, image.selection, image.floating
+        # Comparing two trees can take as long as drawing one.
+        if any(new is not old for new, old in zip(scene, shown, strict=True)):
+            image.pattern, image.coloring, image.selection, image.floating = scene
+            self._stale.add("cells")
+
+    def set_caption(self, caption: Caption, hurry: bool) -> None:
+        """Sets the lines of text and the window's title. In a hurry, they may lag a little."""
+        if (now := time.monotonic()) < self._text_due and hurry:
             return
-        if not self._behind or self._heading in changed:
+        self._text_due = now + _TEXT_SECONDS
+        letters = max(20, int(self.ax.bbox.width / self.figure.dpi * 72 / (0.54 * FONT_SIZE)))
+        figures, heading = labels.figures(self.image.pattern), labels.heading(self.image.pattern)
+        pointer = labels.position(*caption.pointer) if caption.pointer else ""
+        room = max(10, (letters - len(pointer)) * 3 // 4)
+        lines = [
+            ("header", self._heading, labels.one_line(heading, room)),
+            ("header", self._pointer, pointer),
+            ("header", self._status, f"{figures.capitalize()}, {caption.activity}"),
+            ("message", self._message, textwrap.fill(caption.message, letters, max_lines=3)),
+        ]
+        for part, line, text in lines:
+            if line.get_text() != text:
+                line.set_text(text)
+                self._stale.add(part)
+        self._message.set_color(_ERROR if caption.is_error else QUIET)
+        title = " - ".join(filter(None, [heading, figures, caption.activity, "hashlife"]))
+        if (manager := self._canvas.manager) and "header" in self._stale:
+            manager.set_window_title(title)
+
+    def draw_changes(self, controls: Iterable[Control]) -> None:
+        stale, self._stale = self._stale, set()
+        changed = [control for control in controls if control.needs_drawing]
+        if not (stale or changed):
+            return
+        if not self._behind:
             self.redraw()
             return
-        canvas: Any = self.figure.canvas
-        for artist in changed:
-            for area in self._behind[artist]:
+        canvas: Any = self._canvas
+        for part in filter(stale.__contains__, self._parts):
+            for area in self._behind[part]:
                 canvas.restore_region(area)
-            self.figure.draw_artist(artist)
+            for artist in self._parts[part]:
+                self.figure.draw_artist(artist)
+        for control in changed:
+            self.figure.draw_artist(control)
+        self._send_whole_image()
         canvas.blit()
 
-    def _write(self, pattern: Pattern, state: str, message: str, is_error: bool) -> list[Text]:
-        """Set the lines of text and the window's title. Returns the lines that changed."""
-        room = max(20, int((self.figure.get_figwidth() - _LEFT) * 72 / (0.56 * FONT_SIZE)))
-        figures, heading = labels.figures(pattern), labels.heading(pattern)
-        lines = {
-            self._heading: heading,
-            self._status: f"{figures.capitalize()}, {state}",
-            self._message: textwrap.fill(message, room, max_lines=2),
-        }
-        changed = [line for line, text in lines.items() if line.get_text() != text]
-        for line in changed:
-            line.set_text(lines[line])
-        if changed:
-            self._message.set_color(_ERROR if is_error else QUIET)
-            if manager := self.figure.canvas.manager:
-                manager.set_window_title(
-                    " - ".join(filter(None, [heading, figures, state, "hashlife"]))
-                )
-        return changed
+    def _send_whole_image(self) -> None:
+        """A busy browser skips images, so it can't be sent just what differs from the last one."""
+        if is_in_browser(self.figure):
+            self._canvas._force_full = True  # type: ignore[attr-defined]
+
+    def show_closed(self) -> None:
+        """Greys everything out, for a notebook, which keeps showing a window's last picture."""
+        self._set_animated(False)
+        veil = Rectangle((0, 0), 1, 1, color="white", alpha=0.75, zorder=10)
+        self.figure.add_artist(veil)
+        words = "This window is closed. Run its cell again for a new one."
+        looks = {"facecolor": "white", "edgecolor": QUIET, "pad": 12}
+        self.figure.text(0.5, 0.5, words, ha="center", size=14, bbox=looks, zorder=11)
 
     def _on_draw(self, event: Any) -> None:
         canvas: Any = self.figure.canvas
+        self._send_whole_image()
         if not self.image.get_animated():
             return
         if canvas.is_saving():  # which leaves these out, and may spoil what is behind them
             self._behind.clear()
-            for part in self.ax, self._status, self._message:
-                part.draw(event.renderer)
+            for part in "ticks", "header", "message":
+                for artist in self._parts[part]:
+                    artist.draw(event.renderer)
             return
-        (width, height), dpi, picture = self.figure.bbox.size, self.figure.dpi, self.ax.bbox
-        low, high = _MESSAGE * dpi + 2, picture.y1 + 0.08 * dpi
-        areas = {
-            self.ax: [(0, low, picture.x1 + 0.2 * dpi, high), (0, low, width, picture.y0 - 2)],
-            self.image: [],  # it is opaque
-            self._status: [(0, high, width, height)],
-            self._message: [(0, 0, width, low)],
+        dpi, (_, bottom, right, top) = self.figure.dpi, self.ax.bbox.extents
+        right, high = right + 0.25 * dpi, top + 0.08 * dpi  # tick labels reach past the corners
+        areas: dict[str, list[tuple[float, float, float, float]]] = {
+            "ticks": [(0, bottom - TICKS_INCHES * dpi + 2, right, high)],
+            "cells": [],  # they are opaque
+            "header": [(0, high, right, top + HEADER_INCHES * dpi - 2)],
+            "message": [(0, 0, right, MESSAGE_INCHES * dpi - 2)],
         }
         self._behind = {
-            artist: [
-                canvas.copy_from_bbox(Bbox.from_extents(left, bottom, right, top))
-                for left, bottom, right, top in areas[artist]
-                if bottom < top  # a tiny window has no room for some
-            ]
-            for artist in areas
+            part: [canvas.copy_from_bbox(Bbox.from_extents(*area)) for area in areas[part]]
+            for part in areas
         }
-        for artist in areas:
-            self.figure.draw_artist(artist)
+        # Text that ran out of its area would never be rubbed out.
+        for part in "header", "message":
+            for artist in self._parts[part]:
+                artist.set_clip_box(Bbox.from_extents(*areas[part][0]))
+        for artists in self._parts.values():
+            for artist in artists:
+                self.figure.draw_artist(artist)

@@ -1,55 +1,23 @@
 """The window's state apart from its looks: the pattern, its past, and jumps in the background."""
 
-import threading
-import time
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
+from hashlife.base.geometry import Box
 from hashlife.base.integers import as_count
-from hashlife.base.limits import MAGNITUDE_BITS
+from hashlife.base.limits import MAGNITUDE_BITS, MAX_UNDO_STEPS
 from hashlife.engine.progress import Listener
-from hashlife.engine.tree import Cell
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer.labels import rounded
-
-Result = TypeVar("Result")
-
-_UNDO_DEPTH = 100
+from hashlife.viewer.window.jobs import Job
 
 
-class Job(threading.Thread, Generic[Result]):
-    """A long call in a thread of its own, so that the window stays alive."""
+class _Snapshot(NamedTuple):
+    """All that undo and redo bring back."""
 
-    def __init__(self, label: str, work: Callable[[Listener], Result]) -> None:
-        super().__init__(daemon=True)
-        self.label, self.done, self.began = label, 0.0, time.monotonic()
-        self._outcome: Future[Result] = Future()
-        self._work, self._cancelled = work, False
-        self.start()
-
-    def run(self) -> None:
-        try:
-            self._outcome.set_result(self._work(self._note_progress))
-        except Exception as error:
-            self._outcome.set_exception(error)
-
-    def result(self) -> Result:
-        return self._outcome.result()
-
-    def cancel(self) -> None:
-        self._cancelled = True
-
-    def _note_progress(self, done: float) -> None:
-        if self._cancelled:
-            raise CancelledError
-        self.done = done
-
-
-class _State(NamedTuple):
     pattern: Pattern
     bases: tuple[Pattern, ...]
+    selection: Box | None
 
 
 class Session:
@@ -61,12 +29,15 @@ class Session:
 
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern
+        self.selection: Box | None = None
         self.running = False
         self.step_log2 = 0
         self.job: Job[Pattern] | None = None
         self._bases: tuple[Pattern, ...] = (pattern,)
         self._target = pattern.generation  # where the steps asked for so far lead
-        self._undone_to: deque[_State] = deque(maxlen=_UNDO_DEPTH)
+        self._undo_stack: deque[_Snapshot] = deque(maxlen=MAX_UNDO_STEPS)
+        self._redo_stack: list[_Snapshot] = []
+        self._last_was_jump = False  # jumps in a row are undone together
 
     def resize_step(self, doublings: int) -> None:
         self.step_log2 = min(max(self.step_log2 + doublings, 0), MAGNITUDE_BITS - 1)
@@ -97,27 +68,38 @@ class Session:
 
     def reset(self) -> None:
         """Go back to the start, with what was drawn on it there."""
-        self.open(self._bases[0])
+        self.stop()
+        self._change(self._bases[0], (), self.selection)
 
     def clear(self) -> None:
         self.open(Pattern(rule=self.pattern.rule))
 
     def open(self, pattern: Pattern) -> None:
         self.stop()
-        self._change(pattern, ())
+        self._change(pattern, (), None)
 
-    def toggle(self, cell: Cell) -> None:
-        edited = self.pattern ^ Pattern([cell], rule=self.pattern.rule)
+    def edit(self, pattern: Pattern, selection: Box | None, *, continues: bool = False) -> None:
+        """Replace the present generation. An edit that `continues` is undone with the last one."""
         self._abandon_job()
-        self._change(edited, self._bases_up_to(edited.generation - 1))
+        self._change(pattern, self._bases_up_to(pattern.generation - 1), selection, continues)
+
+    def select(self, box: Box | None, *, continues: bool = False) -> None:
+        if not continues:
+            self._remember()
+        self.selection = box
 
     def undo(self) -> None:
-        """Return to just before the last toggle, reset, clear, new pattern or dropped edit."""
-        if not self._undone_to:
+        """Take back the last edit, selection, new pattern or stretch of running."""
+        if not self._undo_stack:
             raise ValueError("there is nothing to undo")
-        self.stop()
-        self.pattern, self._bases = self._undone_to.pop()
-        self._target = self.pattern.generation
+        self._redo_stack.append(self._snapshot())
+        self._restore(self._undo_stack.pop())
+
+    def redo(self) -> None:
+        if not self._redo_stack:
+            raise ValueError("there is nothing to redo")
+        self._undo_stack.append(self._snapshot())
+        self._restore(self._redo_stack.pop())
 
     def poll(self) -> None:
         """Take in the jump if it has ended, and start what is next. Its error is raised here."""
@@ -133,8 +115,10 @@ class Session:
 
     def _arrive(self, pattern: Pattern) -> None:
         bases = self._bases_up_to(pattern.generation)
-        if len(bases) < len(self._bases):  # going back has dropped an edit
-            self._undone_to.append(_State(self.pattern, self._bases))
+        # Going back past an edit drops it, which must be a step of its own to undo.
+        if not self._last_was_jump or len(bases) < len(self._bases):
+            self._remember()
+        self._last_was_jump = True
         self.pattern, self._bases, self.job = pattern, bases, None
 
     def _start_jump(self) -> None:
@@ -158,6 +142,27 @@ class Session:
     def _bases_up_to(self, generation: int) -> tuple[Pattern, ...]:
         return tuple(base for base in self._bases if base.generation <= generation)
 
-    def _change(self, pattern: Pattern, earlier: tuple[Pattern, ...]) -> None:
-        self._undone_to.append(_State(self.pattern, self._bases))
-        self.pattern, self._bases, self._target = pattern, (*earlier, pattern), pattern.generation
+    def _change(
+        self,
+        pattern: Pattern,
+        earlier: tuple[Pattern, ...],
+        selection: Box | None,
+        continues: bool = False,
+    ) -> None:
+        if not continues:
+            self._remember()
+        self.pattern, self._bases, self.selection = pattern, (*earlier, pattern), selection
+        self._target = pattern.generation
+
+    def _snapshot(self) -> _Snapshot:
+        return _Snapshot(self.pattern, self._bases, self.selection)
+
+    def _remember(self) -> None:
+        self._undo_stack.append(self._snapshot())
+        self._redo_stack.clear()
+        self._last_was_jump = False
+
+    def _restore(self, snapshot: _Snapshot) -> None:
+        self.pattern, self._bases, self.selection = snapshot
+        self._last_was_jump = False
+        self.stop()

@@ -6,68 +6,18 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from matplotlib.backend_bases import KeyEvent, MouseEvent, ResizeEvent
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
+from matplotlib.backend_bases import MouseEvent, ResizeEvent
 from PIL import Image
 
 import naive
 from conftest import require
 from hashlife import Pattern, load, soup
-from hashlife.viewer.window.screen import INCHES
 from hashlife.viewer.window.session import Session
-from hashlife.viewer.window.window import Window
 from pictures import drawn, green_points, grid, is_green
+from window_user import User
 
 GLIDER, GUN = load("glider"), load("gosper-gun")
 ENDLESS = soup(64, 64, seed=1, rule="B34/S34")  # it grows chaotically, so a far jump never ends
-
-
-class Canvas(FigureCanvasAgg):
-    """Draws only when a test looks, which saves most of the time."""
-
-    def draw_idle(self):
-        pass
-
-
-class User:
-    def __init__(self, pattern):
-        self.canvas = Canvas(Figure(INCHES, 100))
-        self.window = Window(self.canvas.figure, pattern)
-        self.screen = self.window._screen
-
-    def send(self, kind, name, *arguments, **options):
-        self.canvas.callbacks.process(name, kind(name, self.canvas, *arguments, **options))
-
-    def press(self, *keys):
-        for key in keys:
-            self.send(KeyEvent, "key_press_event", key)
-        return self.settle()
-
-    def type(self, box_key, text):
-        return self.press(box_key, *text, "enter")
-
-    def drag(self, start, end):
-        self.send(MouseEvent, "button_press_event", *start, 1)
-        self.send(MouseEvent, "motion_notify_event", *end)
-        self.send(MouseEvent, "button_release_event", *end, 1)
-        return self.settle()
-
-    def click(self, x, y):
-        place = self.screen.ax.transData.transform((x, y))
-        return self.drag(place, place)
-
-    def settle(self):
-        while True:
-            self.window._next_frame = 0
-            self.window._tick()
-            if not (job := self.window._saving or self.window._session.job):
-                return self.window.pattern
-            job.join(60)
-
-    @property
-    def message(self):
-        return self.screen._message.get_text().replace("\n", " ")
 
 
 def finish(session):
@@ -88,9 +38,8 @@ def test_going_back_keeps_earlier_edits_and_can_be_undone():
     session = Session(GLIDER)
     session.go_to(4)
     finish(session)
-    for cell in grid(20, 0, 2, 2):
-        session.toggle(cell)
     block = Pattern(grid(20, 0, 2, 2))
+    session.edit(session.pattern | block, None)
     session.go_to(10**9)
     finish(session)
     session.step(-1)
@@ -117,10 +66,10 @@ def test_stop_cancels_a_jump_and_ends_its_thread():
 
 def test_a_jump_that_fails_stops_the_run_and_loses_nothing():
     user = User(start := GLIDER.shift(2**10000 - 10, 0))
-    user.window._session.resize_step(10)
+    user.session.resize_step(10)
     assert user.press("r") is start
     assert "too large" in user.message
-    assert not user.window._session.running
+    assert not user.session.running
 
 
 def test_the_step_size_goes_in_powers_of_two_and_one_generation_stays_one():
@@ -152,7 +101,7 @@ def test_a_typed_generation_is_exact_and_a_bad_one_is_explained():
 
 def test_a_box_takes_a_click_and_the_editing_keys():
     user = User(GLIDER)
-    place = user.window._go_to.ax.transAxes.transform((0.5, 0.5))
+    place = user.panel.go_to.within.transform((0.5, 0.5))
     user.drag(place, place)
     assert (
         user.press("shift", "end", "backspace", "3", "home", "delete", "4", "enter").generation
@@ -192,10 +141,12 @@ def test_a_click_toggles_the_cell_that_is_drawn_there(distance):
         assert user.click(4 + dx, -2 + dy) == start
 
 
-def test_a_drag_pans_and_toggles_nothing():
+@pytest.mark.parametrize(("tool", "button"), [("h", 1), ("d", 2), ("d", 3)])
+def test_the_pan_tool_and_the_other_buttons_pan_and_draw_nothing(tool, button):
     user = User(GLIDER)
+    user.press(tool)
     start, end = user.screen.ax.transData.transform([(0, 0), (3, 2)])
-    assert user.drag(start, end) == GLIDER
+    assert user.drag(start, end, button=button) == GLIDER
     assert user.screen.ax.transData.transform((0, 0)) == pytest.approx(end)
 
 
@@ -237,7 +188,7 @@ def test_the_menu_opens_the_catalogues_pattern_and_not_a_file(tmp_path, monkeypa
     assert user.press("p", "down", "escape") == GLIDER
     assert user.press("p", "down", "enter") == beacon
     user.press("p")
-    place = user.window._menu.ax.transData.transform((0.1, 0))
+    place = user.commands.menu.items[0].get_window_extent().get_points().mean(axis=0)
     assert user.drag(place, place) == acorn
 
 
@@ -305,5 +256,9 @@ def test_it_runs_in_a_notebook_with_ipympl():
     notebook = v4.new_notebook(cells=[v4.new_code_cell(source) for source in NOTEBOOK])
     inline, opened, ran = (cell.outputs for cell in NotebookClient(notebook).execute().cells)
     assert "%matplotlib widget" in inline[0].text
-    assert ["application/vnd.jupyter.widget-view+json" in out.data for out in opened] == [True]
+    # The figure, and the box for the clipboard.
+    assert ["application/vnd.jupyter.widget-view+json" in out.data for out in opened] == [
+        True,
+        True,
+    ]
     assert ran[0].text == "True\n"

@@ -6,19 +6,16 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from importlib.util import find_spec
 
 import pytest
-from matplotlib.figure import Figure
 from PIL import ImageGrab
 
 from benchmarks.pictures import display as virtual_display
 from conftest import require
 from hashlife import load, save, soup
-from hashlife.viewer.window.screen import INCHES
-from hashlife.viewer.window.window import Window
-from pictures import grid, is_green
+from pictures import grid, is_floating, is_green, wait_for
+from window_user import User
 
 
 @pytest.fixture(scope="module")
@@ -36,20 +33,13 @@ def start(display):
     def start(*arguments):
         opened.append(Desktop(display, arguments))
         opened[-1].wait_for_title("generation")
+        wait_for(lambda: is_green(ImageGrab.grab(xdisplay=display)).any(), bool)  # it takes keys
         return opened[-1]
 
     yield start
     for desktop in opened:
         desktop.process.kill()
         desktop.process.communicate()
-
-
-def wait_for(look, accept, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not accept(seen := look()):
-        assert time.monotonic() < deadline, f"still {seen!r}"
-        time.sleep(0.02)
-    return seen
 
 
 class Desktop:
@@ -59,7 +49,7 @@ class Desktop:
         self.display = display
         self.environment = os.environ | {"DISPLAY": display, "MPLBACKEND": "tkagg"}
         # A twin of the window tells where its buttons lie.
-        self.twin = Window(Figure(INCHES, 100), load("glider"))
+        self.twin = User(load("glider"))
         wait_for(self.title, lambda title: not title)
         command = [sys.executable, "-m", "hashlife", "view", *map(str, arguments)]
         self.process = subprocess.Popen(
@@ -82,16 +72,26 @@ class Desktop:
 
     def place(self, transform, point):
         x, y = transform.transform(point)
-        return int(x), int(self.twin.figure.bbox.height - y)
+        return int(x), int(self.twin.canvas.figure.bbox.height - y)
 
     def cell(self, cell):
-        return self.place(self.twin._screen.ax.transData, cell)
+        return self.place(self.twin.screen.ax.transData, cell)
 
     def click(self, place):
         self.xdotool("mousemove", *place, "click", 1)
 
+    def drag(self, start, end, button=1):
+        press, release = ("mousedown", button), ("mouseup", button)
+        self.xdotool("mousemove", *self.cell(start), *press, "mousemove", *self.cell(end), *release)
+
+    def another_program(self, script):
+        """Runs a Tk program on the same display, with its main window as `tk`."""
+        start = "import tkinter; tk = tkinter.Tk(); tk.withdraw(); "
+        command = [sys.executable, "-u", "-c", start + script]
+        return subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True)
+
     def push(self, label):
-        self.click(self.place(self.twin._buttons[label].ax.transAxes, (0.5, 0.5)))
+        self.click(self.place(self.twin.panel.buttons[label].within, (0.5, 0.5)))
 
     def keys(self, *keys):
         self.xdotool("mousemove", *self.cell((0, 0)), "key", *keys)
@@ -101,7 +101,7 @@ class Desktop:
             green = is_green(ImageGrab.grab(xdisplay=self.display))
             return {cell for cell in grid(-9, -9, 20, 20) if green[self.cell(cell)[::-1]]}
 
-        wait_for(look, lambda seen: seen == set(cells))
+        wait_for(look, set(cells).__eq__)
 
     def end(self):
         return self.process.communicate(timeout=60)[1].strip(), self.process.returncode
@@ -133,21 +133,49 @@ def test_draw_a_blinker_then_step_run_stop_reset_and_clear(start):
     desktop.push("Reset")
     desktop.wait_for_title("generation 0, population 3")
     desktop.wait_for_cells(phases[0])
-    desktop.xdotool(
-        "mousemove",
-        *desktop.cell((0, 0)),
-        "mousedown",
-        1,
-        "mousemove",
-        *desktop.cell((-5, 4)),
-        "mouseup",
-        1,
-    )
+    desktop.drag((0, 0), (-5, 4), button=3)
     desktop.wait_for_cells(grid(-2, 2, 3, 1))
     desktop.push("Clear the grid")
     desktop.wait_for_title("generation 0, population 0")
     desktop.wait_for_cells([])
     desktop.keys("q")
+    assert desktop.end() == ("", 0)
+
+
+def test_editing_by_mouse_and_keys_and_the_clipboard_of_other_programs(start):
+    desktop, glider = start("glider"), load("glider")
+    desktop.wait_for_cells(glider.cells())
+    desktop.drag((-6, -5), (-2, -5))
+    desktop.wait_for_cells([*glider.cells(), *grid(-6, -5, 5, 1)])
+    desktop.push("Select")
+    desktop.drag((-6, -7), (-2, -3))
+    desktop.keys("greater", "shift+Right")
+    column = grid(-3, -7, 1, 5)
+    desktop.wait_for_cells([*glider.cells(), *column])
+    desktop.keys("ctrl+x")
+    desktop.wait_for_cells(glider.cells())
+    with desktop.another_program("print(tk.clipboard_get())") as reader:
+        assert reader.stdout.read().split()[-1] == "o$o$o$o$o!"
+
+    script = "tk.clipboard_clear(); tk.clipboard_append('2o$2o!'); tk.update(); print(); "
+    with desktop.another_program(script + "tk.mainloop()") as writer:
+        try:
+            writer.stdout.readline()
+            desktop.keys("ctrl+v")
+            wait_for(lambda: is_floating(ImageGrab.grab(xdisplay=desktop.display)).any(), bool)
+            desktop.click(desktop.cell((6, 6)))
+            desktop.wait_for_cells([*glider.cells(), *grid(6, 6, 2, 2)])
+        finally:
+            writer.kill()
+    desktop.keys("ctrl+z", "ctrl+z")
+    desktop.wait_for_cells([*glider.cells(), *column])
+    desktop.keys("ctrl+shift+z")
+    desktop.wait_for_cells(glider.cells())
+    desktop.keys("shift+Delete")
+    desktop.wait_for_cells([])
+    desktop.keys("b", *"B36", "slash", *"S23", "Return")
+    desktop.wait_for_title(r"glider \(B36/S23\)")
+    desktop.keys("o", *"acorn", "Return", "q")
     assert desktop.end() == ("", 0)
 
 

@@ -4,7 +4,6 @@ matplotlib's writers finish the file even after Ctrl-C or an error, which takes 
 the cause. These stop at once.
 """
 
-import io
 import itertools
 import shutil
 import subprocess
@@ -14,46 +13,34 @@ from contextlib import suppress
 from pathlib import Path
 
 import matplotlib
-from PIL import Image
 
 from hashlife.base.errors import FormatError, HashLifeError, LimitError
 from hashlife.base.files import FilePath
-from hashlife.base.limits import MAX_GIF_FPS, MAX_GIF_PIXELS
-from hashlife.viewer.plotting import Size, format_of
+from hashlife.base.limits import MAX_GIF_FPS
+from hashlife.viewer.gif import gif_pieces
+from hashlife.viewer.painting import Pixels
+from hashlife.viewer.plotting import format_of
 
 
-def movie_format(path: FilePath, frames: int, size: Size, fps: float) -> str:
+def movie_format(path: FilePath, fps: float) -> str:
     """The format that the extension names, if such a movie can be written in it."""
     format = format_of(path, list(WRITERS))
     if format == "mp4" and not shutil.which(matplotlib.rcParams["animation.ffmpeg_path"]):
         raise FormatError(f"{path}: MP4 needs ffmpeg, which is not installed; save a .gif instead")
-    if format == "gif" and frames * size[0] * size[1] > MAX_GIF_PIXELS:
-        raise LimitError(
-            f"{frames:,} frames of {size[0]} by {size[1]} are past the limit of "
-            f"{MAX_GIF_PIXELS:,} pixels in a GIF; use fewer or smaller frames, or save an .mp4"
-        )
     if format == "gif" and fps > MAX_GIF_FPS:
         raise LimitError(f"the limit for a GIF is {MAX_GIF_FPS} frames a second; save an .mp4")
     return format
 
 
-def write_gif(frames: Iterator[Image.Image], file: Path, fps: float) -> None:
-    file.write_bytes(gif_bytes(frames, fps))
+def write_gif(frames: Iterator[Pixels], file: Path, fps: float) -> None:
+    with file.open("wb") as gif:
+        gif.writelines(gif_pieces(frames, fps))
 
 
-def gif_bytes(frames: Iterator[Image.Image], fps: float) -> bytes:
-    indexed = (frame.quantize(dither=Image.Dither.NONE) for frame in frames)
-    milliseconds = 10 * round(100 / fps)  # a GIF counts in hundredths of a second
-    gif = io.BytesIO()
-    next(indexed).save(
-        gif, "gif", save_all=True, append_images=indexed, duration=milliseconds, loop=0
-    )
-    return gif.getvalue()
-
-
-def write_mp4(frames: Iterator[Image.Image], file: Path, fps: float) -> None:
+def write_mp4(frames: Iterator[Pixels], file: Path, fps: float) -> None:
     first = next(frames)
-    source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {fps} -i pipe:"
+    height, width = first.shape
+    source = f"-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i pipe:"
     # Players want H.264 with halved colour, which wants even sides.
     target = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p -crf 18 -f mp4"
     command = [matplotlib.rcParams["animation.ffmpeg_path"], "-y", "-loglevel", "error"]

@@ -1,0 +1,296 @@
+"""`color_by`: sorting a pattern's cells into layers, each with a colour and a label for the legend.
+
+A layer is a tree, so a coloured picture costs by distinct nodes at any scale, as a plain one does.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from hashlife.base.geometry import Box
+from hashlife.engine.progress import check_cancelled
+from hashlife.engine.tree import EMPTY, Tree, union
+from hashlife.pattern.pattern import Pattern
+from hashlife.viewer import labels
+
+if TYPE_CHECKING:
+    from hashlife.analysis.objects.species import Tally
+
+ColorBy = Literal["object", "heading", "age", "history"]
+
+# Any two of these, with black and grey, stay well apart under each kind of colour blindness, which
+# the tests simulate. The commonest objects and headings get the first ones.
+BLUE, VERMILION, LIME, AMBER = "#0072b2", "#d55e00", "#48d078", "#f8a818"
+INDIGO, PINK, MAROON, PLUM, ROSE = "#2828a0", "#e8a0f0", "#800000", "#582868", "#884050"
+BLACK, NEUTRAL = "#111111", "#999999"
+
+_OBJECT_COLORS = BLUE, VERMILION, LIME, AMBER, INDIGO, PINK, MAROON, PLUM
+_USUAL_COLORS = {"glider": BLUE, "block": VERMILION, "blinker": LIME, "beehive": AMBER}
+_HEADING_COLORS = {
+    "N": INDIGO,
+    "NE": LIME,
+    "E": PINK,
+    "SE": BLUE,
+    "S": MAROON,
+    "SW": AMBER,
+    "W": PLUM,
+    "NW": VERMILION,
+    "oblique": ROSE,
+    "stationary": BLACK,
+    "unidentified": NEUTRAL,
+}
+_OLDEST = 32  # older cells all look alike, so only this much of the past is run again
+# The least age in each layer. Cells start hot, and cool as they grow old.
+_AGE_COLORS = {
+    1: "#f8b818",
+    2: "#e0591c",
+    4: "#8c1548",
+    12: INDIGO,
+    _OLDEST: BLACK,
+}
+_MAX_PERIOD = 96  # enough for Corderships; a census's usual 1,024 is too slow for every frame
+_RECENT = 8  # generations for which a dead cell counts as active
+_TRAIL = "#8fc1e8"
+
+
+class Layer(NamedTuple):
+    label: str
+    color: str
+    cells: Tree
+
+
+class Coloring(NamedTuple):
+    """Layers that share no cell, and together make up `cells`.
+
+    A pixel that holds several layers shows the one with the most cells there or, if they are
+    `stacked`, the first.
+    """
+
+    title: str
+    layers: tuple[Layer, ...]
+    cells: Tree
+    stacked: bool = False
+
+    def crop(self, box: Box) -> "Coloring":
+        layers = tuple(layer._replace(cells=layer.cells.crop(box)) for layer in self.layers)
+        return self._replace(layers=layers, cells=self.cells.crop(box))
+
+    @property
+    def legend(self) -> tuple[str, tuple[tuple[str, str], ...]]:
+        """The title, and each layer's label and colour."""
+        return self.title, tuple((layer.label, layer.color) for layer in self.layers)
+
+
+# Each one remembers the patterns that it has coloured, to keep the colours steady from frame to
+# frame and to reuse work. It changes that memory in one assignment, so it can be cancelled.
+Colorer = Callable[[Pattern], Coloring]
+
+
+def new_colorer(color_by: ColorBy) -> Colorer:
+    if color_by not in COLORERS:
+        raise ValueError(f"can't colour by {color_by!r}; try {', '.join(COLORERS)}")
+    return COLORERS[color_by]()
+
+
+class ByObject:
+    """The commonest objects each have a colour, which they keep for as long as they are common."""
+
+    def __init__(self) -> None:
+        self._colors: dict[str, str] = {}
+
+    def __call__(self, pattern: Pattern) -> Coloring:
+        objects, unidentified = _split(pattern)
+        counts: Counter[str] = Counter()
+        trees = defaultdict(list)
+        for tally, cells in objects.items():
+            name = tally.name or tally.apgcode
+            counts[name] += tally.count
+            trees[name].append(cells)
+        colors = self._assign([name for name, _ in counts.most_common(len(_OBJECT_COLORS))])
+        layers = [
+            Layer(labels.one_line(name, 20), color, union(trees.pop(name, [])))
+            for name, color in colors.items()
+        ]
+        if trees:
+            others = union(cells for kind in trees.values() for cells in kind)
+            layers.append(Layer("other objects", BLACK, others))
+        if unidentified:
+            layers.append(Layer("unidentified", NEUTRAL, unidentified))
+        return _within(pattern, "Object", layers)
+
+    def _assign(self, commonest: list[str]) -> dict[str, str]:
+        colors = dict(self._colors)
+        for name in commonest:
+            if name in colors:
+                continue
+            if len(colors) == len(_OBJECT_COLORS):
+                del colors[next(old for old in reversed(colors) if old not in commonest)]
+            free = [color for color in _OBJECT_COLORS if color not in colors.values()]
+            promised = {_USUAL_COLORS.get(other) for other in commonest}
+            usual = _USUAL_COLORS.get(name)
+            colors[name] = min(free, key=lambda color: (color != usual, color in promised))
+        self._colors = colors
+        return colors
+
+
+class ByHeading:
+    """Each heading has the same colour in every picture."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def __call__(self, pattern: Pattern) -> Coloring:
+        objects, unidentified = _split(pattern)
+        trees = defaultdict(list, {"unidentified": [unidentified]} if unidentified else {})
+        for tally, cells in objects.items():
+            heading = tally.heading or "stationary"
+            trees[heading if heading in _HEADING_COLORS else "oblique"].append(cells)
+        self._seen = seen = self._seen | set(trees)
+        layers = [
+            Layer(heading, color, union(trees[heading]))
+            for heading, color in _HEADING_COLORS.items()
+            if heading in seen
+        ]
+        return _within(pattern, "Heading", layers)
+
+
+class ByAge:
+    """A cell's age is the number of generations for which it has been in its present state."""
+
+    def __init__(self) -> None:
+        self._past = _RecentPast(_OLDEST)
+
+    def __call__(self, pattern: Pattern) -> Coloring:
+        now, *earlier = self._past.before(pattern)
+        at_least = [_live(now)]  # the cells that are 1, 2, 3, ... generations old or more
+        for then in earlier:
+            check_cancelled()
+            at_least.append(_unchanged(at_least[-1], now, then))
+        at_least += [EMPTY] * (_OLDEST - len(earlier))
+        layers = []
+        for age, end in zip_longest(_AGE_COLORS, list(_AGE_COLORS)[1:]):
+            if end is None:
+                label, cells = f"{age} or more", at_least[age - 1]
+            else:
+                label = "1 (newborn)" if age == 1 else f"{age} to {end - 1}"
+                cells = at_least[age - 1] - at_least[end - 1]
+            layers.append(Layer(label, _AGE_COLORS[age], cells))
+        title = "Age in generations"
+        if len(earlier) + 1 < _OLDEST:
+            title = f"Age, {_since(_start_of(pattern))}"
+        return Coloring(title, tuple(layers), at_least[0])
+
+
+class ByHistory:
+    """The live cells, over those that have just died, over all that were ever alive."""
+
+    def __init__(self) -> None:
+        self._past = _RecentPast(_RECENT + 1)
+        self._known: tuple[Pattern, Tree] | None = None  # a pattern, and all that lived up to it
+
+    def __call__(self, pattern: Pattern) -> Coloring:
+        start = _start_of(pattern)
+        last, ever = self._known or (start, EMPTY)
+        if not _leads_to(last, pattern):
+            last, ever = start, EMPTY
+        now, *earlier = map(_live, self._past.before(pattern))
+        recent = union(earlier)
+        if pattern.generation - last.generation > _RECENT:
+            ever |= _live(last.envelope(pattern.generation - last.generation))
+        ever = now | recent | ever
+        self._known = pattern, ever
+        layers = (
+            Layer("alive", BLACK, ever & now),
+            Layer("died recently", VERMILION, (ever & recent) - now),
+            Layer("died earlier", _TRAIL, ever - recent - now),
+        )
+        return Coloring(f"History, {_since(start)}", layers, ever, stacked=True)
+
+
+COLORERS: dict[ColorBy, Callable[[], Colorer]] = {
+    "object": ByObject,
+    "heading": ByHeading,
+    "age": ByAge,
+    "history": ByHistory,
+}
+
+
+def carried_over(coloring: Coloring, edited: Pattern) -> Coloring:
+    """The colouring as far as it still holds after an edit, with any new cells in grey."""
+    layers = [*coloring.layers, Layer("new", NEUTRAL, _live(edited) - coloring.cells)]
+    return _within(edited, coloring.title, layers)
+
+
+def by_state(tree: Tree, colors: Sequence[str]) -> Coloring:
+    layers = (
+        Layer(str(state), colors[state], tree.where([state])) for state in tree.state_counts()
+    )
+    return Coloring("State", tuple(layers), tree)
+
+
+class _RecentPast:
+    """The last few generations of a pattern. Life can't run backwards, so they are run again."""
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+        self._kept: list[Pattern] = []  # consecutive, and oldest first
+
+    def before(self, pattern: Pattern) -> list[Pattern]:
+        """The pattern and then the generations before it, as far as they are known."""
+        start = _start_of(pattern)
+        first = max(start.generation, pattern.generation - self._length + 1)
+        kept = [earlier for earlier in self._kept if _leads_to(earlier, pattern)]
+        run = [earlier for earlier in kept if earlier.generation >= first]
+        if not run or run[0].generation > first:
+            base = kept[-1] if kept and not run else start
+            run = [base.advance(first - base.generation)]
+        while run[-1].generation < pattern.generation - 1:
+            check_cancelled()
+            run.append(run[-1].advance())
+        if run[-1].generation < pattern.generation:
+            run.append(pattern)
+        self._kept = run
+        return run[::-1]
+
+
+def _split(pattern: Pattern) -> tuple[dict["Tally", Tree], Tree]:
+    """The cells of each kind of object and heading, and the rest."""
+    from hashlife.analysis.objects.listing import split_by_tally  # no plain picture needs it
+
+    return split_by_tally(pattern._tree, pattern.rule, _MAX_PERIOD)
+
+
+def _start_of(pattern: Pattern) -> Pattern:
+    """The pattern that this one was advanced from, or else itself."""
+    return pattern if pattern._start is None else pattern._start
+
+
+def _leads_to(earlier: Pattern, later: Pattern) -> bool:
+    return _start_of(earlier) is _start_of(later) and earlier.generation <= later.generation
+
+
+def _since(start: Pattern) -> str:
+    return f"from generation {labels.rounded(start.generation)}"
+
+
+def _live(pattern: Pattern) -> Tree:
+    """The cells that are not dead, whatever their states."""
+    tree = pattern._tree
+    return Tree(tree.node, tree.x, tree.y)
+
+
+def _unchanged(cells: Tree, now: Pattern, then: Pattern) -> Tree:
+    """Those of the live cells that had the same state then."""
+    if now.rule.states == 2:
+        return cells & _live(then)
+    for plane, earlier in zip(now._tree.planes(), then._tree.planes(), strict=True):
+        cells = cells - (plane ^ earlier)
+    return cells
+
+
+def _within(pattern: Pattern, title: str, layers: list[Layer]) -> Coloring:
+    """Moves the layers on to the pattern's own grid, where their blocks are quickest to count."""
+    cells = _live(pattern)
+    aligned = tuple(layer._replace(cells=cells & layer.cells) for layer in layers)
+    return Coloring(title, aligned, cells)

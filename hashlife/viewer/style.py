@@ -1,0 +1,63 @@
+"""The choice of colours for a picture."""
+
+from dataclasses import dataclass
+
+import matplotlib
+from matplotlib.colors import Colormap
+from matplotlib.typing import ColorType
+
+from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import Rule
+from hashlife.viewer.coloring import ColorBy, Colorer, new_colorer
+from hashlife.viewer.painting import GREEN, GREY, fading
+
+
+@dataclass(frozen=True)
+class Style:
+    """What `plot` and `animate` are told about colours. `None` leaves the choice to us."""
+
+    color: ColorType | None = None
+    background: ColorType | None = None
+    cmap: Colormap | str | None = None
+    grid: bool = True
+    color_by: ColorBy | None = None
+
+    def __post_init__(self) -> None:
+        self.colormap()  # these two refuse a bad choice before any work
+        if self.colorer() and (self.color is not None or self.cmap is not None):
+            raise ValueError(
+                f"colouring by {self.color_by} has its own colours, so it takes no color or cmap"
+            )
+
+    def colormap(self) -> Colormap:
+        shades = fading(
+            GREEN if self.color is None else self.color,
+            GREY if self.background is None else self.background,
+        )
+        return shades if self.cmap is None else matplotlib.colormaps.get_cmap(self.cmap)
+
+    def check(self, rule: Rule) -> None:
+        """Refuses a colouring that the rule does not allow, before any long jump."""
+        if colorer := self.colorer():
+            colorer(Pattern(rule=rule))
+
+    def colorer(self) -> Colorer | None:
+        return None if self.color_by is None else new_colorer(self.color_by)
+
+    def shows_states(self, rule: Rule) -> bool:
+        """Whether each cell takes the rule's colour for its state."""
+        chosen = self.color, self.cmap, self.color_by
+        return rule.states > 2 and all(choice is None for choice in chosen)
+
+    def background_under(self, rule: Rule) -> ColorType:
+        if self.background is not None:
+            return self.background
+        return state_colors(rule)[0] if self.shows_states(rule) else GREY
+
+
+def state_colors(rule: Rule) -> list[str]:
+    """The colour of each state, from 0."""
+    if rule.states == 2:
+        return [GREY, GREEN]
+    assert rule._colors
+    return ["#" + bytes(color).hex() for color in rule._colors]

@@ -1,0 +1,116 @@
+"""Copying and pasting as text, through the system's clipboard, which Golly and forums share."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from matplotlib.backend_bases import FigureCanvasBase
+
+from hashlife import formats
+from hashlife.base.errors import FormatError, HashLifeError
+from hashlife.base.limits import MAX_COPIED_RLE_CELLS, MAX_COPIED_RLE_SIDE
+from hashlife.pattern.pattern import from_tree
+from hashlife.rules.rule import Rule
+from hashlife.viewer.window.editing import Clip
+
+
+class SystemClipboard(Protocol):
+    def write(self, text: str) -> None: ...
+
+    def read(self, deliver: Callable[[str], None]) -> None:
+        """Calls `deliver` with the text: at once on a desktop, and later in a browser."""
+
+
+class Clipboard:
+    """Turns clips into text and back."""
+
+    def __init__(self, system: SystemClipboard) -> None:
+        self.system = system
+        # Text has no place for the empty margin of a selection, so the last copy is kept whole.
+        self._copied: tuple[str, Rule, Clip] | None = None
+
+    def copy(self, clip: Clip, rule: Rule) -> str:
+        """Returns the format's name. RLE grows with the cells, so a huge clip goes as macrocell."""
+        cells = clip.cells if rule._grid else clip.moved_to((0, 0)).cells
+        is_small = (
+            cells.population <= MAX_COPIED_RLE_CELLS
+            and max(clip.box.width, clip.box.height) <= MAX_COPIED_RLE_SIDE
+        )
+        format = "RLE" if is_small else "macrocell"
+        text = formats.dumps(from_tree(cells, rule), format)
+        self.system.write(text)
+        self._copied = text, rule, clip
+        return format
+
+    def clip_from(self, text: str, rule: Rule) -> Clip:
+        """The cells in the clipboard's text. As in Golly, they take the window's rule."""
+        if not text.strip():
+            raise ValueError("the clipboard holds no text to paste")
+        if self._copied and self._copied[:2] == (text.replace("\r\n", "\n"), rule):
+            clip = self._copied[2]
+        else:
+            try:
+                cells = formats.loads(text, rule=rule)._tree
+            except FormatError as error:
+                raise FormatError(str(error).replace("<text>", "the clipboard", 1)) from None
+            clip = Clip(cells, cells.bounds)
+        if not clip.cells:
+            raise ValueError("the pattern in the clipboard has no cells")
+        return clip
+
+
+def desktop_clipboard(canvas: FigureCanvasBase) -> SystemClipboard:
+    """Tk and Qt reach the clipboard themselves. On Linux, pyperclip needs another program to."""
+    if canvas.required_interactive_framework == "tk":
+        return _TkClipboard(canvas)
+    if canvas.required_interactive_framework == "qt":
+        return _QtClipboard()
+    return _Pyperclip()
+
+
+class _TkClipboard:
+    def __init__(self, canvas: Any) -> None:
+        self._widget = canvas.get_tk_widget()
+
+    def write(self, text: str) -> None:
+        self._widget.clipboard_clear()
+        self._widget.clipboard_append(text)
+
+    def read(self, deliver: Callable[[str], None]) -> None:
+        from tkinter import TclError
+
+        try:
+            text = self._widget.clipboard_get()
+        except TclError:  # it is empty, or holds something else than text
+            text = ""
+        deliver(text)
+
+
+class _QtClipboard:
+    def __init__(self) -> None:
+        from matplotlib.backends import qt_compat
+
+        self._clipboard = vars(qt_compat)["QtWidgets"].QApplication.clipboard()
+
+    def write(self, text: str) -> None:
+        self._clipboard.setText(text)
+
+    def read(self, deliver: Callable[[str], None]) -> None:
+        deliver(self._clipboard.text())
+
+
+class _Pyperclip:
+    def write(self, text: str) -> None:
+        self._call("copy", text)
+
+    def read(self, deliver: Callable[[str], None]) -> None:
+        deliver(self._call("paste"))
+
+    def _call(self, function: str, *arguments: str) -> Any:
+        import pyperclip
+
+        try:
+            return getattr(pyperclip, function)(*arguments)
+        except pyperclip.PyperclipException:
+            raise HashLifeError(
+                "can't reach the clipboard: install xclip, or wl-clipboard under Wayland"
+            ) from None

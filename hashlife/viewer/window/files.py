@@ -1,0 +1,81 @@
+"""Opening and saving from the window."""
+
+import glob
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from hashlife import formats
+from hashlife.base.files import replacing
+from hashlife.engine.progress import Listener
+from hashlife.pattern.pattern import Pattern
+from hashlife.viewer import plotting
+from hashlife.viewer.window.jobs import Job
+
+
+class Files:
+    """Reads or writes one file at a time, in the background."""
+
+    def __init__(self) -> None:
+        self.job: Job[Pattern | str] | None = None  # gives what was opened, or what to say
+        self._may_replace: Path | None = None
+
+    def open(self, name: str) -> None:
+        self._require_idle()
+        if not (name := name.strip()):
+            raise ValueError("type the name of a file, a catalogue pattern or an apgcode")
+
+        def load(progress: Listener) -> Pattern:
+            pattern = formats.load(name, progress=progress)
+            _ = pattern.population, pattern.box  # both are kept, so the window won't wait for them
+            return pattern
+
+        self.job = Job("Opening", load)
+
+    def save(self, name: str, pattern: Pattern, picture: Callable[[], Figure]) -> str:
+        """Writes the pattern or, if the name asks for one, the picture. Returns what to say."""
+        self._require_idle()
+        if not (name := name.strip()):
+            raise ValueError("type a file's name in the box above the Save button")
+        path = Path(_expanded(name)).absolute()
+        if path.exists() and path != self._may_replace:
+            self._may_replace = path
+            raise ValueError(f"{name} exists; press Save again to replace it")
+        self._may_replace, message = None, f"Saved {path}"
+        if (format := path.suffix.lower().removeprefix(".")) in plotting.PICTURE_FORMATS:
+            with replacing(path) as file:  # matplotlib draws in one thread only
+                plotting.write_picture(picture(), file, format)
+            return message
+
+        def save(progress: Listener) -> str:
+            formats.save(pattern, path, progress=progress)
+            return message
+
+        self.job = Job("Saving", save)
+        return "Saving…"
+
+    def poll(self) -> Pattern | str | None:
+        """The job's result, once it has ended. Its error is raised here."""
+        if not self.job or self.job.is_alive():
+            return None
+        job, self.job = self.job, None
+        return job.result()
+
+    def _require_idle(self) -> None:
+        if self.job:
+            raise ValueError("a file is still being read or written; wait, or press Stop")
+
+
+def completions(name: str) -> tuple[str, list[str]]:
+    """The name as far as the files that start with it agree, and those files' own names."""
+    paths = sorted(glob.glob(glob.escape(_expanded(name)) + "*"))  # noqa: PTH207
+    marked = [path + os.sep * Path(path).is_dir() for path in paths]
+    shared = os.path.commonprefix(marked)  # noqa: RUF071 (it is meant to go by letters)
+    return shared or name, [Path(path).name for path in paths]
+
+
+def _expanded(name: str) -> str:
+    # Path.expanduser raises a RuntimeError at a name such as ~old.rle.
+    return os.path.expanduser(name)  # noqa: PTH111

@@ -1,0 +1,254 @@
+"""`color_by`, the colours of states, the edge of a grid and `quadtree`, read back from pictures."""
+
+import itertools
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib.colors import to_rgb
+from PIL import Image, ImageSequence
+
+import naive
+from hashlife import Box, Pattern, RuleError, animate, census, load, plot, soup
+from hashlife.viewer import coloring
+from hashlife.viewer.coloring import new_colorer
+from hashlife.viewer.painting import GREY
+from hashlife.viewer.quadtree import nodes_in
+from pictures import color_at, colors_at, drawn, grid, inside, new_axes
+
+GLIDER, GUN, BLOCK = load("glider"), load("gosper-gun"), load("block")
+
+
+def rgb(color):
+    return tuple(round(255 * part) for part in to_rgb(color))
+
+
+def legend_of(ax):
+    """The label for each colour."""
+    legend = ax.get_legend()
+    return {
+        rgb(patch.get_facecolor()): text.get_text()
+        for patch, text in zip(legend.get_patches(), legend.get_texts(), strict=True)
+    }
+
+
+def labels_at(ax, points):
+    return [legend_of(ax).get(color) for color in colors_at(ax, list(points))]
+
+
+def labels_by_cell(colored):
+    pairs = [(cell, layer.label) for layer in colored.layers for cell in layer.cells.cells()]
+    assert len(pairs) == len(dict(pairs)) == colored.cells.population
+    return dict(pairs)
+
+
+def lifetime(start, generations):
+    """The live cells of each generation, by the naive stepper."""
+    return list(
+        itertools.accumulate(
+            range(generations), lambda cells, _: naive.run(cells, 1), initial=set(start.cells())
+        )
+    )
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 99), st.lists(st.integers(0, 70), min_size=1, max_size=4))
+def test_age_and_history_agree_with_the_naive_stepper_in_any_order(seed, generations):
+    start = (soup(6, 6, seed=seed) | BLOCK.shift(40, 0)).replace(generation=1000)
+    past = lifetime(start, max(generations))
+    by_age, by_history = new_colorer("age"), new_colorer("history")
+    for generation in generations:
+        now, *earlier = past[generation::-1]
+        ages = {}
+        for cell in now:
+            age = 1 + len(list(itertools.takewhile(lambda then, c=cell: c in then, earlier)))
+            bins = {32: "32 or more", 12: "12 to 31", 4: "4 to 11", 2: "2 to 3", 1: "1 (newborn)"}
+            ages[cell] = next(label for least, label in bins.items() if age >= least)
+        assert labels_by_cell(by_age(start.advance(generation))) == ages
+        history = dict.fromkeys(set().union(*earlier), "died earlier")
+        history |= dict.fromkeys(set().union(*earlier[:8]), "died recently")
+        history |= dict.fromkeys(now, "alive")
+        assert labels_by_cell(by_history(start.advance(generation))) == history
+
+
+def test_with_many_states_age_is_the_time_in_one_state():
+    wire = Pattern.from_array([[2, 1] + [3] * 60], rule="WireWorld")
+    ages = labels_by_cell(new_colorer("age")(wire.advance(40)))
+    assert [ages[x, 0] for x in (42, 41, 40, 39, 38, 0)] == [
+        "32 or more", "1 (newborn)", "1 (newborn)", "1 (newborn)", "2 to 3", "32 or more"
+    ]  # fmt: skip
+
+
+def test_the_legend_says_where_the_known_past_begins():
+    edited = GUN.advance(500) | BLOCK.shift(0, 30)
+    for color_by in "age", "history":
+        ax = plot(edited.advance(5), ax=new_axes(), color_by=color_by)
+        assert "from generation 500" in ax.get_legend().get_title().get_text()
+
+
+def test_age_and_history_reach_any_generation():
+    later = GUN.advance(10**18)
+    ax = plot(later, (-2, -2, 40, 30), ax=new_axes(), color_by="age")
+    assert labels_at(ax, [(0, 4), (0, 0)]) == ["32 or more", None]
+    far = 10**17
+    ax = plot(later, (far, far - 20, 40, 40), ax=new_axes(), color_by="history", origin=(far, far))
+    assert {"alive", "died earlier"} <= set(labels_at(ax, grid(0, -20, 40, 40)))
+
+
+def test_each_object_has_the_colour_that_the_legend_gives_it():
+    parts = {
+        "glider": GLIDER | GLIDER.transform("flip_x").shift(-10, 0),
+        "block": BLOCK.shift(0, -10),
+        "blinker": load("blinker").shift(12, -10),
+        "unidentified": load("r-pentomino").shift(-20, -20),
+    }
+    whole = parts["glider"] | parts["block"] | parts["blinker"] | parts["unidentified"]
+    ax = plot(whole, ax=new_axes((7, 5)), color_by="object")
+    for name, part in parts.items():
+        assert set(labels_at(ax, part.cells())) == {name}
+    ax = plot(whole, ax=new_axes((7, 5)), color_by="heading")
+    assert labels_at(ax, [(1, 0), (-11, 0), (0, -10)]) == ["SE", "SW", "stationary"]
+    assert ax.get_legend().get_window_extent().x1 <= ax.figure.bbox.x1
+
+
+def test_rare_objects_share_a_colour_and_every_cell_has_one():
+    ash = soup(300, 300, seed=5).advance(6000)
+    counted = census(ash, max_period=96)
+    counts = Counter()
+    for tally in counted.objects:
+        counts[tally.name or tally.apgcode] += tally.count
+    layers = new_colorer("object")(ash).layers
+    assert len(counts) > 8
+    assert [layer.label for layer in layers[:3]] == [name for name, _ in counts.most_common(3)]
+    assert layers[8].label == "other objects"
+    assert layers[0].cells.population == counts[layers[0].label] * load(layers[0].label).population
+    assert sum(layer.cells.population for layer in layers) == ash.population
+
+
+def test_streams_are_told_apart_at_any_distance():
+    guns = GUN.shift(50, 50) | GUN.transform("flip_x").shift(-50, 50)
+    ax = plot(guns.advance(10**30), ax=new_axes((8, 4)), color_by="heading")
+    pixels, colors = inside(ax), {label: color for color, label in legend_of(ax).items()}
+    west, east = np.array_split(pixels[len(pixels) // 4 :], 2, axis=1)
+    for side, wanted, unwanted in (west, "SW", "SE"), (east, "SE", "SW"):
+        assert (side == colors[wanted]).all(axis=2).sum() > 50
+        assert not (side == colors[unwanted]).all(axis=2).any()
+
+
+def test_an_object_keeps_its_colour_through_an_animation(tmp_path):
+    ax, start = new_axes((6, 4), 60), GUN | load("beehive").shift(0, 20)
+    animate(start, [0, 300], (-2, -2, 60, 45), ax=ax, color_by="object").save(tmp_path / "a.gif")
+    x, y = ax.transData.transform((1, 20)).astype(int)
+    with Image.open(tmp_path / "a.gif") as gif:
+        seen = {
+            frame.convert("RGB").getpixel((x, 240 - y)) for frame in ImageSequence.Iterator(gif)
+        }
+    assert [legend_of(ax)[color] for color in seen] == ["beehive"]
+    assert "glider" in legend_of(ax).values()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options", "error", "words"),
+    [
+        (GLIDER, {"color_by": "speed"}, ValueError, "try object, heading, age, history"),
+        (GLIDER, {"color_by": "age", "cmap": "magma"}, ValueError, "its own colours"),
+        (Pattern({(0, 0): 3}, rule="WireWorld"), {"color_by": "object"}, RuleError, "WireWorld"),
+    ],
+)
+def test_what_cannot_be_coloured_is_refused(pattern, options, error, words):
+    with pytest.raises(error, match=words):
+        plot(pattern, ax=new_axes(), **options)
+    with pytest.raises(error, match=words):
+        animate(pattern, 1, ax=new_axes(), **options)
+
+
+def test_the_commands_take_color_by(command, tmp_path):
+    for name, file in ("image", tmp_path / "a.png"), ("animate", tmp_path / "a.gif"):
+        done = command(name, "glider", "-g", 14, "--color-by", "history", "--bare", "-o", file)
+        assert (done.returncode, done.stderr) == (0, "")
+        with Image.open(file) as picture:
+            picture.seek(picture.n_frames - 1)
+            colors = {color for _, color in picture.convert("RGB").getcolors()}
+            assert colors == {*map(rgb, [GREY, coloring.BLACK, coloring.VERMILION, "#8fc1e8"])}
+
+
+# How protanopes, deuteranopes and tritanopes see linear RGB (Machado et al., 2009).
+VISIONS = [
+    np.eye(3),
+    [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+]
+TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+
+
+def least_difference(colors, vision):
+    """In CIELAB, where about 2 is just noticeable."""
+    values = np.array([to_rgb(color) for color in colors])
+    linear = np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
+    xyz = (linear @ np.transpose(vision)).clip(0, 1) @ TO_XYZ.T / TO_XYZ.sum(axis=1)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116).T
+    lab = np.stack([116 * y, 500 * (x - y), 200 * (y - z)], axis=1)
+    return min(np.linalg.norm(a - b) for a, b in itertools.combinations(lab, 2))
+
+
+def test_the_colours_of_each_legend_stay_apart_for_the_colour_blind():
+    legends = [
+        [*coloring._OBJECT_COLORS, coloring.BLACK, coloring.NEUTRAL],
+        coloring._HEADING_COLORS.values(),
+        *([layer.color for layer in new_colorer(by)(GLIDER).layers] for by in ("age", "history")),
+    ]
+    for colors, vision in itertools.product(legends, VISIONS):
+        assert least_difference([GREY, *colors], vision) > 20
+    assert least_difference(["#cc4400", "#558800"], VISIONS[2]) < 20  # red and green do not
+
+
+def test_states_take_their_rules_colours_near_and_far_unless_a_colour_is_given():
+    wire = Pattern.from_array([[1, 2, 3]], rule="WireWorld")
+    colors = [tuple(color) for color in wire.rule._colors]
+    points = [(-1, 0), (0, 0), (1, 0), (2, 0)]
+    assert colors_at(plot(wire, ax=new_axes()), points) == colors
+    plain = plot(wire, ax=new_axes(), color="red")
+    assert colors_at(plain, points) == [rgb(GREY), *[rgb("red")] * 3]
+    apart = Pattern({(0, 0): 1, (10**20, 10**20): 3}, rule="WireWorld")
+    seen = {*map(tuple, inside(plot(apart, ax=new_axes())).reshape(-1, 3).tolist())}
+    assert {colors[1], colors[3]} <= seen
+    assert colors[2] not in seen
+
+
+@pytest.mark.parametrize(
+    ("rule", "within", "beyond"),
+    [("T10,8", [(-5, -4), (4, 3)], [(-6, 0), (5, 0), (0, 4)]), ("T0,8", [(6, -4)], [(0, -5)])],
+)
+def test_a_bounded_grid_shows_its_edge(rule, within, beyond):
+    ax = plot(GLIDER.replace(rule=f"B3/S23:{rule}"), (-8, -8, 16, 16), ax=new_axes())
+    assert set(colors_at(ax, within)) == {rgb(GREY)}
+    assert rgb(GREY) not in colors_at(ax, beyond)
+    whole = plot(GLIDER.replace(rule=f"B3/S23:{rule}"), ax=new_axes())
+    assert whole.get_ylim()[1] < -4.5 < 3.5 < whole.get_ylim()[0]
+
+
+@given(st.sets(st.tuples(st.integers(0, 20), st.integers(0, 20))), st.integers(2, 5))
+def test_nodes_are_equal_just_when_their_cells_are(cells, level):
+    pattern = Pattern(cells) | Pattern(cells).shift(32, 0)
+    tiles = dict(nodes_in(pattern._tree, Box(0, 0, 53, 21), level))
+    assert sum(pattern.crop(tile).population for tile in tiles) == pattern.population
+    for first, second in itertools.combinations(tiles, 2):
+        same = np.array_equal(pattern.to_array(first), pattern.to_array(second))
+        assert (tiles[first] == tiles[second]) == same
+
+
+def test_the_quadtree_tints_equal_nodes_alike_and_follows_a_zoom():
+    pattern = BLOCK | BLOCK.shift(16, 0) | BLOCK.shift(0, 16)
+    pattern |= GLIDER.shift(8, 8) | GLIDER.shift(24, 24) | load("beehive").shift(24, 8)
+    ax = plot(pattern, (0, 0, 32, 32), ax=new_axes((2, 2)), quadtree=True, grid=False)
+    blocks, gliders = colors_at(ax, [(3, 3), (19, 3), (3, 19)]), colors_at(ax, [(11, 11), (27, 27)])
+    assert len({*blocks}) == len({*gliders}) == 1
+    assert len({blocks[0], gliders[0], rgb(GREY)}) == 3
+    assert color_at(ax, (27, 11)) == rgb(GREY)  # the beehive's node occurs once
+    assert ax.texts[0].get_text().startswith("6 occupied nodes of 4")
+    ax.set(xlim=(-1e40, 1e40), ylim=(1e40, -1e40))
+    drawn(ax.figure)
+    assert ax.texts[0].get_text().endswith("1 distinct")
