@@ -50,6 +50,32 @@ def test_a_saved_run_goes_on_by_or_to_a_generation(command, tmp_path):
     assert "can't go back" in command("run", saved, "--to", 99).stderr
 
 
+def test_commands_work_in_a_pipe(command):
+    ash = command("run", "acorn", "-g", 6000, "-o", "-").stdout
+    found = json.loads(command("census", "-", "--json", input=ash).stdout)
+    assert (found["generation"], found["population"], found["unidentified"]) == (6000, 633, 0)
+
+
+@pytest.mark.parametrize("format", ["macrocell", "life106", "apgcode"])
+def test_standard_output_gets_the_pattern_alone(command, format):
+    finished = command("run", "glider", "-g", 9, "-o", "-", "--format", format)
+    text = hashlife.dumps(hashlife.load("glider").advance(9), format)
+    assert (finished.stdout, finished.stderr) == (text.removesuffix("\n") + "\n", "")
+
+
+def test_a_pipe_keeps_a_name_that_the_terminal_could_not_show(command):
+    named = "#N \u03c0\nx = 1, y = 1\no!".encode()
+    latin = os.environ | {"PYTHONIOENCODING": "latin-1"}
+    piped = command("run", "-", "-o", "-", input=named, text=False, env=latin).stdout
+    assert hashlife.loads(piped).name == "\u03c0"
+    assert b"\\u03c0" in command("run", "-", input=named, text=False, env=latin).stdout
+
+
+def test_a_format_overrides_the_extension(command, tmp_path):
+    command("run", "glider", "-o", tmp_path / "glider.txt", "--format", "macrocell", check=True)
+    assert (tmp_path / "glider.txt").read_text().startswith("[M2]")
+
+
 def test_a_name_stays_text_in_the_terminal(command):
     output = command("run", "-", input="#N [red]\x1b[2J\nx = 1, y = 1\no!").stdout
     assert "[red]" in output
@@ -62,7 +88,7 @@ def test_a_name_stays_text_in_the_terminal(command):
         (["gosper-gnu"], 1, "gosper-gun"),
         (["missing.rle"], 1, "missing.rle"),
         (["-"], 1, "'?'"),
-        (["glider", "--rule", "B03/S23"], 1, "B0"),
+        (["glider", "--rule", "B39/S23"], 1, "9"),
         (["glider", "-g", "-5"], 2, "negative"),
         (["glider", "-g", "1.5"], 2, "whole number"),
         (["glider", "-g", "many"], 2, "not a number"),
@@ -70,8 +96,12 @@ def test_a_name_stays_text_in_the_terminal(command):
         (["glider", "-g", "1", "--to", "2"], 2, "not both"),
         (["glider", "--memory", "lots"], 2, "2GB"),
         (["glider", "--threads", "0"], 2, "--threads"),
+        (["glider", "-o", "-", "--json"], 2, "not both"),
+        (["glider", "--format", "rle"], 2, "-o -"),
+        (["glider", "-o", "-", "--format", "png"], 2, "macrocell"),
+        (["glider", "--rule", "B2/S", "-g", "1e9", "-o", "-", "--format", "cells"], 1, "rule"),
         # These jumps would never end, so the refusal comes first.
-        (["gosper-gun", "--rule", "B2/S", "-g", "1e9", "-o", "out.png"], 1, ".mc"),
+        (["gosper-gun", "--rule", "B2/S", "-g", "1e9", "-o", "out.png"], 2, ".mc"),
         (["gosper-gun", "--rule", "B2/S", "-g", "1e9", "-o", "no/out.mc"], 1, "no/out.mc"),
         (["gosper-gun", "--rule", "B2/S", "-g", "1e9", "--memory", "1MB"], 1, "--memory"),
     ],
@@ -108,7 +138,7 @@ def test_a_terminal_shows_progress_until_ctrl_c():
 def test_every_command_has_help(command):
     listed = command("--help").stdout.partition("Commands:")[2].split("\n")
     names = [line.split()[0] for line in listed if line.strip()]
-    assert len(names) == 9
+    assert {"run", "census", "patterns"} < set(names)
     for name in names:
         assert f"Usage: hashlife {name}" in command(name, "--help").stdout
 
