@@ -13,7 +13,7 @@ from hashlife.base.imports import import_whole
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_CELLS, MAX_REWOUND_PERIOD
 from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import Cell, Node, Tree, union
+from hashlife.engine.tree import EMPTY, Cell, Node, Tree, union
 from hashlife.pattern.recurrence import Recurrence, find_recurrence
 from hashlife.rules.rule import Rule
 
@@ -55,7 +55,8 @@ def _merged(parts: Iterable[tuple[Recurrence, Tree]]) -> Layers:
 
 def _small_objects(tree: Tree, rule: Rule) -> Layers:
     import_whole("numpy")  # slow to import, and a plain jump has no need of it
-    from hashlife.engine.separation import cells_of, separate, split_window
+    from hashlife.engine.separation import cells_of, separate
+    from hashlife.engine.windows import Tiling
 
     @cache
     def motion_of(shape: bytes) -> Recurrence | None:
@@ -63,35 +64,21 @@ def _small_objects(tree: Tree, rule: Rule) -> Layers:
 
     def in_core(window: Node) -> Layers:
         core = Box(_MARGIN, _MARGIN, 2 * _MARGIN, 2 * _MARGIN)
-        found = separate(window, rule, core, 2, _SHORT_PERIOD, _MARGIN - _SHORT_PERIOD - 2)
+        found = separate(window, rule, core, 2, _SHORT_PERIOD, span=_MARGIN - _SHORT_PERIOD - 2)
         cells: dict[Recurrence, list[Cell]] = defaultdict(list)
-        for shape, x, y in found.objects:
+        for shape, x, y in found.placed():
             if motion := motion_of(shape):
                 cells[motion] += cells_of(shape, x - _MARGIN, y - _MARGIN)
         return {motion: Tree.from_cells(listed) for motion, listed in cells.items()}
 
-    # A window's core is its middle half each way. Go down to small windows, and then put their
-    # layers together on the way back up. Positions count from the corner of a window's core.
-    level = max(tree.level + 1, _WINDOW_LEVEL)
-    top = tree.window(tree.x - (1 << level - 2), tree.y - (1 << level - 2), level)
-    windows, splits = {top}, []
-    for _ in range(level - _WINDOW_LEVEL):
-        check_cancelled()
-        splits.append({window: split_window(window) for window in windows})
-        windows = {part for parts in splits[-1].values() for part in parts if part}
-    layers = {window: in_core(window) for window in windows}
-    for split in reversed(splits):
-        layers = {window: _merged(_placed(parts, layers)) for window, parts in split.items()}
-    return {motion: layer.shift(tree.x, tree.y) for motion, layer in layers[top].items()}
+    tiling = Tiling(tree, None, _WINDOW_LEVEL)
+    layers = {window: in_core(window.node) for window in tiling.counts}
 
+    def layer(motion: Recurrence) -> Tree:
+        return tiling.assemble(lambda window: layers[window].get(motion, EMPTY))
 
-def _placed(parts: list[Node], layers: dict[Node, Layers]) -> Iterator[tuple[Recurrence, Tree]]:
-    """The layers of the four windows whose cores tile a larger one."""
-    check_cancelled()
-    for quarter, part in enumerate(parts):
-        side = 1 << part.level - 1
-        for motion, layer in layers.get(part, {}).items():
-            yield motion, layer.shift(quarter % 2 * side, quarter // 2 * side)
+    motions = dict.fromkeys(motion for found in layers.values() for motion in found)
+    return {motion: layer(motion) for motion in motions}
 
 
 def _periodic_parts(tree: Tree, rule: Rule) -> Iterator[tuple[Recurrence, Tree]]:
