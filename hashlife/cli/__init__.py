@@ -11,7 +11,7 @@ import click
 
 from hashlife import HashLifeError, __version__
 from hashlife.base.text import printable
-from hashlife.cli import streams
+from hashlife.cli import options, streams
 from hashlife.cli.output import saving_first
 from hashlife.cli.signals import StopSignals
 
@@ -38,6 +38,8 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         command = copy.copy(command)
+        if any("PATTERN" in (parameter.metavar or "") for parameter in command.params):
+            command.params = [*command.params, options.MARKS]
         command.callback = command.callback and saving_first(command.callback)
         return command
 

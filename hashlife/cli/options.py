@@ -55,6 +55,14 @@ region_option = click.option(
     help="Only this box: its top-left cell, width and height.",
 )
 rule_option = click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
+# Every command with a PATTERN has it, and `open_pattern` reads it from click's context.
+MARKS = click.Option(
+    ["--marks"],
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, value: context.meta.update({"hashlife.marks": value}),
+    help="Keep the marks of a History or Super file, rather than open it under its plain rule.",
+)
 
 
 def engine_options(command: Command) -> Command:
@@ -81,10 +89,10 @@ def engine_options(command: Command) -> Command:
 
 def open_pattern(source: str, rule: str | None) -> Pattern:
     """The pattern that a PATTERN argument names."""
+    marks = click.get_current_context().meta.get("hashlife.marks", False)
     try:
-        return hashlife.load(
-            sys.stdin.buffer if source == "-" else source, rule=rule, progress=show_progress()
-        )
+        file = sys.stdin.buffer if source == "-" else source
+        return hashlife.load(file, rule=rule, marks=marks, progress=show_progress())
     except OSError as error:
         if source == "-" and error.errno and not error.filename:
             raise named_error(error, "standard input") from None
