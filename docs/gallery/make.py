@@ -1,8 +1,12 @@
 """Makes the pictures in this folder: python docs/gallery/make.py"""
 
+import io
+import shutil
 from pathlib import Path
 
 from matplotlib import pyplot
+from PIL import Image, ImageOps
+from playwright.sync_api import sync_playwright
 
 import hashlife
 from hashlife.viewer.window.layout import INCHES
@@ -113,6 +117,27 @@ def window() -> None:
     figure.savefig(FOLDER / "window.png")
 
 
+def page() -> None:
+    """The sample page, and a picture of it on a desktop and on a phone. This needs Chromium."""
+    path = FOLDER / "breeder.html"
+    generations = [10**18, 0, *(10**power for power in (3, 4, 5, 6, 9, 12))]
+    hashlife.save_page(hashlife.load("breeder"), path, generations=generations)
+    screens = [
+        (0, 900, "light", f"x={5 * 10**17 + 50}&y=60&zoom=0.9"),
+        (924, 340, "dark", "x=2e17&y=-1e17&zoom=-2.6"),
+    ]
+    picture = Image.new("RGBA", (1266, 562))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for left, width, theme, view in screens:
+            tab = browser.new_page(viewport={"width": width, "height": 560}, color_scheme=theme)
+            tab.goto(f"{path.resolve().as_uri()}#{view}")
+            tab.wait_for_url("**generation=*")
+            screen = Image.open(io.BytesIO(tab.screenshot()))
+            picture.paste(ImageOps.expand(screen, 1, "grey"), (left, 0))
+    picture.save(FOLDER / "page.png", optimize=True)
+
+
 def zoom() -> None:
     pattern = hashlife.load("gosper-gun")
     zooming = [round(60 * 1.12**frame) for frame in range(50)]
@@ -122,5 +147,5 @@ def zoom() -> None:
 
 
 if __name__ == "__main__":
-    for make in breeder, gun, colours, rules, quadtree, zoom, window:
+    for make in breeder, gun, colours, rules, quadtree, zoom, window, page:
         make()

@@ -1,5 +1,6 @@
 """`hashlife image`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -8,7 +9,9 @@ from hashlife import Box
 from hashlife.base.files import replacing
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
+from hashlife.cli.page import save_as_page
 from hashlife.cli.picture_options import bare_option, size_option, style_options
+from hashlife.viewer.page.saving import PAGE_SUFFIXES
 
 if TYPE_CHECKING:
     from hashlife.viewer.style import Style
@@ -18,7 +21,13 @@ if TYPE_CHECKING:
 @click.argument("source", metavar="PATTERN")
 @options.jump_options
 @options.rule_option
-@click.option("-o", "--output", metavar="FILE", required=True, help="A .png, .svg or .pdf.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    help="A .png, .svg or .pdf, or an .html page to explore.",
+)
 @options.region_option
 @size_option
 @bare_option
@@ -38,9 +47,13 @@ def image(
 
     Example: hashlife image breeder -g 1e9 -o breeder.png
     """
+    if Path(output).suffix.lower() in PAGE_SUFFIXES:
+        save_as_page(source, jump, rule, output, region)
+        return
+
     from hashlife.viewer import plotting
 
-    format = plotting.format_of(output, plotting.PICTURE_FORMATS)
+    format = plotting.format_of(output, [*plotting.PICTURE_FORMATS, "html"])
     size = size and plotting.as_picture_size(size, bare=bare)
     with replacing(output) as file:
         pattern = options.open_pattern(source, rule)
