@@ -155,7 +155,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "The longer side of `--size`": [limits.MAX_PICTURE_SIDE],
         "The shorter side of `--size`, with axes": [limits.MIN_SIDE_WITH_AXES],
         "An animation": [limits.MAX_FRAMES],
-        "A GIF": [limits.MAX_GIF_PIXELS, limits.MAX_GIF_FPS],
+        "A GIF": [limits.MAX_GIF_FPS],
         "A page": [limits.MAX_PAGE_GENERATIONS, limits.MAX_PAGE_BYTES],
         "Steps that the window can undo": [limits.MAX_UNDO_STEPS],
         "A selection that is copied as RLE": [
