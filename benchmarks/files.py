@@ -48,8 +48,8 @@ def lifelib_save(path: str, output: str) -> tuple[float, None]:
     return timed(lambda: pattern.save(output))
 
 
-def _bgolly(path: Path, *options: object) -> Measurement:
-    command = ["bgolly", "-a", "HashLife", "-M", PEER_MEGABYTES, "-q", "-q", "-m", 0]
+def _bgolly(path: Path, *options: object, algorithm: str = "HashLife") -> Measurement:
+    command = ["bgolly", "-a", algorithm, "-M", PEER_MEGABYTES, "-q", "-q", "-m", 0]
     return fastest(lambda: run([*command, *options, path]))
 
 
@@ -78,6 +78,24 @@ def _row(job: str, ours: float, *peers: float) -> list[str]:
     return [job, *(f"{seconds:.3f}" for seconds in (ours, *peers)), f"{min(peers) / ours:.1f}"]
 
 
+def _many_states(folder: Path) -> Iterator[list[str]]:
+    """lifelib must compile each rule first, so only Golly is beside us here."""
+    for rule in "345/2/4", "23/3/200":
+        pattern = hashlife.soup(2048, 2048, seed=1).replace(rule=rule).advance(20)
+        for extension in ".rle", ".mc":
+            path, output = folder / f"states{extension}", folder / f"saved{extension}"
+            hashlife.save(hashlife.Pattern(rule=rule), path)
+            golly_start = _bgolly(path, algorithm="Generations").seconds
+            hashlife.save(pattern, path)
+            golly_load = _bgolly(path, algorithm="Generations").seconds
+            golly_both = _bgolly(path, "-o", output, algorithm="Generations").seconds
+            ours = best(our_load, path)
+            agree(rule, ours.answer, hashlife.load(output).population)
+            job = f"{pattern.rule.states} states, {extension}"
+            yield _row(f"load {job}", ours.seconds, golly_load - golly_start)
+            yield _row(f"save {job}", best(our_save, path, output).seconds, golly_both - golly_load)
+
+
 def _scaling(folder: Path) -> Iterator[list[str]]:
     idle = best(our_load, "glider").megabytes
     for name, extension, side in CASES:
@@ -104,6 +122,11 @@ def main() -> None:
             "Files (seconds)",
             ["job", "hashlife", "Golly", "lifelib", "faster peer / ours"],
             _beside_peers(Path(folder)),
+        )
+        print_table(
+            "Files of a 2048x2048 Generations soup (seconds)",
+            ["job", "hashlife", "Golly", "Golly / ours"],
+            _many_states(Path(folder)),
         )
         print_table(
             "Files ten times as large (memory is the peak above an idle process's)",

@@ -23,6 +23,7 @@ _SCRIPTS = {".lua", ".py", ".pl"}
 # Before Golly had `.rule` files, a table or a tree was a file of its own, with no heading.
 _RULE_HEADINGS = {".rule": "", ".table": "@TABLE\n", ".tree": "@TREE\n"}
 _NAMES_SHOWN = 12
+_OTHER_SIGNS_OF_DAMAGE = zlib.error, EOFError, NotImplementedError, OverflowError, UnicodeError
 
 
 class Contents(NamedTuple):
@@ -47,7 +48,7 @@ def read(data: bytes, label: str, member: str | None) -> Contents:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_FILE_BYTES:
                 raise past_size_limit(f"{label}: ")
             return _contents(archive, label, member)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
+    except (zipfile.BadZipFile, *_OTHER_SIGNS_OF_DAMAGE) as error:
         raise FormatError(f"{label}: the zip archive is damaged or cut short ({error})") from None
 
 

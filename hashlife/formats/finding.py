@@ -59,39 +59,29 @@ class _Line(NamedTuple):
 
 def find_opening(block: Text, offset: int = 0) -> Opening | None:
     """The first pattern from the offset on that can't be mistaken for prose."""
+    after_prose, faulty_header = False, None
     lead: list[_Line] = []  # the lines since the last prose, which may be the pattern's first
-    prose: _Line | None = None
-    lines_left, rows, has_live_cell = MAX_PROSE_LINES, 0, False
+    lines_left = MAX_PROSE_LINES
     for line in _lines(block, offset):
-        text = line.text
-        if signature := _SIGNATURE.match(text):
+        if signature := _SIGNATURE.match(line.text):
             return Opening(str(signature.lastgroup), line.start, line.start, line.start)
-        if text.startswith("@RULE"):
+        if line.text.startswith("@RULE"):
             return _opening_after_rule_file(block, line.end)
-        if not text.startswith(("#", "!")):
+        if not line.text.startswith(("#", "!")):
             if (header := _header_offset(block, line)) is not None:
                 return Opening("rle", offset, header, line.start)
-            if (runs := _runs_offset(line, lead, prose)) is not None:
+            if (runs := _runs_offset(line, lead, faulty_header)) is not None:
                 return Opening("rle", offset, runs, line.start)
-            if _APGCODE.fullmatch(text) and not _is_title(block, line):
+            if _APGCODE.fullmatch(line.text) and not _is_title(block, line):
                 return Opening("apgcode", line.start, line.start, line.start)
-            if is_row := bool(_ROW.fullmatch(text)):
-                rows, has_live_cell = rows + 1, has_live_cell or bool(text.strip("."))
-            # Stars or dots on a line of their own may be only a divider or an ellipsis.
-            if dblife.is_counted_line(text) or (
-                is_row
-                and (
-                    (rows > 1 and has_live_cell)
-                    or (len(text) > 2 and "O" in text)
-                    or (lead and lead[0].text.startswith("!"))
-                )
-            ):
-                start = (lead or [line])[0].start if prose else offset
+            if _is_row_of_picture(line.text, lead):
+                start = (lead or [line])[0].start if after_prose else offset
                 return Opening("plaintext", start, start, line.start)
             if (lines_left := lines_left - 1) < 0:
                 break
-        if _is_prose_or_heading(text) or _APGCODE.fullmatch(text):
-            lead, prose, rows, has_live_cell = [], line, 0, False
+        if _is_prose_or_heading(line.text) or _APGCODE.fullmatch(line.text):
+            after_prose, lead = True, []
+            faulty_header = line if _RULE_KEY.search(line.text) else faulty_header
         else:
             lead.append(line)
     return None
@@ -128,7 +118,7 @@ def apgcodes_named(block: Text) -> Iterator[tuple[str, Opening]]:
 def find_end(block: Text, opening: Opening) -> int:
     """Where the pattern has surely ended: at its `!`, or where another file starts."""
     if opening.format == "apgcode":
-        word = re.compile(rb"[!-~]*\w|").match(block.data, opening.start)
+        word = re.compile(rb"[!-~]*\w").match(block.data, opening.start)  # less any full stop
         return word.end() if word else opening.start
     after = block.line_end(opening.sign)
     end = len(block.data)
@@ -180,23 +170,23 @@ def pattern_text(block: Text, opening: Opening, end: int) -> Text:
 
 
 def _header_offset(block: Text, line: _Line) -> int | None:
-    """Where an RLE header starts in the line. A sentence may give an x and a y too."""
+    """Where an RLE header starts in the line. Prose may give an x and a y too, but no runs."""
     size = _SIZE.search(line.text)
     if not size:
         return None
     rest = line.text[size.end() :]
-    if size.start() or not _RULE_KEY.search(rest):
-        following = next((text for _, _, text in _lines(block, line.end) if text[0] != "#"), "")
-        has_cells = _RUNS.search(rest) or re.search(r"[$][.A-Xp-y0-9$]*+!", rest)
-        cells_follow = re.fullmatch(_CELL_LINES["rle"], following) or not is_prose(following)
-        if not has_cells and (not following or not cells_follow or _SIZE.match(following)):
-            return None
-        if is_prose(rest.lstrip(", ")) and "=" not in rest and not has_cells:
-            return None
-    return line.offset(size.start())
+    starts_line_with_rule = size.start() == 0 and _RULE_KEY.search(rest)
+    if starts_line_with_rule or _RUNS.search(rest) or re.search(r"\$[.A-Xp-y0-9]*+!", rest):
+        return line.offset(size.start())
+    if "=" not in rest and is_prose(rest.lstrip(", ")):
+        return None
+    below = next((text for _, _, text in _lines(block, line.end) if text[0] != "#"), "")
+    could_be_runs = below and not is_prose(below) and not _SIZE.match(below)
+    is_header = could_be_runs or re.fullmatch(_CELL_LINES["rle"], below)
+    return line.offset(size.start()) if is_header else None
 
 
-def _runs_offset(line: _Line, lead: list[_Line], prose: _Line | None) -> int | None:
+def _runs_offset(line: _Line, lead: list[_Line], faulty_header: _Line | None) -> int | None:
     """Where RLE with no sound header starts, if this line holds runs."""
     runs = "o" in line.text and _RUNS.search(line.text)
     if not runs:
@@ -204,9 +194,21 @@ def _runs_offset(line: _Line, lead: list[_Line], prose: _Line | None) -> int | N
     if is_prose(line.text[: runs.start()].strip()):
         return line.offset(runs.start())
     # A faulty header looks like prose. Skipping it would lose the rule, so the reader must see it.
-    if prose and (re.match(r"[xX]\s*+=", prose.text) or _RULE_KEY.search(prose.text)):
-        return prose.start
+    if faulty_header:
+        return faulty_header.start
     return next((first for first, _, text in lead if text[0] not in "#!"), line.start)
+
+
+def _is_row_of_picture(text: str, lead: list[_Line]) -> bool:
+    """Stars or dots on a line alone may be a divider or an ellipsis, so they need company."""
+    if not _ROW.fullmatch(text):
+        return dblife.is_counted_line(text)
+    if len(text) > 2 and "O" in text:
+        return True
+    if not lead:
+        return False
+    above = lead[-1].text
+    return above.startswith("!") or bool(_ROW.fullmatch(above) and (above + text).strip("."))
 
 
 def _opening_after_rule_file(block: Text, offset: int) -> Opening | None:

@@ -67,6 +67,10 @@ def _note_rule(text: Text, labels: Labels, settings: dict[str, tuple[int, str]])
             "known; name the rule in a line such as '#GOLLY WireWorld' above it",
             number,
         )
+    game_line, game = settings.get("#GAME", (number, ""))
+    # The rules of these games can look like Larger than Life, but mean something else.
+    if labels.options.rule is None and re.match("1-?D", game) and "," in rule:
+        raise text.error("MCell's one-dimensional games are not supported", game_line)
     if "#BOARD" in settings:
         board_line, board = settings["#BOARD"]
         size = re.fullmatch(r"([0-9]++)\s*+[xX]\s*+([0-9]++)", board)

@@ -69,6 +69,8 @@ class Text:
         except FormatError as error:
             raise self.error(str(error), line) from None
         except (LimitError, RuleError) as error:
+            if str(error).startswith(f"{self.name}, line "):  # from a rule file within this text
+                raise
             raise type(error)(f"{self.place(line)}: {error}") from None
 
     def line_spans(self, start: int = 0) -> Iterator[tuple[int, int]]:

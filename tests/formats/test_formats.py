@@ -136,6 +136,11 @@ def test_a_vast_live_run_is_not_spelt_out(length):
         ("#MCell\n#L 2A\n#L aY", FormatError, ", line 3: unexpected character 'Y'"),
         ("#MCell\n#L 2A\n#L a.", FormatError, ", line 3: expected a letter"),
         ("#MCell\n#L 2A\n#D\n#L 0A", FormatError, ", line 4: a run count is 0"),
+        (
+            "#MCell\n#GAME 1-D totalistic\n#RULE R2,C0,M1,S3,B2",
+            FormatError,
+            ", line 2: MCell's one",
+        ),
         ("#MCell\n#BOARD 80\n#L A", FormatError, ", line 2: expected a board"),
         (f"#MCell\n#RULE {'1,0,' * 9}\n#L A", FormatError, ", line 2: the rule is one of MCell's"),
         ("!a\n3O\n!b\n0.O", FormatError, ", line 4: a run count is 0"),

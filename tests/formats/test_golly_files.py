@@ -68,6 +68,18 @@ def test_every_pattern_opens_and_golly_reads_our_copy(bgolly, golly_patterns, tm
     assert compared > 100
 
 
+@pytest.mark.parametrize("extension", [".rle", ".mc"])
+def test_golly_skips_the_rule_file_that_a_save_carries(bgolly, golly_patterns, tmp_path, extension):
+    archive, path = golly_patterns / "Other-Rules/NoTimeAtAll-demo.zip", tmp_path / f"a{extension}"
+    pattern = load(archive)
+    save(pattern, path)
+    assert "@RULE NoTimeAtAll" in path.read_text(encoding="utf-8")
+    with zipfile.ZipFile(archive) as members:
+        members.extract("NoTimeAtAll.rule", tmp_path)
+    theirs, _ = through_golly(bgolly, path, pattern.rule, tmp_path / "golly", f"{tmp_path}/")
+    assert theirs == pattern
+
+
 def test_every_zip_opens_as_its_unpacked_pattern_does(golly_patterns, tmp_path):
     opened = 0
     for path in golly_patterns.rglob("*.zip"):

@@ -182,6 +182,12 @@ def test_a_header_may_have_more_keys_with_commas_in_their_values(keys, rule, spa
     assert pattern == GLIDER.replace(rule=Rule(rule))
 
 
+@pytest.mark.parametrize("between", ["\n", "\nThe rule is\n"])
+def test_a_header_that_gives_no_sizes_is_refused(between):
+    with pytest.raises(FormatError, match="expected a header"):
+        loads(f"x = ?, y = ?, rule = B36/S23{between}bo$2bo$3o!")
+
+
 def test_a_fault_in_a_paste_is_reported_on_its_own_line():
     with pytest.raises(RuleError, match=r"^<text>, line 4: rule 'B9/S'"):
         loads("Hi\n\n> ```\n> x = 1, y = 1, rule = B9/S\n> o!\n> ```")

@@ -63,7 +63,6 @@ auto macrocell_tree(nb::bytes text, int patch_level) {
 }
 
 void bind_rle(nb::module_& module) {
-    module.attr("MAX_RLE_COUNT") = kMaxRleCount;
     module.def("read_rle", [](nb::bytes text, size_t start, size_t end) {
         const std::string_view part = rle_part(text, start, end);
         return native(0, [&](Mutator& mutator) {
@@ -82,9 +81,6 @@ void bind_rle(nb::module_& module) {
             for (const Square& plane : read.long_runs) squares.emplace_back(plane);
             return std::tuple(std::move(squares), read.x, read.y, start + read.stop);
         });
-    });
-    module.def("write_rle", [](const Handle& edges, uint64_t left, uint64_t top) {
-        return rle_text(edges, 0, left, top);
     });
     module.def("write_state_rle", rle_text);
 }
