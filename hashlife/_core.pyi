@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 LEAF_LEVEL: int
 MAX_WORD_LEVEL: int
-MAX_RLE_COUNT: int
 
 @final
 class Node:
@@ -123,7 +122,6 @@ def run_grid(
 
 # The bodies of files
 def read_rle(text: bytes, start: int, end: int, /) -> tuple[Node, int, int, int]: ...
-def write_rle(edges: Node, left: int, top: int, /) -> str: ...
 def read_macrocell(text: bytes, /) -> tuple[Node, int, list[int]]: ...
 def write_macrocell(node: Node, /) -> str: ...
 def read_state_rle(
