@@ -49,8 +49,15 @@ MAX_REWOUND_CELLS = 10**5  # that are in no small object, and so are separated o
 # Fates
 MAX_STRIDE = 1 << 10  # a whole pattern is seen to repeat for periods up to its square
 MAX_ASH_PERIOD = 1 << 14  # the longest common period of neighbours that is run through
-MAX_ASH_CELLS = 1 << 21
 MAX_GUN_MULTIPLE = 1024  # a gun's period, over that of its population
+MAX_SOUGHT_PERIOD = 1 << 26  # but for powers of two, and the user's own guess
+MAX_PERIOD_FACTOR = 10**6  # trial division, in search of the least period, goes no further
+MAX_ASH_CELLS = 1 << 21
+MAX_NEAR_MISS = 1 << 18  # generations in which ships pass so close that each one must be run
+MAX_VELOCITIES = 24  # in a growing pattern that is proved
+MAX_COUNTED = 1 << 16  # populations that are counted for a proved law: its periods added up
+MAX_COUNTED_BACK = 1 << 18  # and before those, in search of its first generation
+MAX_LAW_PERIOD = 1 << 19  # of a proved law that is kept as a table
 MAX_LAW_SAMPLES = 1 << 14  # consecutive populations, of which a law needs degree + 2 periods
 
 # Surveys
