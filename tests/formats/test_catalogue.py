@@ -34,10 +34,6 @@ def vector(heading):
     return heading.count("E") - heading.count("W"), heading.count("S") - heading.count("N")
 
 
-def at_home(pattern):
-    return pattern.shift(-pattern.box.x, -pattern.box.y)
-
-
 def tally(pattern, name):
     """How many of the named object stand in the pattern, by the direction in which they move."""
     turns = ["flip_x", "transpose"] * 4
@@ -45,7 +41,7 @@ def tally(pattern, name):
     for turn in turns:
         images.append(images[-1].transform(turn))
     found = Counter()
-    for form in {at_home(phase) for image in images for phase in phases(image)}:
+    for form in {phase.normalized() for image in images for phase in phases(image)}:
         direction = tuple((step > 0) - (step < 0) for step in recurrence(form)[1])
         found[direction] += pattern.find(form).population
     return found
@@ -116,7 +112,7 @@ def _(pattern, cells):
 
 @claim(r"a row of 3 cells turns into a column")
 def _(pattern):
-    assert [at_home(phase) for phase in phases(pattern)] == [loads("3o!"), loads("o$o$o!")]
+    assert [phase.normalized() for phase in phases(pattern)] == [loads("3o!"), loads("o$o$o!")]
 
 
 @claim(r"two 3x3 squares, corner to corner")
@@ -126,7 +122,7 @@ def _(pattern):
 
 @claim(r"the same after a quarter turn")
 def _(pattern):
-    assert at_home(pattern.transform("rotate_cw")) == pattern
+    assert pattern.transform("rotate_cw").normalized() == pattern
 
 
 @claim(r"shuttles left and right")
@@ -159,6 +155,29 @@ def _(pattern, generation, *counts):
     assert pattern.advance(generation) == settled
     assert pattern.advance(generation - 1) != as_if_settled(pattern, generation - 1)[0]
     assert counts == (settled.population, gliders)[: len(counts)]
+
+
+@claim(r"made of (\d+) (\w+)s")
+def _(pattern, count, name):
+    assert tally(pattern, name)[0, 0] == count == pattern.population / load(name).population
+
+
+@claim(r"reflects a glider heading SE from \((-?\d+), (-?\d+)\) to the (\w+) and recovers")
+def _(pattern, x, y, heading):
+    output = (pattern | load("glider").shift(x, y)).advance(1200) ^ pattern
+    assert (output.population, recurrence(output)) == (5, (4, vector(heading)))
+
+
+@claim(
+    r"(?:turns a (glider) heading SE from|takes a (Herschel) at) \((-?\d+), (-?\d+)\) "
+    r"(?:into a Herschel at|to) \((\d+), (\d+)\) in (\d+) generations(?:, (turning|flipping))?"
+)
+def _(pattern, signal, x, y, out_x, out_y, generations, change=None):
+    turn = {"turning": "rotate_cw", "flipping": "flip_y", None: "identity"}[change]
+    output = load("herschel").transform(turn).normalized().shift(out_x, out_y)
+    later = (pattern | load(signal).shift(x, y)).advance(generations)
+    assert (out_x, out_y) in later.find(output)
+    assert not pattern - (later - output).advance(100)
 
 
 @claim(r"generation (\d+) as (\d+) blinkers")
@@ -263,7 +282,12 @@ def test_every_name_opens_under_another_spelling():
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("glidr", "glider"), ("gosper glider gun", "gosper-gun"), ("dir/acorn.rle", "acorn")],
+    [
+        ("glidr", "glider"),
+        ("gosper glider gun", "gosper-gun"),
+        ("dir/acorn.rle", "acorn"),
+        ("papercilp", "paperclip"),
+    ],
 )
 def test_a_missing_name_offers_the_nearest(typed, offered):
     with pytest.raises(FileNotFoundError, match=f"catalogue: {offered}") as error:
