@@ -10,6 +10,10 @@ from hashlife.base.startup import exit_on_ctrl_c
 _RETRY_SECONDS = 0.01
 
 
+class _Stopped(KeyboardInterrupt):
+    """Python overrides the exit status if a plain KeyboardInterrupt ever came out of an `exec`."""
+
+
 class StopSignals:
     """Within the block, both raise KeyboardInterrupt, so that the command can save and tidy up."""
 
@@ -28,11 +32,11 @@ class StopSignals:
 
     def _stop(self, number: int, _: object) -> None:
         self.received = signal.Signals(number)
-        raise KeyboardInterrupt
+        raise _Stopped
 
     def _raise_again(self, lost: "sys.UnraisableHookArgs") -> None:
         """Python drops an exception that is raised in a finalizer, and every import runs some."""
-        if self.received and lost.exc_type is KeyboardInterrupt:
+        if self.received and lost.exc_type is _Stopped:
             threading.Timer(_RETRY_SECONDS, _thread.interrupt_main, [self.received]).start()
         else:
             sys.__unraisablehook__(lost)
