@@ -163,6 +163,11 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
             limits.MAX_COPIED_RLE_SIDE,
         ],
         "Points in `hashlife population`": [limits.MAX_POINTS],
+        "Generations that `--extrema` counts one by one": [
+            limits.MAX_EXTREMA_SPAN,
+            limits.MAX_OBJECT_EXTREMA_SPAN,
+        ],
+        "Objects that `hashlife objects` lists": [limits.MAX_LISTED_OBJECTS],
         "`max_period`": [limits.MAX_OBJECT_PERIOD],
         "Cells within reach of one another in a census": [limits.MAX_WINDOW_CELLS],
         "The period of an object, for `rewind` and `find(phases=True)`": [

@@ -39,6 +39,9 @@ MAX_COPIED_RLE_SIDE = 10**9  # Golly edits nothing wider
 
 # Populations and objects
 MAX_POINTS = 10**7
+MAX_EXTREMA_SPAN = 100_000  # generations that --extrema counts one by one; past it, it searches
+MAX_OBJECT_EXTREMA_SPAN = 2000  # the same, when it counts objects
+MAX_LISTED_OBJECTS = 10**6  # by the command; the function has no limit
 MAX_OBJECT_PERIOD = 1 << 20
 MAX_WINDOW_CELLS = 1 << 24
 
