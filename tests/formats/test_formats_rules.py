@@ -32,6 +32,13 @@ def test_reading_undoes_writing_for_any_states(format, pattern):
     assert (again, again.generation) == (pattern, pattern.generation)
 
 
+@pytest.mark.parametrize("format", ["rle", "macrocell"])
+def test_states_survive_at_the_far_corners_of_the_plane(format):
+    far = 2**10000 - 1
+    pattern = Pattern({(-far, -far): 255, (0, 1): 1, (far, far): 17}, rule="/2/256")
+    assert loads(dumps(pattern, format)) == pattern
+
+
 def test_every_state_has_its_tag():
     tags = [
         prefix + letter for prefix in ["", *"pqrstuvwxy"] for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"
@@ -173,7 +180,7 @@ def test_a_rule_file_may_come_in_the_text(layout):
 
 
 def test_a_fault_in_an_inline_rule_is_reported_on_its_line():
-    with pytest.raises(RuleError, match="<text>, line 8: "):
+    with pytest.raises(RuleError, match=r"^<text>, line 8: "):
         loads("x = 1, y = 1, rule = Mine\nA!\n" + TABLE.format(7))
 
 
@@ -249,3 +256,9 @@ def test_the_samples_of_other_rules_give_gollys_answers(shared):
     for name, generations, *answer, _ in (row.split("\t") for row in rows):
         later = load(shared / "cases/rules" / name, marks=True).advance(int(generations))
         assert [later.population, *later.box[2:]] == list(map(int, answer)), name
+
+
+def test_the_command_keeps_marks_when_asked(command):
+    trail = "x = 4, y = 1, rule = LifeHistory\n3AB!"
+    assert "population  3" in command("run", "-", input=trail).stdout
+    assert "population  4" in command("run", "-", "--marks", input=trail).stdout
