@@ -27,7 +27,7 @@ from hashlife.formats import (
 )
 from hashlife.formats.finding import Opening
 from hashlife.formats.labels import Labels, Options
-from hashlife.formats.names import catalogue_file, nearest_names
+from hashlife.formats.names import catalogue_file, named_object, nearest_names
 from hashlife.formats.rule_files import inline_rule_files
 from hashlife.formats.text import BadLineError, Text, shortened
 from hashlife.formats.unpacking import as_text, past_size_limit, read_bytes
@@ -81,9 +81,9 @@ def load(
     if not exists or path.is_dir():
         if known := catalogue_file(label):
             path = known
-        elif apgcode.is_apgcode(label):
-            text = Text(b"", label)
-            return Labels(text, options, name=label).pattern(apgcode.decode(label))
+        elif found := (label, label) if apgcode.is_apgcode(label) else named_object(label):
+            name, code = found
+            return Labels(Text(b"", label), options, name=name).pattern(apgcode.decode(code))
         elif zip_file := _zip_file_above(path):
             label, member, path = str(zip_file), path.relative_to(zip_file).as_posix(), zip_file
         elif not exists or not label:

@@ -9,6 +9,7 @@ import pytest
 
 import hashlife
 from hashlife import Pattern, load, loads
+from hashlife.formats.object_names import NAMES
 from hashlife.pattern.recurrence import find_recurrence
 
 LATE = 10**4  # periods by which every growing pattern here is regular
@@ -293,6 +294,16 @@ def test_a_missing_name_offers_the_nearest(typed, offered):
     with pytest.raises(FileNotFoundError, match=f"catalogue: {offered}") as error:
         load(typed)
     assert error.value.filename == typed
+
+
+@pytest.mark.parametrize("code", NAMES, ids=NAMES.get)
+def test_every_name_that_a_census_prints_opens_that_object(code):
+    assert hashlife.dumps(load(NAMES[code]), "apgcode") == code
+
+
+def test_an_object_opens_by_any_of_its_names():
+    assert (load("Bi-Loaf").name, load("Bi-Loaf").population) == ("half-bakery", 14)
+    assert str(load("long boat", rule="B36/S23").rule) == "B36/S23"
 
 
 def test_a_file_wins_over_a_name_but_a_folder_does_not(tmp_path, monkeypatch):
