@@ -1,16 +1,17 @@
-"""Jumps on a bounded grid. There are four ways, and each stride takes the best that applies.
+"""Jumps on a bounded grid. A jump goes in strides, and each takes the best of four ways.
 
 - While nothing can reach an edge, the grid is just the unbounded plane.
-- A small grid is stepped as one array.
-- A large plane gets a wall of cells in an extra state, and then HashLife runs it.
-- Any other is surrounded by a halo of its own images, jumps as far as the halo is wide, and is
-  cropped. A mirrored image stays true only under a rule with that symmetry; else the halo is
+- The whole grid is stepped as one array. That is best for a small grid, and for chaos.
+- A plane gets a wall of cells in an extra state, and then HashLife runs it.
+- Any other grid is surrounded by a halo of its own images, jumps as far as the halo is wide, and is
+  cropped. A mirrored image stays true only under a rule with that symmetry; without, the halo is
   renewed each generation.
 
 Between strides we look for a cycle, after which any generation costs at most one more period.
 """
 
 import math
+import time
 import warnings
 from array import array
 from functools import lru_cache
@@ -34,10 +35,14 @@ from hashlife.engine.tree import OddTree, Tree, filled, level_for
 from hashlife.rules.grid import Grid, Image
 from hashlife.rules.rule import Rule
 
-# The most cells that are stepped as an array, where the other way has long strides and where it
-# goes a generation at a time. Near these sizes the two took the same time for soups.
-_SMALL_GRID = 1 << 17
-_SMALL_TWISTED_GRID = 1 << 22
+# Up to the first of these sizes a grid is always an array, and past the last it never is. Between
+# them a soup runs ten times as fast as an array, and a gun far faster by HashLife, so the two race.
+# Where HashLife must go a generation at a time, the array wins up to the middle size.
+_SMALL_GRID, _SMALL_TWISTED_GRID, _LARGEST_ARRAY = 1 << 16, 1 << 22, 1 << 24
+
+_ARRAY_SECONDS_PER_CELL = 2e-10  # a first guess for the race, until the array has been timed
+_ARRAY_TIME_PER_RETRY = 10  # HashLife gets another try after losing for this many times as long
+_FIRST_WALLED_STRIDE = 1 << 6
 
 # An array runs in strides of this many generations at first. The core finds cycles within one;
 # between them we can also find a spaceship on a torus, whose cycle may be far longer.
@@ -101,6 +106,28 @@ def _wrapped(tree: Tree, grid: Grid) -> Tree:
     return joined(tree.crop(image.box).shift(-image.dx, -image.dy) for image in images)
 
 
+class _Race:
+    """Says which is faster now, the array or HashLife. Both give the same cells."""
+
+    def __init__(self, cells: int) -> None:
+        self.array_pace = cells * _ARRAY_SECONDS_PER_CELL  # in seconds a generation
+        self.hashlife_pace = 0.0
+        self.seconds_until_retry = 0.0
+
+    @property
+    def array_leads(self) -> bool:
+        return self.array_pace < self.hashlife_pace and self.seconds_until_retry > 0
+
+    def note(self, as_array: bool, seconds: float, generations: int) -> None:
+        pace = seconds / min(generations, 1 << 64)
+        if as_array:
+            self.array_pace = pace
+            self.seconds_until_retry -= seconds
+        else:
+            self.hashlife_pace = pace
+            self.seconds_until_retry = _ARRAY_TIME_PER_RETRY * seconds
+
+
 class _Stepper:
     def __init__(self, rule: Rule, grid: Grid, threads: int | None) -> None:
         self.rule, self.grid, self.threads = rule, grid, threads
@@ -108,8 +135,11 @@ class _Stepper:
         self.fills = rule._family.fills_empty_space
         self.has_walls = grid.kind == "P" and rule.states < MAX_STATES
         self.unfolds = grid.kind != "P" and _has_symmetries(rule, grid.twists)
-        most = _SMALL_GRID if self.has_walls or self.unfolds else _SMALL_TWISTED_GRID
-        self.is_array = self.fills or 0 < grid.width * grid.height <= most
+        self.walled_stride = _FIRST_WALLED_STRIDE
+        cells, long_strides = grid.width * grid.height, self.has_walls or self.unfolds
+        most = _SMALL_GRID if long_strides else _SMALL_TWISTED_GRID
+        self.is_array = self.fills or 0 < cells <= most
+        self.race = _Race(cells) if long_strides and most < cells <= _LARGEST_ARRAY else None
 
     def _free_generations(self, tree: Tree) -> int:
         """How long the edges can't matter. It is negative if a cell lies outside the grid."""
@@ -123,7 +153,7 @@ class _Stepper:
         if self.is_array:
             return _ARRAY_STRIDE << min(max(strides_so_far - _SHORT_STRIDES, 0), 50)
         if self.has_walls:
-            return MAGNITUDE  # all the way
+            return self.walled_stride if self.race else MAGNITUDE
         # A halo of a quarter of the side about doubles the area. Powers of two suit HashLife.
         side = min(filter(None, (self.grid.width, self.grid.height)))
         unfolded = max(side // 4, 32) // self.range if self.unfolds else 1
@@ -136,11 +166,21 @@ class _Stepper:
             return jump(tree, self.rule, count, self.threads), count, 0
         if free < 0 and (self.fills or self.range > 1):
             return self.run(tree.crop(self.grid.clip(tree.bounds)), count)  # as Golly does
-        if free >= 0 and self.is_array:
-            return self._as_array(tree, count)
-        if free >= 0 and self.has_walls:
-            return self._within_walls(tree, count), count, 0
-        return self._within_halo(tree, count), count, 0
+        if free < 0:
+            return self._within_halo(tree, count), count, 0
+        as_array = self.is_array or bool(self.race and self.race.array_leads)
+        started = time.perf_counter()
+        if as_array:
+            tree, count, period = self._as_array(tree, count)
+        else:
+            way = self._within_walls if self.has_walls else self._within_halo
+            tree, period = way(tree, count), 0
+        if self.race:
+            self.race.note(as_array, time.perf_counter() - started, count)
+            # Within walls a stride can be of any length, so it doubles while HashLife leads.
+            doubles = self.has_walls and not (as_array or self.race.array_leads)
+            self.walled_stride = 2 * count if doubles else _FIRST_WALLED_STRIDE
+        return tree, count, period
 
     def _as_array(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
         grid, odd, level = self.grid, isinstance(tree, OddTree), patch_level_of(self.rule)

@@ -25,8 +25,8 @@ from hashlife._core import (
 from hashlife.base.geometry import EMPTY_BOX, Box, Orientation, enclosing
 from hashlife.base.imports import import_whole
 from hashlife.base.integers import from_bytes, to_bytes
-from hashlife.engine import stepping
 from hashlife.engine.settings import default_threads
+from hashlife.engine.stepping import two_state_rule
 from hashlife.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ class Tree:
     def advance(self, rule: Rule, generations: int, threads: int | None = None) -> Tree:
         """`threads` overrides the engine's setting."""
         if rule._is_plain:
-            return self.jump(stepping.two_state_rule(rule._table), generations, threads)
+            return self.jump(two_state_rule(rule._table), generations, threads)
         from hashlife.engine import evolution  # not at the top, so that Life starts without it
 
         return evolution.advance(self, rule, generations, threads)

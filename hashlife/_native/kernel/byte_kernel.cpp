@@ -196,19 +196,42 @@ void by_cache(const Sweep& sweep, const CachedRule& shared_rule) {
 
 typedef uint8_t Eight __attribute__((vector_size(8)));
 
-// A full vector of counts, a byte for each of its lanes, and eight counts.
+// Counts of 16 bits, and of 32. GCC converts vectors a lane at a time, which took half of the time
+// at range 500, so with AVX2 we name the instructions.
 struct ShortCounts {
     typedef uint16_t Count;
     typedef Count Counts __attribute__((vector_size(kWidth)));
-    typedef uint8_t Narrow __attribute__((vector_size(kWidth / 2)));
     typedef Count EightCounts __attribute__((vector_size(16)));
+
+#ifdef __AVX2__
+    static void widen(uint64_t bytes, EightCounts& counts) {
+        counts = EightCounts(_mm_cvtepu8_epi16(_mm_cvtsi64_si128(bytes)));
+    }
+
+    static Bytes narrowed(const Counts* parts) {
+        const __m256i mixed = _mm256_packus_epi16(__m256i(parts[0]), __m256i(parts[1]));
+        return Bytes(_mm256_permute4x64_epi64(mixed, 0b11'01'10'00));
+    }
+#endif
 };
 
 struct LongCounts {
     typedef uint32_t Count;
     typedef Count Counts __attribute__((vector_size(kWidth)));
-    typedef uint8_t Narrow __attribute__((vector_size(kWidth / 4)));
     typedef Count EightCounts __attribute__((vector_size(32)));
+
+#ifdef __AVX2__
+    static void widen(uint64_t bytes, EightCounts& counts) {
+        counts = EightCounts(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(bytes)));
+    }
+
+    static Bytes narrowed(const Counts* parts) {
+        const __m256i mixed =
+            _mm256_packus_epi16(_mm256_packus_epi32(__m256i(parts[0]), __m256i(parts[1])),
+                                _mm256_packus_epi32(__m256i(parts[2]), __m256i(parts[3])));
+        return Bytes(_mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+    }
+#endif
 };
 
 // Sums may wrap round, since only their differences are used, and those fit a Count.
@@ -216,7 +239,6 @@ template <class Types>
 struct Counter {
     using Count = typename Types::Count;
     using Counts = typename Types::Counts;
-    using Narrow = typename Types::Narrow;
     using EightCounts = typename Types::EightCounts;
     static constexpr size_t kLanes = kWidth / sizeof(Count);
 
@@ -230,8 +252,28 @@ struct Counter {
         return tables + which * table_size + Sweep::kPadding + 3 * sweep.width;
     }
 
+    static void widen(uint64_t bytes, EightCounts& counts) {
+#ifdef __AVX2__
+        Types::widen(bytes, counts);
+#else
+        counts = __builtin_convertvector(Eight(bytes), EightCounts);
+#endif
+    }
+
+    // kWidth small numbers, as bytes.
+    static Bytes narrowed(const Counts* parts) {
+#ifdef __AVX2__
+        return Types::narrowed(parts);
+#else
+        Count numbers[kWidth];
+        uint8_t bytes[kWidth];
+        std::memcpy(numbers, parts, sizeof numbers);
+        for (size_t i = 0; i < kWidth; ++i) bytes[i] = uint8_t(numbers[i]);
+        return load(bytes);
+#endif
+    }
+
     // Each entry of `to` is that of `from`, plus the entry of `to` that lies `back` places before.
-    // With rows end to end, a sum runs on from one row into the next, which differences cancel.
     static void accumulate(Count* to, const Count* from, ptrdiff_t first, ptrdiff_t last,
                            ptrdiff_t back) {
         std::memset(to + first - back, 0, back * sizeof(Count));
@@ -244,22 +286,28 @@ struct Counter {
         }
     }
 
+    // With rows end to end, a sum runs on from one row into the next. Differences cancel that.
     void fill_tables() const {
         const ptrdiff_t width = sweep.width, outer = sweep.inset - rule.range;
         const ptrdiff_t first = outer * width, last = (sweep.height - outer) * width;
+        const uint8_t* const cells = sweep.cells;
         Count* const area = table(CountingRule::kArea);
+        std::memset(area + first - width - 1, 0, (width + 1) * sizeof(Count));
 
-        // A product with 1, 1, 1, ... makes running sums within eight cells.
+        // Along the rows, and in the same pass down the columns unless the rows are very short.
+        const bool one_pass = width >= 8;
         Count total = 0;
         for (ptrdiff_t at = first; at < last; at += 8) {
-            const auto alive = uint64_t((load<Eight>(sweep.cells + at) == 1) & 1);
-            const uint64_t sums = alive * 0x0101010101010101;
-            const EightCounts wide = __builtin_convertvector(Eight(sums), EightCounts) + total;
-            std::memcpy(area + at, &wide, sizeof wide);
+            // A product with 1, 1, 1, ... makes running sums within eight cells.
+            const uint64_t sums = uint64_t((load<Eight>(cells + at) == 1) & 1) * 0x0101010101010101;
+            EightCounts entries, above{};
+            widen(sums, entries);
+            if (one_pass) std::memcpy(&above, area + at - width, sizeof above);
+            entries += above + total;
+            std::memcpy(area + at, &entries, sizeof entries);
             total += Count(sums >> 56);
         }
-        area[first - width - 1] = 0;
-        accumulate(area, area, first, last, width);
+        if (!one_pass) accumulate(area, area, first, last, width);
         if (rule.tables > 1) {
             accumulate(table(CountingRule::kDiagonal), area, first - width - 1, last, width + 1);
             accumulate(table(CountingRule::kAntidiagonal), area, first - width - 1, last,
@@ -267,29 +315,26 @@ struct Counter {
         }
     }
 
-    // For the kWidth cells from `at`: all ones where the count gives a birth or a survival.
+    // For the kWidth cells from `at`: bit 0 if the count is a birth's, and bit 1 if a survival's.
     Bytes verdicts(size_t at) const {
-        Counts counts[sizeof(Count)] = {};
+        Counts counts[sizeof(Count)] = {}, passed[sizeof(Count)] = {};
         for (size_t i = 0; i < rule.term_count; ++i) {
             const CountingRule::Term term = rule.terms[i];
             const Count* sums = table(term.table) + at + term.dy * ptrdiff_t(sweep.width) + term.dx;
+#pragma GCC unroll 4
             for (size_t part = 0; part < sizeof(Count); ++part) {
                 counts[part] += load<Counts>(sums + part * kLanes) * Count(term.weight);
             }
         }
-        uint8_t passed[kWidth];
-        for (size_t part = 0; part < sizeof(Count); ++part) {
-            const Narrow cells = load<Narrow>(sweep.cells + at + part * kLanes);
-            const Counts states = __builtin_convertvector(cells, Counts);
-            Counts within{};
-            for (size_t i = 0; i < rule.interval_count; ++i) {
-                const auto [alive, first, last] = rule.intervals[i];
-                within |= Counts((counts[part] - Count(first) <= Count(last - first)) &
-                                 (states == Count(alive)));
+        for (size_t i = 0; i < rule.interval_count; ++i) {
+            const auto [alive, first, last] = rule.intervals[i];
+#pragma GCC unroll 4
+            for (size_t part = 0; part < sizeof(Count); ++part) {
+                const auto within = counts[part] - Count(first) <= Count(last - first);
+                passed[part] |= Counts(within) & Count(1 << alive);
             }
-            store(passed + part * kLanes, __builtin_convertvector(within, Narrow));
         }
-        return load(passed);
+        return narrowed(passed);
     }
 
     void step() const {
@@ -299,7 +344,8 @@ struct Counter {
             for (size_t at = row + inset; at < row + width - inset; at += kWidth) {
                 const Bytes cells = load(sweep.cells + at);
                 const Bytes failed = decayed(cells, rule.states) & Bytes(cells != 0);
-                store(sweep.next + at, choose(verdicts(at), Bytes{} + 1, failed));
+                const Bytes lives = verdicts(at) & (cells + 1) & Bytes(cells < 2);
+                store(sweep.next + at, choose(lives == 0, failed, Bytes{} + 1));
             }
         }
     }
