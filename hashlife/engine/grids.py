@@ -1,60 +1,28 @@
-"""Jumps on a bounded grid. A jump goes in strides, and each takes the best of four ways.
+"""Jumps on a bounded grid, and its cycles.
 
-- While nothing can reach an edge, the grid is just the unbounded plane.
-- The whole grid is stepped as one array. That is best for a small grid, and for chaos.
-- A plane gets a wall of cells in an extra state, and then HashLife runs it.
-- Any other grid is surrounded by a halo of its own images, jumps as far as the halo is wide, and is
-  cropped. A mirrored image stays true only under a rule with that symmetry; without, the halo is
-  renewed each generation.
-
-Between strides we look for a cycle, after which any generation costs at most one more period.
+A jump goes in strides. Between them we look for a cycle, after which any generation costs at most
+one more period.
 """
 
 import math
-import time
 import warnings
-from array import array
-from functools import lru_cache
 
-from hashlife import _core
-from hashlife.base.geometry import ORIENTATIONS, Box, overlap, padded
 from hashlife.base.integers import abbreviated
-from hashlife.base.limits import MAGNITUDE, MAX_STATES
-from hashlife.engine.automata import automaton, base_case, jump
+from hashlife.engine.grid_stepper import GridStepper
 from hashlife.engine.progress import tracking
 from hashlife.engine.states import (
-    StateTree,
-    from_patches,
-    in_state,
     joined,
-    patch_level_for,
-    patch_level_of,
-    patches_of,
 )
-from hashlife.engine.tree import OddTree, Tree, filled, level_for
-from hashlife.rules.grid import Grid, Image
+from hashlife.engine.tree import Tree
+from hashlife.rules.grid import Grid
 from hashlife.rules.rule import Rule
-
-# Up to the first of these sizes a grid is always an array, and past the last it never is. Between
-# them a soup runs ten times as fast as an array, and a gun far faster by HashLife, so the two race.
-# Where HashLife must go a generation at a time, the array wins up to the middle size.
-_SMALL_GRID, _SMALL_TWISTED_GRID, _LARGEST_ARRAY = 1 << 16, 1 << 22, 1 << 24
-
-_ARRAY_SECONDS_PER_CELL = 2e-10  # a first guess for the race, until the array has been timed
-_ARRAY_TIME_PER_RETRY = 10  # HashLife gets another try after losing for this many times as long
-_FIRST_WALLED_STRIDE = 1 << 6
-
-# An array runs in strides of this many generations at first. The core finds cycles within one;
-# between them we can also find a spaceship on a torus, whose cycle may be far longer.
-_ARRAY_STRIDE = 1 << 10
-_SHORT_STRIDES = 64
 
 
 def advance(tree: Tree, rule: Rule, grid: Grid, generations: int, threads: int | None) -> Tree:
     """The cells that many generations later. Any outside the grid last for just one step."""
     if tree.box and grid.clearance(tree.box) < 0:
         _warn_of_cells_outside(tree, rule, grid)
-    stepper = _Stepper(rule, grid, threads)
+    stepper = GridStepper(rule, grid, threads)
     # Brent's method: compare with a saved state, which is renewed each time the strides double.
     saved, saved_at, strides, done = None, 0, 0, 0
     with tracking(None, "Advancing") as tracker:
@@ -104,160 +72,6 @@ def _wrapped(tree: Tree, grid: Grid) -> Tree:
         return tree
     images = grid.images(tree.box)
     return joined(tree.crop(image.box).shift(-image.dx, -image.dy) for image in images)
-
-
-class _Race:
-    """Says which is faster now, the array or HashLife. Both give the same cells."""
-
-    def __init__(self, cells: int) -> None:
-        self.array_pace = cells * _ARRAY_SECONDS_PER_CELL  # in seconds a generation
-        self.hashlife_pace = 0.0
-        self.seconds_until_retry = 0.0
-
-    @property
-    def array_leads(self) -> bool:
-        return self.array_pace < self.hashlife_pace and self.seconds_until_retry > 0
-
-    def note(self, as_array: bool, seconds: float, generations: int) -> None:
-        pace = seconds / min(generations, 1 << 64)
-        if as_array:
-            self.array_pace = pace
-            self.seconds_until_retry -= seconds
-        else:
-            self.hashlife_pace = pace
-            self.seconds_until_retry = _ARRAY_TIME_PER_RETRY * seconds
-
-
-class _Stepper:
-    def __init__(self, rule: Rule, grid: Grid, threads: int | None) -> None:
-        self.rule, self.grid, self.threads = rule, grid, threads
-        self.range = rule._range
-        self.fills = rule._family.fills_empty_space
-        self.has_walls = grid.kind == "P" and rule.states < MAX_STATES
-        self.unfolds = grid.kind != "P" and _has_symmetries(rule, grid.twists)
-        self.walled_stride = _FIRST_WALLED_STRIDE
-        cells, long_strides = grid.width * grid.height, self.has_walls or self.unfolds
-        most = _SMALL_GRID if long_strides else _SMALL_TWISTED_GRID
-        self.is_array = self.fills or 0 < cells <= most
-        self.race = _Race(cells) if long_strides and most < cells <= _LARGEST_ARRAY else None
-
-    def _free_generations(self, tree: Tree) -> int:
-        """How long the edges can't matter. It is negative if a cell lies outside the grid."""
-        free = self.grid.clearance(tree.box) // self.range if tree.box else 0
-        return min(free, 0) if self.fills else free
-
-    def stride(self, tree: Tree, strides_so_far: int) -> int:
-        free = self._free_generations(tree)
-        if free < 0:
-            return 1
-        if self.is_array:
-            return _ARRAY_STRIDE << min(max(strides_so_far - _SHORT_STRIDES, 0), 50)
-        if self.has_walls:
-            return self.walled_stride if self.race else MAGNITUDE
-        # A halo of a quarter of the side about doubles the area. Powers of two suit HashLife.
-        side = min(filter(None, (self.grid.width, self.grid.height)))
-        unfolded = max(side // 4, 32) // self.range if self.unfolds else 1
-        return 1 << (max(free, unfolded, 1).bit_length() - 1)
-
-    def run(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
-        """The later cells, the generations that were run, and a period or else 0."""
-        free = self._free_generations(tree)
-        if free >= count:
-            return jump(tree, self.rule, count, self.threads), count, 0
-        if free < 0 and (self.fills or self.range > 1):
-            return self.run(tree.crop(self.grid.clip(tree.bounds)), count)  # as Golly does
-        if free < 0:
-            return self._within_halo(tree, count), count, 0
-        as_array = self.is_array or bool(self.race and self.race.array_leads)
-        started = time.perf_counter()
-        if as_array:
-            tree, count, period = self._as_array(tree, count)
-        else:
-            way = self._within_walls if self.has_walls else self._within_halo
-            tree, period = way(tree, count), 0
-        if self.race:
-            self.race.note(as_array, time.perf_counter() - started, count)
-            # Within walls a stride can be of any length, so it doubles while HashLife leads.
-            doubles = self.has_walls and not (as_array or self.race.array_leads)
-            self.walled_stride = 2 * count if doubles else _FIRST_WALLED_STRIDE
-        return tree, count, period
-
-    def _as_array(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
-        grid, odd, level = self.grid, isinstance(tree, OddTree), patch_level_of(self.rule)
-        x, y = grid.left << level, grid.top << level
-        node, count, period = _core.run_grid(
-            tree.patches.window(x, y, level_for(max(grid.width, grid.height) << level)),
-            automaton(self.rule._family, odd),
-            level,
-            grid.width,
-            grid.height,
-            _array_halo(grid, self.range),
-            count,
-        )
-        return from_patches(Tree(node, x, y), self.rule, odd != count % 2), count, period
-
-    def _within_walls(self, tree: Tree, count: int) -> Tree:
-        rule, odd, wall = self.rule, isinstance(tree, OddTree), self.rule.states
-        level = max(patch_level_for(wall + 1), patch_level_of(rule))
-        # Along an infinite side, the walls are as long as light can travel.
-        inside = self.grid.across(padded(tree.bounds, count * self.range))
-        walls = filled(padded(inside, self.range)) - filled(inside)
-        native = base_case(rule._family, odd, level, wall)
-        bits = joined([tree, in_state(walls, wall, level)]).patches
-        later = StateTree(bits.jump(native, count, self.threads), level).crop(inside)
-        later = later.around(later.bounds)
-        return from_patches(patches_of(later, patch_level_of(rule)), rule, odd != count % 2)
-
-    def _within_halo(self, tree: Tree, count: int) -> Tree:
-        reach = count * self.range
-        inside = self.grid.across(padded(tree.bounds, reach))
-        images = _halo(self.grid, inside, reach)
-        halo = joined(_cells_of(i, tree) for i in images if overlap(i.source_box, tree.bounds))
-        if self.grid.clearance(tree.bounds) >= 0:
-            both = joined([tree, halo])
-        else:
-            # As in Golly, a cell outside gives way to one of the halo, and at a corner always does.
-            xs, ys = (inside.x - 1, inside.right), (inside.y - 1, inside.bottom)
-            corners = [(x, y) for x in xs for y in ys if images and self.grid.box]
-            both = halo | (tree - Tree.from_cells(corners))
-        later = jump(both, self.rule, count, self.threads).crop(inside)
-        return later.around(inside)
-
-
-def _halo(grid: Grid, inside: Box, width: int) -> list[Image]:
-    return [
-        image
-        for image in grid.images(padded(inside, width))
-        if not overlap(image.box, inside) and grid.clearance(image.box) < 0
-    ]
-
-
-def _cells_of(image: Image, tree: Tree) -> Tree:
-    part = tree.crop(image.source_box)
-    if part and image.orientation != ORIENTATIONS["identity"]:
-        part = part.reorient(image.orientation)
-    return part.shift(image.dx, image.dy)
-
-
-@lru_cache(maxsize=64)
-def _has_symmetries(rule: Rule, names: tuple[str, ...]) -> bool:
-    return set(names) <= {"identity"} or set(names) <= set(rule._family.symmetries)
-
-
-@lru_cache(maxsize=64)
-def _array_halo(grid: Grid, margin: int) -> bytes:
-    """The halo as the parts that step/small_grid.hpp describes."""
-    assert grid.box
-
-    def place(x: int, y: int) -> int:
-        return (y - grid.top + margin) * (grid.width + 2 * margin) + x - grid.left + margin
-
-    parts = array("q")
-    for image in _halo(grid, grid.box, margin):
-        x, y, width, height = image.box
-        source, east, south = (place(*image.source(*at)) for at in [(x, y), (x + 1, y), (x, y + 1)])
-        parts.extend([place(x, y), width, height, source, east - source, south - source])
-    return bytes(parts)
 
 
 def find_cycle(tree: Tree, rule: Rule, limit: int) -> tuple[int, int] | None:

@@ -47,7 +47,7 @@ def on_grid(family: Family, suffix: str) -> tuple[Family, Grid | None]:
     # Golly widens a grid that is narrower than the neighbourhood, and runs B0 on it as written.
     least = 2 * family.range
     grid = Grid(grid.kind, max(grid.width, least), max(grid.height, least))
-    return dataclasses.replace(family, literal_b0=True), grid
+    return dataclasses.replace(family, literal_b0=family.has_b0), grid
 
 
 def from_file(path: Path) -> Family:

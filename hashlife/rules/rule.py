@@ -48,7 +48,7 @@ class Rule:
     True
     """
 
-    __slots__ = ("_family", "_grid", "_hash", "_is_plain", "_table")
+    __slots__ = ("__weakref__", "_family", "_grid", "_hash", "_is_plain", "_table")
     __module__ = "hashlife"
 
     _family: Family
@@ -65,9 +65,10 @@ class Rule:
 
     def _become(self, family: Family, grid: Grid | None) -> None:
         table = None if grid else family.plain_table
-        values = family, grid, hash((family, grid)), table is not None
-        for slot, value in zip(self.__slots__, values, strict=False):
-            object.__setattr__(self, slot, value)
+        object.__setattr__(self, "_family", family)
+        object.__setattr__(self, "_grid", grid)
+        object.__setattr__(self, "_hash", hash((family, grid)))
+        object.__setattr__(self, "_is_plain", table is not None)
         if table is not None:
             object.__setattr__(self, "_table", table)
 

@@ -77,9 +77,8 @@ class _Reader:
         return _NEIGHBOURHOODS[self.neighbourhood][0]
 
     def read(self, line: str) -> None:
-        key, colon, value = map(str.strip, line.partition(":"))
-        if colon:
-            self.read_setting(key.lower(), value)
+        if setting := re.fullmatch(r"(\w+)\s*:\s*(.*)", line):
+            self.read_setting(setting[1].lower(), setting[2])
         elif re.match(r"var\s", line, re.IGNORECASE):
             self.require_header()
             _, *words = re.findall(r"[^\s={},]+", line)

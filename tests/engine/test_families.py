@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import naive_rules
 import strategies
 from hashlife import Pattern, Rule, _core
-from hashlife.engine import grids
+from hashlife.engine import grid_stepper
 from hashlife.engine.settings import use_kernel
 from naive_rules import Grid
 
@@ -75,13 +75,17 @@ def bounded(draw, least=1, most=9):
     return Grid(kind, width, width if kind == "S" else height, *shifts, axis * (kind == "K"))
 
 
+def forbid_arrays(patch):
+    for size in "_SMALL_GRID", "_SMALL_TWISTED_GRID", "_LARGEST_ARRAY":
+        patch.setattr(grid_stepper, size, 0)
+
+
 @pytest.fixture(scope="module", params=["as an array", "by HashLife"])
 def either_way(request):
     """Tiny grids are quick to check, so they also take the ways that are meant for large ones."""
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "by HashLife":
-            patch.setattr(grids, "_SMALL_GRID", 0)
-            patch.setattr(grids, "_SMALL_TWISTED_GRID", 0)
+            forbid_arrays(patch)
         yield
 
 
@@ -137,8 +141,7 @@ def test_the_ways_for_small_and_large_grids_agree_over_many_strides(family, grid
         generations //= 8
     stepped = pattern.advance(generations // 2).advance(generations - generations // 2)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(grids, "_SMALL_GRID", 0)
-        patch.setattr(grids, "_SMALL_TWISTED_GRID", 0)
+        forbid_arrays(patch)
         assert pattern.advance(generations) == stepped
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import naive_rules
 from hashlife import Pattern, load, soup
+from hashlife.engine import grid_stepper
 from hashlife.engine.grids import find_cycle
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
@@ -55,6 +56,22 @@ def test_a_glider_ends_as_a_block_at_the_wall_of_a_large_plane(grid):
     later = Pattern(GLIDER, rule=f"B3/S23:{grid}").advance(10**18)
     assert (later.population, later.box[2:]) == (4, (2, 2))
     assert later.box.bottom == later.rule.bounds[1] // 2
+
+
+@pytest.mark.parametrize("rule", ["B3/S23:T0,68", "B3/S23:T45,0"])
+def test_a_glider_leaves_its_ash_behind_along_a_tube(rule):
+    """Nothing ever repeats here, even moved."""
+    ash = load("blinker").shift(-9, -9).replace(rule=rule)
+    glider = Pattern(GLIDER, rule=rule)
+    assert (ash | glider).advance(10**18) == ash | glider.advance(10**18)
+
+
+@pytest.mark.parametrize("rule", ["B36/S23:P300,300", "345/2/4:T300,300", "B3/S23:K300*,300"])
+def test_the_race_between_the_ways_changes_no_cell(rule, monkeypatch):
+    pattern = soup(300, 300, seed=1).shift(-150, -150).replace(rule=rule)
+    raced = pattern.advance(1500)
+    monkeypatch.setattr(grid_stepper, "_SMALL_GRID", 300 * 300)
+    assert pattern.advance(1500) == raced
 
 
 @pytest.mark.parametrize("grid", ["K600*,600", "C500,500", "S500", "S3000"])

@@ -37,7 +37,7 @@ def written(folder, text, name="Drift.rule"):
         DRIFT,
         "\ufeff" + DRIFT.replace("\n", "\r\n"),
         DRIFT.replace("\n", "\r"),
-        DRIFT.replace(":", " : ").replace("b,a,c,a", "b a,  c\ta, ignored"),
+        DRIFT.replace(":", " : ").replace("b,a,c,a", "b a,  c\ta, note: ignored"),
         DRIFT.replace("@TABLE", "Prose may name a @TREE.\n@TABLE") + "@TREE\nnever read\n@ICONS\n",
     ],
 )
