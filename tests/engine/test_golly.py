@@ -1,8 +1,5 @@
 """Cell-for-cell agreement with bgolly: opening its patterns, advancing, and our files in it."""
 
-import gzip
-import re
-
 import pytest
 
 import golly
@@ -20,19 +17,18 @@ def assert_same(pattern, golly_file):
         assert set(pattern.cells()) == golly.macrocell_cells(golly_file), pattern.name
 
 
+@pytest.mark.filterwarnings("ignore:.*line-puffer-unstable.*a second pattern follows")
 def test_gollys_patterns_open_with_the_cells_that_it_finds(bgolly, golly_patterns, tmp_path):
+    """Under rules like Life. tests/formats/test_golly_files.py has the other families."""
     paths = [p for p in golly_patterns.rglob("*") if p.suffix in (".rle", ".mc", ".lif", ".gz")]
     opened = 0
     for path in paths:
         try:
-            pattern = load(path)
+            pattern = load(path, marks=True)
         except hashlife.RuleError as error:
-            # Only for B0, a bounded grid, more states or range, or a rule table's name.
-            assert re.search(r"rule '(B0|.*:[TPKCS]\d|\d*/\d*/\d|R\d+,|[^/]*': )", str(error))
+            assert "Hutton32" in str(error)
             continue
-        data = path.read_bytes()
-        text = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-        if not re.search(rb"(rule *= *|#R )LifeHistory", text):  # not a rule of its HashLife
+        if pattern.rule._is_plain and not pattern.rule._source:
             assert_same(pattern, golly.run(bgolly, path, 0, tmp_path / "golly.mc"))
             opened += 1
     assert opened > 170
