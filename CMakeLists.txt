@@ -60,7 +60,7 @@ target_link_libraries(_core PRIVATE engine)
 # Most of the build is parsing standard headers, so each target is compiled as one file.
 set_target_properties(engine _core PROPERTIES UNITY_BUILD ${HASHLIFE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(${native}/kernel/kernel.cpp ${native}/kernel/byte_kernel.cpp
-                            ${native}/platform/platform.cpp
+                            ${native}/platform/pages.cpp ${native}/platform/threads.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 install(TARGETS _core LIBRARY DESTINATION hashlife)

@@ -131,8 +131,8 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         what: [parse_integer(figure) for figure in re.findall(r"\d+(?:[,^]\d+)*", limit)]
         for what, limit, _ in rows
     }
-    node_header = (ROOT / "hashlife/_native/store/node.hpp").read_text(encoding="utf-8")
-    id_bits = int(re.search(r"using Id = uint(\d+)_t;", node_header)[1])
+    store = (ROOT / "hashlife/_native/store/store.cpp").read_text(encoding="utf-8")
+    id_bits = int(re.search(r"kAllBlocks = \(size_t\(1\) << (\d+)\)", store)[1])
     assert stated == {
         "Coordinates, either way from 0, and generations": [limits.MAGNITUDE],
         "Nodes in the store": [2**id_bits],

@@ -1,8 +1,8 @@
 """The engine that the whole process shares: its settings and its figures."""
 
-import atexit
 import os
 import re
+import warnings
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -24,6 +24,7 @@ _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 class _Settings:
     memory: int
     threads: int
+    warned_at: int | None = None  # the budget that the user was last told is too small
 
 
 _settings = _Settings(machine.usable_memory() // 2, min(machine.usable_cores(), MAX_THREADS))
@@ -108,10 +109,23 @@ def use_kernel(name: str) -> None:
     _core.choose_kernel(available.index(name))
 
 
+def _warn_of_budget(needed: int) -> None:
+    if _settings.warned_at != _settings.memory:
+        _settings.warned_at = _settings.memory
+        amount = describe_bytes(needed).replace(" ", "")
+        warnings.warn(
+            f"the memory budget of {describe_bytes(_settings.memory)} is too small for this jump, "
+            f"which keeps computing again what it had to drop; {describe_bytes(needed)} should do: "
+            f'use --memory {amount} or hashlife.configure(memory="{amount}")',
+            RuntimeWarning,
+            stacklevel=1,
+        )
+
+
 def _budget_error(cause: str) -> MemoryBudgetError:
     if cause == "ids":
         return MemoryBudgetError(
-            "the patterns in use fill the node store, whose limit is 2^32 ids; let go of some"
+            "the patterns in use fill the node store, whose limit is 2^30 nodes; let go of some"
         )
     if cause == "system":
         return MemoryBudgetError(
@@ -124,8 +138,8 @@ def _budget_error(cause: str) -> MemoryBudgetError:
     )
 
 
-_core.connect(report_part_done, _budget_error)
+_core.connect(report_part_done, _warn_of_budget, _budget_error)
 _core.set_budget(_settings.memory)
-atexit.register(_core.prepare_to_exit)
+_core.set_core_count(machine.usable_cores())
 if _forced_kernel := os.environ.get("HASHLIFE_KERNEL"):
     use_kernel(_forced_kernel)

@@ -25,7 +25,7 @@ public:
     Unlocked(const Unlocked&) = delete;
     ~Unlocked() { relock(); }
 
-    bool poll(double fraction_done);
+    bool poll(Call& call);
     // Takes the GIL back, and raises what `poll` caught.
     void finish();
 
@@ -41,15 +41,17 @@ private:
 template <class Work>
 auto native(int levels, Work work) {
     Unlocked unlocked;
-    Call call([&](double fraction_done) { return unlocked.poll(fraction_done); });
+    Call call([&](Call& polled) { return unlocked.poll(polled); });
+    std::optional<decltype(with_mutator(call, levels, work))> result;
+    std::exception_ptr failure;
     try {
-        auto result = with_mutator(call, levels, work);
-        unlocked.finish();
-        return result;
+        result.emplace(with_mutator(call, levels, work));
     } catch (...) {
-        unlocked.finish();
-        throw;
+        failure = std::current_exception();
     }
+    unlocked.finish();
+    if (failure) std::rethrow_exception(failure);
+    return std::move(*result);
 }
 
 inline BigNumber big_number(const nb::bytes& bytes) {

@@ -1,49 +1,69 @@
 #include "bindings/bridge.hpp"
 #include "step/step.hpp"
+#include "step/workers.hpp"
 
 namespace hashlife {
 namespace {
 
-nb::handle python_hook;   // owned by the module
-nb::handle budget_error;  // likewise
-std::atomic<std::thread::id> exiting_thread;
+using Parts = std::tuple<size_t, size_t, size_t, size_t>;  // Sizes, as Python sees them
+
+// The module owns these.
+nb::handle progress_hook, budget_warning, budget_error;
+
+// As it exits, Python kills any other thread that asks for the GIL, by unwinding its stack in a way
+// that C++ can't survive. Any Python code may ask. So this runs a call that never throws, and if
+// the stack unwinds all the same, the thread waits here for the process to end.
+template <class Python>
+void survive_exit(Python python) {
+    struct Guard {
+        bool returned = false;
+        ~Guard() {
+            while (!returned) std::this_thread::sleep_for(std::chrono::hours(1));
+        }
+    } guard;
+    python();
+    guard.returned = true;
+}
+
+// Takes over the reference to the argument. Null, with a Python error set, if the function raises.
+nb::object call_python(nb::handle function, PyObject* argument) {
+    PyObject* result = nullptr;
+    survive_exit([&] {
+        if (argument) result = PyObject_CallOneArg(function.ptr(), argument);
+        Py_XDECREF(argument);
+    });
+    return nb::steal(result);
+}
 
 void translate(const std::exception_ptr& thrown, void*) {
-    const auto raise = [](const char* cause) {
-        if (const nb::object error =
-                nb::steal(PyObject_CallOneArg(budget_error.ptr(), nb::str(cause).ptr()))) {
-            PyErr_SetObject(error.type().ptr(), error.ptr());
-        }
-    };
+    const char* limit;
     try {
         std::rethrow_exception(thrown);
     } catch (const OverBudget& error) {
-        raise(error.what());
+        limit = error.limit;
     } catch (const std::bad_alloc&) {
-        raise("system");
+        limit = "system";
+    }
+    if (const nb::object error = call_python(budget_error, PyUnicode_FromString(limit))) {
+        PyErr_SetObject(error.type().ptr(), error.ptr());
     }
 }
 
 }  // namespace
 
 void Unlocked::relock() {
-    if (!state_) return;
-    // As it exits, Python kills any other thread that asks for the GIL, in a way that C++ can't
-    // survive. So a daemon thread waits here for the end instead.
-    const std::thread::id exiting = exiting_thread;
-    while (exiting != std::thread::id() && exiting != std::this_thread::get_id()) {
-        std::this_thread::sleep_for(std::chrono::hours(1));
-    }
-    PyEval_RestoreThread(std::exchange(state_, nullptr));
+    if (state_) survive_exit([this] { PyEval_RestoreThread(std::exchange(state_, nullptr)); });
 }
 
-bool Unlocked::poll(double fraction_done) {
+bool Unlocked::poll(Call& call) {
     relock();
-    try {
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        python_hook(fraction_done);
-    } catch (nb::python_error& error) {
-        error_.emplace(std::move(error));
+    bool going_on = false;
+    survive_exit([&] { going_on = PyErr_CheckSignals() == 0; });
+    if (const size_t bytes = call.budget_needed.exchange(0); bytes && going_on) {
+        going_on = call_python(budget_warning, PyLong_FromSize_t(bytes)).is_valid();
+    }
+    if (!going_on || !call_python(progress_hook, PyFloat_FromDouble(call.fraction_done))) {
+        error_.emplace();
     }
     state_ = PyEval_SaveThread();
     return !error_;
@@ -55,13 +75,11 @@ void Unlocked::finish() {
 }
 
 void bind_engine(nb::module_& module) {
-    module.def("connect",
-               [module = nb::handle(module)](nb::callable hook, nb::callable make_budget_error) {
-                   nb::setattr(module, "_callbacks", nb::make_tuple(hook, make_budget_error));
-                   python_hook = hook;
-                   budget_error = make_budget_error;
-               });
-    module.def("prepare_to_exit", [] { exiting_thread = std::this_thread::get_id(); });
+    module.def("connect", [module = nb::handle(module)](nb::callable progress, nb::callable warn,
+                                                        nb::callable make_error) {
+        nb::setattr(module, "_callbacks", nb::make_tuple(progress, warn, make_error));
+        progress_hook = progress, budget_warning = warn, budget_error = make_error;
+    });
     nb::set_leak_warnings(false);  // a daemon thread, or a traceback, may hold nodes to the end
     nb::register_exception_translator(translate);
 
@@ -74,6 +92,17 @@ void bind_engine(nb::module_& module) {
     });
 
     module.def("set_budget", [](size_t bytes) { Store::instance().set_budget(bytes); });
+    module.def("set_core_count", set_core_count);
+    module.def("allowance_for", allowance_for);
+    module.def(
+        "next_sizes", [](size_t allowance, Parts current, Parts used, Parts least, Parts recent) {
+            const auto sizes = [](const Parts& parts) {
+                return std::apply([](auto... bytes) { return Sizes{bytes...}; }, parts);
+            };
+            const Sizes next =
+                next_sizes({allowance, sizes(current), sizes(used), sizes(least), sizes(recent)});
+            return Parts(next.nodes, next.leaves, next.index, next.table);
+        });
     module.def("collect", [] {
         native(0, [](Mutator& mutator) {
             while (!mutator.run(mutator.store.collect_all())) {

@@ -1,18 +1,23 @@
-// The bit-sliced kernel. Each row of the 64x64 window is one 64-bit lane, so a bitwise operation
-// works on a whole vector of rows, and a shift brings every cell its west or east neighbour.
+// The bit-sliced kernel. A row of a 64x64 window is one 64-bit lane of a vector, so a bitwise
+// operation works on all its cells, and a shift brings every cell its west or east neighbour.
 //
-// The window is eight stripes of eight lanes. Stripe s holds the rows s, s+8, ... s+56, so the rows
-// above and below it are simply the stripes s-1 and s+1. Only the first and the last stripe need
-// lanes moved. Where vectors have fewer than eight lanes, a stripe is several parts.
+// Each window is folded in half, and takes two lanes. Vector i holds row i of the north half,
+// counting up from the fold, and row i of the south half, counting down:
 //
-// Whatever enters at the window's edges is wrong, but it travels one cell a generation and so never
-// reaches the centre.
+//     row 31 - i of A | row 32 + i of A | row 31 - i of B | row 32 + i of B | ...
+//
+// So the rows on either side of a row are simply the vectors before and after it, and only at the
+// fold do lanes change places. With g generations left, only the first 16 + g vectors can still
+// affect the centre, and the rest are skipped. Whatever enters at a window's edges is wrong, but it
+// travels one cell a generation, and so never reaches the centre.
 //
 // Everything here has internal linkage, or the linker could hand one build's code to another.
 #include "kernel/kernel.hpp"
 
 #include <cstring>
 #include <utility>
+
+#include "platform/vectors.hpp"
 
 #ifdef __AVX512F__
 #include <immintrin.h>
@@ -28,36 +33,74 @@ constexpr int kLanes = 4;
 #else
 constexpr int kLanes = 2;
 #endif
-constexpr int kStripes = 8, kParts = 8 / kLanes;
+constexpr int kWindowsAtOnce = kLanes / 2, kCentreRows = kLeafSide / 2;
 
 typedef uint64_t Rows __attribute__((vector_size(8 * kLanes)));
+typedef uint32_t Words __attribute__((vector_size(16)));
 
+// The rows past the window's edge are there so that loops can overrun.
 struct Board {
-    Rows rows[kParts][kStripes];
+    Rows rows[kLeafSide + 2];
 };
 
-// Lanes `first` onward of a followed by b.
-template <int first, int... lane>
-Rows lanes_from(Rows a, Rows b, std::integer_sequence<int, lane...>) {
-#ifdef __clang__
-    return __builtin_shufflevector(a, b, (first + lane)...);
-#else
-    return __builtin_shuffle(a, b, Rows{(first + lane)...});
-#endif
+template <int... lane>
+Rows across_fold(Rows rows, std::integer_sequence<int, lane...>) {
+    return shuffle<(lane ^ 1)...>(rows, rows);
 }
 
-Rows rows_above(const Board& board, int part, int stripe) {
-    if (stripe > 0) return board.rows[part][stripe - 1];
-    return lanes_from<kLanes - 1>(board.rows[(part + kParts - 1) % kParts][kStripes - 1],
-                                  board.rows[part][kStripes - 1],
-                                  std::make_integer_sequence<int, kLanes>());
+// The north halves' rows from `north`, and the south halves' from `south`.
+template <int... lane>
+Rows by_half(Rows north, Rows south, std::integer_sequence<int, lane...>) {
+    return shuffle<(lane + lane % 2 * kLanes)...>(north, south);
 }
 
-Rows rows_below(const Board& board, int part, int stripe) {
-    if (stripe < kStripes - 1) return board.rows[part][stripe + 1];
-    return lanes_from<1>(board.rows[part][0], board.rows[(part + 1) % kParts][0],
-                         std::make_integer_sequence<int, kLanes>());
+constexpr auto kEachLane = std::make_integer_sequence<int, kLanes>();
+
+// ---- In and out
+
+// Four words of a leaf, which are its rows y, y + 8, y + 16 and y + 24.
+Words stripe_of(const Leaf* leaf, int y) {
+    Words words;
+    std::memcpy(&words, leaf->words + 4 * y, sizeof words);
+    return words;
 }
+
+void load(const Window& window, int place, Board& board) {
+#pragma GCC unroll 8
+    for (int y = 0; y < 8; ++y) {
+        const Words nw = stripe_of(window.nw, 7 - y), ne = stripe_of(window.ne, 7 - y);
+        const Words sw = stripe_of(window.sw, y), se = stripe_of(window.se, y);
+        const Words north_near = shuffle<2, 6, 3, 7>(nw, ne),
+                    north_far = shuffle<0, 4, 1, 5>(nw, ne);
+        const Words south_near = shuffle<0, 4, 1, 5>(sw, se),
+                    south_far = shuffle<2, 6, 3, 7>(sw, se);
+        const auto put = [&](int row, Words words) {
+            std::memcpy(reinterpret_cast<Words*>(board.rows + row) + place, &words, sizeof words);
+        };
+        put(y, shuffle<2, 3, 4, 5>(north_near, south_near));
+        put(y + 8, shuffle<0, 1, 6, 7>(north_near, south_near));
+        put(y + 16, shuffle<2, 3, 4, 5>(north_far, south_far));
+        put(y + 24, shuffle<0, 1, 6, 7>(north_far, south_far));
+    }
+}
+
+void store_centre(const Board& board, int place, Leaf& centre) {
+    const auto middle = [&](int row) {
+        const Rows shifted = board.rows[row] >> kCentreRows;
+        Words words;
+        std::memcpy(&words, reinterpret_cast<const Words*>(&shifted) + place, sizeof words);
+        return words;
+    };
+#pragma GCC unroll 8
+    for (int y = 0; y < 8; ++y) {
+        const Words north = shuffle<0, 4, 1, 5>(middle(15 - y), middle(7 - y));
+        const Words south = shuffle<2, 6, 3, 7>(middle(y), middle(8 + y));
+        const Words stripe = shuffle<0, 1, 4, 5>(north, south);
+        std::memcpy(centre.words + 4 * y, &stripe, sizeof stripe);
+    }
+}
+
+// ---- Adders
 
 struct Sum {
     Rows low, high;
@@ -87,39 +130,7 @@ Rows life(Sum ones, Sum twos, Rows alive) {
     return ternary<0x42>(ones.low, near, fits);
 }
 
-void load(const Window& window, Board& board) {
-    const __m512i pairs[2] = {
-        _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
-        _mm512_setr_epi32(8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)};
-#pragma GCC unroll 4
-    for (int stripe = 0; stripe < kStripes; stripe += 2) {
-        const auto side_by_side = [&](const Leaf* west, const Leaf* east) {
-            return Rows(_mm512_permutex2var_epi32(
-                _mm512_load_si512(west->words + stripe / 4 * 16), pairs[stripe / 2 % 2],
-                _mm512_load_si512(east->words + stripe / 4 * 16)));
-        };
-        const __m512i north = __m512i(side_by_side(window.nw, window.ne));
-        const __m512i south = __m512i(side_by_side(window.sw, window.se));
-        board.rows[0][stripe] = Rows(
-            _mm512_permutex2var_epi64(north, _mm512_setr_epi64(0, 1, 2, 3, 8, 9, 10, 11), south));
-        board.rows[0][stripe + 1] = Rows(
-            _mm512_permutex2var_epi64(north, _mm512_setr_epi64(4, 5, 6, 7, 12, 13, 14, 15), south));
-    }
-}
-
-void store_centre(const Board& board, Leaf& centre) {
-    const __m512i middle = _mm512_setr_epi32(4, 6, 8, 10, 20, 22, 24, 26, 0, 0, 0, 0, 0, 0, 0, 0);
-#pragma GCC unroll 4
-    for (int stripe = 0; stripe < kStripes; stripe += 2) {
-        const __m512i both = _mm512_permutex2var_epi32(__m512i(board.rows[0][stripe] >> 16), middle,
-                                                       __m512i(board.rows[0][stripe + 1] >> 16));
-        std::memcpy(centre.words + 4 * stripe, &both, 32);
-    }
-}
-
 #else
-
-typedef uint32_t HalfRows __attribute__((vector_size(4 * kLanes)));
 
 Rows choose(Rows select, Rows low, Rows high) { return (select & high) | (~select & low); }
 
@@ -133,131 +144,101 @@ Rows life(Sum ones, Sum twos, Rows alive) {
     return ~(ones.low ^ one_two) & two_to_five & (ones.low | alive);
 }
 
-void load(const Window& window, Board& board) {
-#pragma GCC unroll 4
-    for (int part = 0; part < kParts; ++part) {
-        const bool north = part < kParts / 2;
-#pragma GCC unroll 8
-        for (int stripe = 0; stripe < kStripes; ++stripe) {
-            const auto widened = [&](const Leaf* leaf) {
-                HalfRows rows;
-                std::memcpy(&rows, leaf->words + 4 * stripe + part * kLanes % 4, sizeof rows);
-                return __builtin_convertvector(rows, Rows);
-            };
-            board.rows[part][stripe] = widened(north ? window.nw : window.sw) |
-                                       widened(north ? window.ne : window.se) << 32;
-        }
-    }
-}
-
-void store_centre(const Board& board, Leaf& centre) {
-#pragma GCC unroll 8
-    for (int stripe = 0; stripe < kStripes; ++stripe) {
-#pragma GCC unroll 4
-        for (int lane = 2; lane < 6; ++lane) {
-            centre.words[4 * stripe + lane - 2] =
-                uint32_t(board.rows[lane / kLanes][stripe][lane % kLanes] >> 16);
-        }
-    }
-}
-
 #endif
 
-// Calls visit(part, stripe, ones, twos) with the number of live cells in each 3x3 block, which is
-// ones + 2 twos.
+// Calls visit(row, ones, twos) for the rows from `first` to `last`, in pairs, with the number of
+// live cells in each 3x3 block, which is ones + 2 twos. `visit` may overwrite its row.
 template <class Visit>
-[[gnu::always_inline]] inline void count_blocks(const Board& board, Visit visit) {
+[[gnu::always_inline]] inline void count_blocks(const Board& board, int first, int last,
+                                                Visit visit) {
     const auto across = [](Rows rows) { return add(rows << 1, rows, rows >> 1); };
-    Board low, high;
-#pragma GCC unroll 4
-    for (int part = 0; part < kParts; ++part) {
-#pragma GCC unroll 8
-        for (int stripe = 0; stripe < kStripes; ++stripe) {
-            const Sum sum = across(board.rows[part][stripe]);
-            low.rows[part][stripe] = sum.low;
-            high.rows[part][stripe] = sum.high;
-        }
-    }
-#pragma GCC unroll 4
-    for (int part = 0; part < kParts; ++part) {
-#pragma GCC unroll 8
-        for (int stripe = 0; stripe < kStripes; ++stripe) {
-            // Stripes 2k and 2k+1 both start from the sum of those two, which is computed once.
-            const auto down = [&](const Board& bits) {
-                return add(
-                    bits.rows[part][stripe & ~1], bits.rows[part][stripe | 1],
-                    stripe % 2 ? rows_below(bits, part, stripe) : rows_above(bits, part, stripe));
-            };
-            visit(part, stripe, down(low), down(high));
-        }
+    Sum before = across(first ? board.rows[first - 1] : across_fold(board.rows[0], kEachLane));
+    Sum even = across(board.rows[first]);
+#pragma GCC unroll 2
+    for (int row = first; row < last; row += 2) {
+        // Both rows start from the sum of the two, which is computed once.
+        const Sum odd = across(board.rows[row + 1]), after = across(board.rows[row + 2]);
+        visit(row, add(even.low, odd.low, before.low), add(even.high, odd.high, before.high));
+        visit(row + 1, add(even.low, odd.low, after.low), add(even.high, odd.high, after.high));
+        before = odd, even = after;
     }
 }
 
-void run_life(const Window& window, int generations, Leaf& centre) {
-    Board board;
-    load(window, board);
-    for (int generation = 0; generation < generations; ++generation) {
-        count_blocks(board, [&](int part, int stripe, Sum ones, Sum twos) {
-            board.rows[part][stripe] = life(ones, twos, board.rows[part][stripe]);
-        });
-    }
-    store_centre(board, centre);
+// ---- One generation, for the first `height` rows
+
+void step_life(Board& board, int height) {
+    count_blocks(board, 0, height, [&](int row, Sum ones, Sum twos) {
+        board.rows[row] = life(ones, twos, board.rows[row]);
+    });
 }
 
-void run_circuit(const Window& window, int generations, const Circuit (&turns)[2], Wires& room,
-                 Leaf& centre) {
-    Board* const wires = reinterpret_cast<Board*>(room.words);
-    Board* const inputs = wires + Circuit::kFirstInput;
-    Board& board = inputs[4];  // the centre cell, in either kind of circuit
-    std::memset(&wires[0], 0, sizeof(Board));
-    std::memset(&wires[1], 0xff, sizeof(Board));
-    load(window, board);
-    for (int generation = 0; generation < generations; ++generation) {
-        const Circuit& circuit = turns[generation % 2];
+// The gates run on a strip of rows at a time, which keeps their wires in the first-level cache.
+void step_circuit(const Board& board, int height, const Circuit& circuit, Wires& room,
+                  Board& next) {
+    constexpr int kStrip = 8;
+    Rows(*const wires)[kStrip] = reinterpret_cast<Rows(*)[kStrip]>(room.words);
+    Rows(*const inputs)[kStrip] = wires + Circuit::kFirstInput;
+    std::memset(wires[0], 0, sizeof wires[0]);
+    std::memset(wires[1], 0xff, sizeof wires[1]);
+    for (int first = 0; first < height; first += kStrip) {
         if (circuit.counted) {
-            count_blocks(board, [&](int part, int stripe, Sum ones, Sum twos) {
+            count_blocks(board, first, first + kStrip, [&](int row, Sum ones, Sum twos) {
                 const Rows carry = ones.high & twos.low;
-                inputs[0].rows[part][stripe] = ones.low;
-                inputs[1].rows[part][stripe] = ones.high ^ twos.low;
-                inputs[2].rows[part][stripe] = twos.high ^ carry;
-                inputs[3].rows[part][stripe] = twos.high & carry;
+                inputs[0][row - first] = ones.low;
+                inputs[1][row - first] = ones.high ^ twos.low;
+                inputs[2][row - first] = twos.high ^ carry;
+                inputs[3][row - first] = twos.high & carry;
+                inputs[4][row - first] = board.rows[row];
             });
         } else {
-            for (int part = 0; part < kParts; ++part) {
-#pragma GCC unroll 8
-                for (int stripe = 0; stripe < kStripes; ++stripe) {
-                    const Rows lines[3] = {rows_below(board, part, stripe),
-                                           board.rows[part][stripe],
-                                           rows_above(board, part, stripe)};
-                    for (int line = 0; line < 3; ++line) {
-                        inputs[3 * line].rows[part][stripe] = lines[line] >> 1;
-                        inputs[3 * line + 1].rows[part][stripe] = lines[line];
-                        inputs[3 * line + 2].rows[part][stripe] = lines[line] << 1;
-                    }
+            for (int row = first; row < first + kStrip; ++row) {
+                const Rows inner =
+                    row ? board.rows[row - 1] : across_fold(board.rows[0], kEachLane);
+                const Rows outer = board.rows[row + 1];
+                const Rows lines[3] = {by_half(inner, outer, kEachLane), board.rows[row],
+                                       by_half(outer, inner, kEachLane)};  // from south to north
+#pragma GCC unroll 3
+                for (int line = 0; line < 3; ++line) {
+                    inputs[3 * line][row - first] = lines[line] >> 1;
+                    inputs[3 * line + 1][row - first] = lines[line];
+                    inputs[3 * line + 2][row - first] = lines[line] << 1;
                 }
             }
         }
         for (int index = 0; index < circuit.gate_count; ++index) {
             const Gate gate = circuit.gates[index];
-            Board& output =
-                index + 1 < circuit.gate_count ? wires[Circuit::kFirstGate + index] : board;
-            for (int part = 0; part < kParts; ++part) {
+            Rows* const output = index + 1 < circuit.gate_count ? wires[Circuit::kFirstGate + index]
+                                                                : next.rows + first;
 #pragma GCC unroll 8
-                for (int stripe = 0; stripe < kStripes; ++stripe) {
-                    output.rows[part][stripe] = choose(wires[gate.select].rows[part][stripe],
-                                                       wires[gate.low].rows[part][stripe],
-                                                       wires[gate.high].rows[part][stripe]);
-                }
+            for (int row = 0; row < kStrip; ++row) {
+                output[row] =
+                    choose(wires[gate.select][row], wires[gate.low][row], wires[gate.high][row]);
             }
         }
     }
-    store_centre(board, centre);
 }
 
-void run(const Window& window, int generations, const Circuit (&turns)[2], Wires* wires,
-         Leaf& centre) {
-    if (turns[0].gate_count == 0) return run_life(window, generations, centre);
-    run_circuit(window, generations, turns, *wires, centre);
+void run(const Window* windows, size_t count, int generations, const Circuit (&turns)[2],
+         Wires* wires, Leaf* centres) {
+    Board boards[2] = {};
+    for (size_t first = 0; first < count; first += kWindowsAtOnce) {
+        const int places = count - first < kWindowsAtOnce ? int(count - first) : kWindowsAtOnce;
+        Board *board = boards, *next = boards + 1;
+        for (int place = 0; place < places; ++place) load(windows[first + place], place, *board);
+        for (int generation = 0; generation < generations; ++generation) {
+            const int height = kCentreRows + generations - 1 - generation;
+            const Circuit& circuit = turns[generation % 2];
+            if (circuit.gate_count == 0) {
+                step_life(*board, height);
+            } else {
+                step_circuit(*board, height, circuit, *wires, *next);
+                Board* const stepped = next;
+                next = board, board = stepped;
+            }
+        }
+        for (int place = 0; place < places; ++place)
+            store_centre(*board, place, centres[first + place]);
+    }
 }
 
 }  // namespace

@@ -36,8 +36,9 @@ struct Window {
 
 struct Kernel {
     const char* name;
-    void (*run)(const Window& window, int generations, const Circuit (&turns)[2], Wires* wires,
-                Leaf& centre);
+    // The two circuits take turns, a generation each. Only B3/S23 needs no wires.
+    void (*run)(const Window* windows, size_t count, int generations, const Circuit (&turns)[2],
+                Wires* wires, Leaf* centres);
 };
 
 // The builds that this processor can run, fastest first.

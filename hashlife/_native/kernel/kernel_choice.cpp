@@ -1,4 +1,5 @@
 #include "kernel/kernel.hpp"
+#include "platform/processor.hpp"
 
 namespace hashlife {
 
@@ -7,9 +8,9 @@ extern const Kernel portable_kernel, avx2_kernel, avx512_kernel;
 std::vector<const Kernel*> available_kernels() {
     std::vector<const Kernel*> kernels;
 #ifdef HASHLIFE_X86_KERNELS
-    __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx512f")) kernels.push_back(&avx512_kernel);
-    if (__builtin_cpu_supports("avx2")) kernels.push_back(&avx2_kernel);
+    const VectorSupport support = vector_support();
+    if (support.avx512) kernels.push_back(&avx512_kernel);
+    if (support.avx2) kernels.push_back(&avx2_kernel);
 #endif
     kernels.push_back(&portable_kernel);
     return kernels;

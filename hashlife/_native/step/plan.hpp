@@ -1,15 +1,15 @@
 // How one jump of N generations divides among the levels of the tree.
 //
-// A level-k node advances by two half-steps of its level-(k-1) squares. At its full pace, 2^(k-2)
-// generations, both halves are full. At its partial pace, N mod 2^(k-2) generations, bit k-3 of N
-// says whether the first half is full or does nothing, and the second half is partial. So any N
-// takes one pass, and each level sees only two paces.
+// In Life, a window of level k can be run for 2^(k-2) generations before anything from outside
+// could reach its centre. That is its full step; under a rule with faster light, it is less. A
+// window advances by two half-steps of windows one level down. At its full pace, both halves are
+// full. At its partial pace, it runs N modulo its full step: one bit of N says whether the first
+// half is full or stands still, and the second half is partial. So any N takes one pass, and each
+// level sees only two paces.
 //
-// A node's own slot caches its full step, under the rule's tag. Any other result is cached in a
-// holder: a node whose "quarters" are that node and a key for the rule and the pace. Keys are
-// squares too, so that equal keys have equal ids and unused ones are collected. The full pace's key
-// is a leaf with the rule's table, and half of its bits to spare for whatever else a result may
-// come to depend on. A partial pace's key is a chain of nodes from there, one for each bit of N.
+// A result is cached under a key that names the rule and the pace. Keys are squares too, so that
+// equal keys have equal ids, and unused ones are collected. The full pace's key is a leaf with the
+// rule's name. A partial pace's key is a chain of nodes from there, one for each 1 bit of N.
 #pragma once
 
 #include <cstring>
@@ -21,41 +21,43 @@ namespace hashlife {
 
 enum class Pace : uint8_t { still, partial, full };
 
-// Reserved ids that mark the nodes which are keys, and not squares of cells.
-enum Marker : Id { kZeroBit = 1, kOneBit, kHolder };
-
 class Plan {
 public:
     Plan(Mutator& mutator, const Rule& rule, BigNumber generations, int top_level)
         : generations_(generations),
           base_step_log2_(rule.base_step_log2),
-          shift_(rule.base_level - rule.base_step_log2 + 1),
-          rule_tag_(rule.tag),
-          claim_(claim_by(++jumps_)) {
+          level_of_bit_0_(rule.base_level - rule.base_step_log2 + 1),
+          levels_(top_level + 1) {
         while (!generations.bit(lowest_bit_)) ++lowest_bit_;
         Leaf name{};
         std::memcpy(name.words, rule.name.data(), rule.name.size());
-        name.words[kLeafSide - 1] = 1;  // a key is never the empty leaf
-        full_key_ = mutator.intern(name);
+        name.words[kLeafSide - 1] = uint32_t(rule.name.size()) + 1;  // never the empty leaf
+        Id key = full_key_ = mutator.intern(name);
+        keep_for_later(mutator, key);
 
-        // N mod 2^(k-2) is a share of the full pace that halves, and gains a half, with each bit.
-        levels_.resize(top_level + 1);
-        Id key = full_key_;
-        double share_of_full = 0;
-        for (int level = shift_; level <= top_level; ++level) {
-            const bool bit = generations.bit(level - shift_);
-            key = mutator.join({key, bit ? kOneBit : kZeroBit, kEmpty, kEmpty});
-            levels_[level] = {key, bit ? 1 / (1 + share_of_full) : 0};
+        double share_of_full =
+            0;  // of the partial pace; it halves, and gains a half, with each bit
+        for (int level = level_of_bit_0_; level <= top_level; ++level) {
+            const bool bit = has_bit(level);
+            if (bit) {
+                // The level is spelt in reserved ids, which no square of cells has as a quarter.
+                constexpr Id kBase = kReservedIds / 2;
+                const Id place = Id(level);
+                key = mutator.join(
+                    {key, place % kBase, place / kBase % kBase, place / kBase / kBase + 1});
+                keep_for_later(mutator, key);
+            }
+            levels_[level] = {key, bit ? float(1 / (1 + share_of_full)) : 0};
             share_of_full = (share_of_full + bit) / 2;
         }
     }
 
     Pace first_half(int level, Pace pace) const {
-        return pace == Pace::full || generations_.bit(level - shift_) ? Pace::full : Pace::still;
+        return pace == Pace::full || has_bit(level) ? Pace::full : Pace::still;
     }
 
     Pace second_half(int level, Pace pace) const {
-        return pace == Pace::partial && level - shift_ <= lowest_bit_ ? Pace::still : pace;
+        return pace == Pace::partial && level - level_of_bit_0_ <= lowest_bit_ ? Pace::still : pace;
     }
 
     // The first half's share of the generations, for reporting progress.
@@ -67,24 +69,27 @@ public:
         return pace == Pace::full ? 1 << base_step_log2_ : generations_.low_bits(base_step_log2_);
     }
 
-    Tag tag(Pace pace) const { return pace == Pace::full ? rule_tag_ : kHolderTag; }
+    Id full_key() const { return full_key_; }
     Id key(int level, Pace pace) const {
         return pace == Pace::full ? full_key_ : levels_[level].partial_key;
     }
-    Slot claim() const { return claim_; }
 
 private:
     struct Level {
         Id partial_key;
-        double first_share;
+        float first_share;
     };
 
-    static inline std::atomic<uint64_t> jumps_{0};
+    // Every result under a key is lost with it, so it ranks as costly.
+    static void keep_for_later(Mutator& mutator, Id key) {
+        const Usage usage = Usage::fresh(0).costing(Usage::kMaxCost / 2, mutator.store.clock());
+        mutator.store.arena.usage(key).store(usage, std::memory_order_relaxed);
+    }
 
-    BigNumber generations_;
-    int base_step_log2_, shift_;
-    Tag rule_tag_;
-    Slot claim_;
+    bool has_bit(int level) const { return generations_.bit(level - level_of_bit_0_); }
+
+    const BigNumber generations_;
+    const int base_step_log2_, level_of_bit_0_;
     int lowest_bit_ = 0;
     Id full_key_;
     std::vector<Level> levels_;

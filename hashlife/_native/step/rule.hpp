@@ -12,9 +12,17 @@
 
 namespace hashlife {
 
+// The most windows that are computed together. Their nine windows each make a whole batch.
+constexpr size_t kMaxGroup = kMaxBatch / 9;
+
 // Memory for a base case to work in. Each thread has its own, and keeps it for a whole jump.
 struct Workspace {
     std::vector<Leaf> centres, spare;
+
+    Leaf* centres_for(size_t count) {
+        if (centres.size() < count) centres.resize(count);
+        return centres.data();
+    }
 };
 
 class Rule {
@@ -29,10 +37,9 @@ public:
     // The base case runs a window of `base_level` for up to 2^base_step_log2 generations. In that
     // time nothing may travel farther than a quarter of the window's side.
     const int base_level, base_step_log2;
-    const Tag tag;
 
     // Sets each result, which starts as kEmpty and is a root, to the centre of its window after one
-    // or more generations. There are at most kMaxBatch windows, and none is empty. Several threads
+    // or more generations. There are at most kMaxGroup windows, and none is empty. Several threads
     // call this at once. Every call but a jump's last runs the full number of generations.
     virtual void run_base(Mutator& mutator, std::span<const Quad> windows, int generations,
                           Id* results, Workspace& workspace) const = 0;

@@ -1,6 +1,6 @@
-// HashLife. To advance a node: if its result is cached, that is all. If it is four leaves, run the
-// kernel. Otherwise take its nine overlapping squares of half the size and advance those; their
-// results overlap in four squares; advance those; and join the four results.
+// The HashLife recursion. To advance a window: if its result is cached, that is all. If it is
+// small, run the rule's base case. Otherwise take its nine overlapping windows of half the size and
+// advance those. Their results overlap in four windows; advance those; and join the four results.
 //
 //     +---+---+---+---+
 //     |   |   |   |   |         +---+---+---+
@@ -12,175 +12,239 @@
 //     |   |   |   |   |         +---+---+---+
 //     +---+---+---+---+
 //
-// Past the kernel, the time goes in cache misses. So the recursion takes several nodes at a time,
-// which lets the store prefetch for all of them. Those groups are also the tasks that threads
-// share.
+// Only the joined result becomes a node. The thirteen windows are just four ids each.
+//
+// Past the base case, the time goes in the processor's cache misses. So the recursion takes a batch
+// of windows at a time, which lets the store prefetch for all of them. Those batches are also the
+// tasks that threads share.
 #include "step/step.hpp"
 
 #include <algorithm>
 #include <memory>
 
-#include "step/crew.hpp"
-#include "store/usage.hpp"
+#include "step/rework.hpp"
+#include "step/workers.hpp"
 
 namespace hashlife {
 namespace {
 
-constexpr size_t kMaxGroup = kMaxBatch / 9;
-constexpr size_t kScratchPerLevel = kMaxBatch + (9 + 9 + 4 + 4 + 1) * kMaxGroup;
-constexpr size_t kMinSharedBaseCases = 8;  // fewer are done sooner than handed over
-constexpr uint64_t kMissesPerHire = 2048;  // about ten times what starting a thread costs
-constexpr double kProgressStep = 1e-5;
+using Scratch = Mutator::Scratch;
 
-// What a thread needs at one level. Other threads use it too, through the tasks that they steal.
-struct alignas(64) Frame {
-    std::atomic<int> unfinished;
-    Members waiting;
-    uint16_t claimed[kMaxBatch];
+size_t knob3(const char* name, size_t usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
+const size_t kMinShared = knob3("KS", 16),
+             kMinSharedBase = knob3("KB", 8);  // smaller batches are done sooner than handed over
+const size_t kKeyCost = knob3("KY", 2);
+constexpr uint64_t kMissesPerReview = 1024, kReviewsPerSpawn = 4;
+constexpr double kProgressStep = 1e-5;
+// What a thread needs beside its root stack: a workspace, and a stack frame for each level.
+constexpr size_t kWorkerBytes = 96 << 10, kStackBytesPerLevel = 1024;
+constexpr Id kUnknown = 1;  // a reserved id, in place of a result
+
+// A subset of a batch, with a bit for each window.
+struct Subset {
+    static constexpr size_t kWords = kMaxBatch / 64;
+    uint64_t words[kWords];
+
+    template <class Visit>
+    void for_each(size_t batch_size, Visit visit) const {
+        for (size_t first = 0; first < batch_size; first += 64) {
+            for_each_bit(words[first / 64], [&](size_t bit) { visit(first + bit); });
+        }
+    }
 };
 
-struct Jump;
+struct Jump {
+    Call& call;
+    const Rule& rule;
+    const Plan plan;
+    const int top_level;
+    const Cached claim;
+    std::vector<std::unique_ptr<Mutator>> mutators;  // their scratch outlives every thread
+    ReworkMeter rework;
+    WorkerPool pool;
+};
 
 class Worker {
 public:
-    Worker(Jump& jump, Mutator& mutator, int seat);
+    Worker(Jump& jump, Mutator& mutator, int index);
     ~Worker();
 
-    void advance(int level, Pace pace, std::span<const Id> nodes, Id* results, double share);
-    void help_until_dismissed();
+    void advance(int level, Pace pace, std::span<const Quad> windows, Id* results, double share);
+    void run_tasks_until_stopped();
+    void review();
 
 private:
     void compute(const Task& task);
-    void half_step(int level, Pace pace, size_t count, Id* squares, Id* results, double share);
+    void recurse(const Task& task);
+    void half_step(int level, Pace pace, std::span<Quad> windows, Id* results, double share);
 
-    void nine_squares(const Task& task, Id* squares);
-    void four_squares(size_t count, const Id* nine);
-    void take_centres(int level, size_t count, Id* centres);
-    void run_kernel(const Task& task, Id* results);
+    Quad* nine_windows(std::span<const Quad> parents, bool use_own_results, Id* corners,
+                       Quad* nine);
+    void fill_corners(std::span<const Quad> parents, bool keep_own_results, const Id* results,
+                      Id* corners);
+    void take_centres(int level, std::span<Quad> windows, Id* centres);
 
-    void find_holders(const Batch& batch, size_t count, Id* holders);
-    size_t look_up(const Batch& batch);
-    void publish(const Task& task, const Id* results);
+    bool is_main(Pace pace) const {
+        return pace == Pace::full && cache_.main_key() == plan_.full_key();
+    }
+    void note_uses(std::span<const Id> squares);
+    void note_cost(const Task& task, unsigned cost);
 
-    void share_out(const Batch& batch, size_t claimed, double share);
-    void help_or_wait(int max_level, Crew::Idleness& idleness);
+    void compute_claimed(Task batch, const Subset& claimed, size_t count);
+    void share_out(const Task& task);
+    void help_or_wait(int max_level, WorkerPool::Backoff& backoff);
     void report(double share);
 
     Jump& jump_;
     const Plan& plan_;
     Mutator& mutator_;
-    const int seat_;
-    Frame* const frames_;
-    uint64_t hits_ = 0, misses_ = 0, next_hire_ = kMissesPerHire;
+    ResultCache& cache_;
+    const int index_;
+    uint64_t lookups_ = 0, misses_ = 0, reviewed_misses_ = 0, reviews_ = 0, overflowed_ = 0;
     double unreported_ = 0;
     Workspace workspace_;
-    // Filled and used up between two recursive calls, so one of each serves every level.
-    Quad quads_[kMaxBatch];
-    Leaf leaves_[kMaxBatch];
 };
-
-struct Jump {
-    Call& call;
-    const Plan plan;
-    const Rule& rule;
-    const Kernel& kernel;
-    const int top_level;
-    std::vector<std::unique_ptr<Frame[]>> frames;   // by seat and level
-    std::vector<std::unique_ptr<Mutator>> helpers;  // their scratch outlives every thread
-    Crew crew;
-};
-
-using Scratch = Mutator::Scratch;
 
 // ---- The recursion
 
-void Worker::advance(int level, Pace pace, std::span<const Id> nodes, Id* results, double share) {
-    const bool held = plan_.tag(pace) == kHolderTag;
-    const Scratch holders(mutator_, held ? nodes.size() : 0);
-    const Batch batch{level, pace, nodes.data(), held ? holders.data() : nodes.data(), results};
-    if (held) find_holders(batch, nodes.size(), holders.data());
-
-    Members& waiting = frames_[level].waiting;
-    waiting.choose(nodes.size(), [&](size_t i) { return nodes[i] != kEmpty; });
-    // A node that is claimed already, by this batch or by another thread, waits for a later round.
-    for (Crew::Idleness idleness(jump_.crew, mutator_); waiting.any();) {
-        if (const size_t claimed = look_up(batch)) {
-            idleness.end();
-            share_out(batch, claimed, std::exchange(share, 0));
-        } else if (waiting.any()) {
-            help_or_wait(level, idleness);
+void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* results,
+                     double share) {
+    ResultCache::Lookup lookup{
+        plan_.key(level, pace), level == kBaseLevel ? kLeaves : kNodes, jump_.claim, {}, nullptr};
+    Subset waiting, claimed;
+    lookups_ += windows.size();
+    WorkerPool::Backoff backoff(jump_.pool, mutator_);
+    // A window that is claimed already, in this batch or by another thread, waits for a later
+    // round.
+    for (bool first_round = true;; first_round = false) {
+        size_t count = 0;
+        uint64_t any_waiting = 0;
+        for (size_t first = 0; first < windows.size(); first += 64) {
+            lookup.windows = windows.subspan(first, std::min<size_t>(windows.size() - first, 64));
+            lookup.results = results + first;
+            const auto missing = first_round
+                                     ? cache_.look_up(lookup)
+                                     : cache_.look_up_again(lookup, waiting.words[first / 64]);
+            claimed.words[first / 64] = missing.claimed;
+            any_waiting |= waiting.words[first / 64] = missing.waiting;
+            count += missing.claims;
+            overflowed_ += missing.overflowed;
         }
+        if (count > 0) {
+            backoff.end();
+            compute_claimed({level, pace, windows, results, std::exchange(share, 0), nullptr},
+                            claimed, count);
+        } else if (any_waiting) {
+            help_or_wait(level, backoff);
+        }
+        if (!any_waiting) return report(share);
     }
-    report(share);
+}
+
+[[gnu::always_inline]] inline void Worker::recurse(const Task& task) {
+    const size_t count = task.windows.size();
+    const int below = task.level - 1;
+    const Pace first_pace = plan_.first_half(task.level, task.pace);
+    const double first_share = task.share * plan_.first_share(task.level, task.pace);
+
+    Scratch scratch(mutator_);
+    Id* const corners = scratch.take<Id>(4 * count);
+    Quad* const windows = scratch.take<Quad>(9 * count + 3);
+    Quad* const end = nine_windows(task.windows, is_main(first_pace), corners, windows);
+    const size_t padded = round_up(end - windows, 4);
+    end[0] = end[1] = end[2] = {};
+    scratch.trim(windows + padded);
+    Id* const results = scratch.take<Id>(padded);
+    std::fill_n(results + padded - 4, 4, kEmpty);
+    half_step(below, first_pace, {windows, end}, results, first_share);
+    if (size_t(end - windows) > 5 * count) {
+        fill_corners(task.windows, is_main(first_pace), results + 5 * count, corners);
+    }
+    if (mutator_.store.tracks_usage())
+        note_uses({corners, 4 * count}), note_uses({results, 5 * count});
+
+    for (size_t i = 0; i < count; ++i) {
+        const Id *const corner = corners + 4 * i, *const cross = results + 5 * i;
+        const Id north = cross[0], west = cross[1], middle = cross[2], east = cross[3],
+                 south = cross[4];
+        windows[4 * i] = {corner[0], north, west, middle};
+        windows[4 * i + 1] = {north, corner[1], middle, east};
+        windows[4 * i + 2] = {west, middle, corner[2], south};
+        windows[4 * i + 3] = {middle, east, south, corner[3]};
+    }
+    half_step(below, plan_.second_half(task.level, task.pace), {windows, 4 * count}, results,
+              task.share - first_share);
+    if (mutator_.store.tracks_usage()) note_uses({results, 4 * count});
+    mutator_.join_all({reinterpret_cast<const Quad*>(results), count}, task.results);
 }
 
 void Worker::compute(const Task& task) {
-    const int level = task.batch.level;
-    const Pace pace = task.batch.pace;
-    const size_t count = task.members.size();
-    const Scratch scratch(mutator_,
-                          level == jump_.rule.base_level ? count : (1 + 9 + 9 + 4 + 4) * count);
-    Id* const results = scratch.data();
-    if (level == jump_.rule.base_level) {
-        run_kernel(task, results);
+    const uint64_t misses_before = misses_;
+    if (jump_.rework.is_on()) jump_.rework.add(mutator_, task.windows);
+    if (task.level == jump_.rule.base_level) {
+        const Scratch scratch(mutator_);
+        jump_.rule.run_base(mutator_, task.windows, plan_.base_generations(task.pace), task.results,
+                            workspace_);
+        report(task.share);
     } else {
-        Id *const nine = results + count, *const nine_later = nine + 9 * count;
-        Id *const four = nine_later + 9 * count, *const four_later = four + 4 * count;
-        const double first_share = task.share * plan_.first_share(level, pace);
-
-        nine_squares(task, nine);
-        half_step(level - 1, plan_.first_half(level, pace), 9 * count, nine, nine_later,
-                  first_share);
-        four_squares(count, nine_later);
-        half_step(level - 1, plan_.second_half(level, pace), 4 * count, four, four_later,
-                  task.share - first_share);
-        std::memcpy(quads_, four_later, count * sizeof(Quad));
-        mutator_.join_all({quads_, count}, results);
+        recurse(task);
     }
-    publish(task, results);
+    const int cost = std::max(
+        int(std::bit_width(misses_ - misses_before)) - int(std::bit_width(task.windows.size())) + 1,
+        0);
+    cache_.publish(plan_.key(task.level, task.pace), task.windows, task.results, cost);
+    if (mutator_.store.tracks_usage()) note_cost(task, cost);
 }
 
-// Advances the squares whose quarters are in `quads_`.
-void Worker::half_step(int level, Pace pace, size_t count, Id* squares, Id* results, double share) {
-    if (pace == Pace::still) return take_centres(level, count, results);
-    mutator_.join_all({quads_, count}, squares);
-    advance(level, pace, {squares, count}, results, share);
+inline void Worker::half_step(int level, Pace pace, std::span<Quad> windows, Id* results,
+                              double share) {
+    pace == Pace::still ? take_centres(level, windows, results)
+                        : advance(level, pace, windows, results, share);
 }
 
 // ---- Geometry
 
-// Fills `quads_`, and the four corners of `squares`, which are the node's own quarters.
-void Worker::nine_squares(const Task& task, Id* squares) {
-    for (const uint16_t member : task.members) {
-        for (Id quarter : mutator_.quad(task.batch.nodes[member]).ids()) {
-            prefetch_whole(mutator_.node(quarter));
+// Writes the five windows of each parent that make a cross, and returns their end. The four corner
+// windows are the parent's own quarters, which usually know their results; those go in `corners`.
+// For the others, that gets kUnknown, and their windows are added after all the crosses.
+inline Quad* Worker::nine_windows(std::span<const Quad> parents, bool use_own_results, Id* corners,
+                                  Quad* cross) {
+    Node* const nodes = &mutator_.node(kEmpty);
+    for (const Quad& parent : parents) {
+        for (Id quarter : parent.ids()) prefetch_whole(nodes[quarter]);
+    }
+    Quad* end = cross + 5 * parents.size();
+    for (const Quad parent : parents) {
+        const Quad nw = nodes[parent.nw].quad, ne = nodes[parent.ne].quad;
+        const Quad sw = nodes[parent.sw].quad, se = nodes[parent.se].quad;
+        *cross++ = {nw.ne, ne.nw, nw.se, ne.sw};
+        *cross++ = {nw.sw, nw.se, sw.nw, sw.ne};
+        *cross++ = {nw.se, ne.sw, sw.ne, se.nw};
+        *cross++ = {ne.sw, ne.se, se.nw, se.ne};
+        *cross++ = {sw.ne, se.nw, sw.se, se.sw};
+#pragma GCC unroll 4
+        for (Id quarter : parent.ids()) {
+            const Cached own = nodes[quarter].result.load(std::memory_order_acquire);
+            if (use_own_results && is_result(own)) [[likely]] {
+                *corners++ = result_of(own);
+            } else {
+                *corners++ = kUnknown;
+                *end++ = nodes[quarter].quad;
+            }
         }
     }
-    Quad* quads = quads_;
-    for (const uint16_t member : task.members) {
-        const Quad node = mutator_.quad(task.batch.nodes[member]);
-        const Quad nw = mutator_.quad(node.nw), ne = mutator_.quad(node.ne);
-        const Quad sw = mutator_.quad(node.sw), se = mutator_.quad(node.se);
-        quads[0] = nw;
-        quads[1] = {nw.ne, ne.nw, nw.se, ne.sw};
-        quads[2] = ne;
-        quads[3] = {nw.sw, nw.se, sw.nw, sw.ne};
-        quads[4] = {nw.se, ne.sw, sw.ne, se.nw};
-        quads[5] = {ne.sw, ne.se, se.nw, se.ne};
-        quads[6] = sw;
-        quads[7] = {sw.ne, se.nw, sw.se, se.sw};
-        quads[8] = se;
-        squares[0] = node.nw, squares[2] = node.ne, squares[6] = node.sw, squares[8] = node.se;
-        quads += 9, squares += 9;
-    }
+    return end;
 }
 
-void Worker::four_squares(size_t count, const Id* nine) {
-    for (Quad* quads = quads_; count-- > 0; quads += 4, nine += 9) {
-        quads[0] = {nine[0], nine[1], nine[3], nine[4]};
-        quads[1] = {nine[1], nine[2], nine[4], nine[5]};
-        quads[2] = {nine[3], nine[4], nine[6], nine[7]};
-        quads[3] = {nine[4], nine[5], nine[7], nine[8]};
+void Worker::fill_corners(std::span<const Quad> parents, bool keep_own_results, const Id* results,
+                          Id* corners) {
+    const Id* const quarters = &parents.front().nw;
+    for (size_t i = 0; i < 4 * parents.size(); ++i) {
+        if (corners[i] != kUnknown) continue;
+        corners[i] = *results++;
+        if (!keep_own_results) continue;
+        mutator_.node(quarters[i])
+            .result.store(cached_result(corners[i]), std::memory_order_release);
     }
 }
 
@@ -189,172 +253,200 @@ Quad inner_quarters(const Mutator& mutator, const Quad& quad) {
             mutator.quad(quad.se).nw};
 }
 
+Leaf centre_of(const Window& window) {
+    constexpr int kHalf = kLeafSide / 2;
+    Leaf centre;
+#pragma GCC unroll 16
+    for (int y = 0; y < kHalf; ++y) {
+        centre.row(y) = window.nw->row(kHalf + y) >> kHalf | window.ne->row(kHalf + y) << kHalf;
+        centre.row(kHalf + y) = window.sw->row(y) >> kHalf | window.se->row(y) << kHalf;
+    }
+    return centre;
+}
+
 // A half-step of no generations.
-void Worker::take_centres(int level, size_t count, Id* centres) {
-    constexpr Circuit kLife[2] = {};
+[[gnu::noinline]] void Worker::take_centres(int level, std::span<Quad> windows, Id* centres) {
+    std::fill_n(centres, windows.size(), kEmpty);
     if (level == kBaseLevel) {
-        for (size_t i = 0; i < count; ++i) {
-            jump_.kernel.run(window_of(mutator_, quads_[i]), 0, kLife, nullptr, leaves_[i]);
-        }
-        mutator_.intern_all({leaves_, count}, centres);
+        Leaf* const leaves = workspace_.centres_for(windows.size());
+        for (size_t i = 0; i < windows.size(); ++i)
+            leaves[i] = centre_of(window_of(mutator_, windows[i]));
+        mutator_.intern_all({leaves, windows.size()}, centres);
     } else {
-        for (Quad& quad : std::span(quads_, count)) quad = inner_quarters(mutator_, quad);
-        mutator_.join_all({quads_, count}, centres);
+        for (Quad& window : windows) window = inner_quarters(mutator_, window);
+        mutator_.join_all(windows, centres);
     }
 }
 
-void Worker::run_kernel(const Task& task, Id* results) {
-    const size_t count = task.members.size();
-    for (size_t i = 0; i < count; ++i) quads_[i] = mutator_.quad(task.batch.nodes[task.members[i]]);
-    jump_.rule.run_base(mutator_, {quads_, count}, plan_.base_generations(task.batch.pace), results,
-                        workspace_);
-    report(task.share);
-}
+// ---- What the collector goes by
 
-// ---- The cache
-
-void Worker::find_holders(const Batch& batch, size_t count, Id* holders) {
-    const Id key = plan_.key(batch.level, batch.pace);
-    for (size_t i = 0; i < count; ++i) {
-        quads_[i] = batch.nodes[i] == kEmpty ? Quad{} : Quad{batch.nodes[i], key, kHolder, kEmpty};
-    }
-    mutator_.join_all({quads_, count}, holders);
-}
-
-// Takes the cached results of the waiting members, and claims those that nobody is computing.
-size_t Worker::look_up(const Batch& batch) {
-    Frame& frame = frames_[batch.level];
-    const Tag tag = plan_.tag(batch.pace);
-    const Slot claim = plan_.claim();
+void Worker::note_uses(std::span<const Id> squares) {
     const unsigned now = mutator_.store.clock();
-    Node* const nodes = &mutator_.node(kEmpty);
-    size_t claimed = 0, hits = 0;
-    frame.waiting.keep_if([&, holders = batch.holders, results = batch.results](size_t member) {
-        Node& holder = nodes[holders[member]];
-        Slot slot = holder.slot.load(std::memory_order_acquire);
-        if (tag_of(slot) == tag) {
-            results[member] = result_of(slot);
-            if (const Usage usage(usage_of(slot)); usage.age(now) > 0) {
-                holder.slot.store(make_slot(tag, usage.used_at(now), result_of(slot)),
-                                  std::memory_order_release);
-            }
-            ++hits;
-            return false;
-        }
-        if (slot == claim || !holder.slot.compare_exchange_strong(slot, claim)) return true;
-        frame.claimed[claimed++] = uint16_t(member);
-        return false;
-    });
-    hits_ += hits;
-    misses_ += claimed;
-    return claimed;
+    for (Id id : squares) {
+        std::atomic<Usage>& stored = mutator_.store.arena.usage(id);
+        const Usage usage = stored.load(std::memory_order_relaxed);
+        if (usage.age(now) > 0) stored.store(usage.used_at(now), std::memory_order_relaxed);
+    }
 }
 
-void Worker::publish(const Task& task, const Id* results) {
-    const Tag tag = plan_.tag(task.batch.pace);
-    const Usage usage = Usage::fresh(task.batch.level, mutator_.store.clock());
-    for (const uint16_t member : task.members) {
-        Node& holder = mutator_.node(task.batch.holders[member]);
-        task.batch.results[member] = *results;
-        holder.slot.store(make_slot(tag, usage, *results++), std::memory_order_release);
+// A result can only be found again while its window's quarters live, so they share its cost.
+void Worker::note_cost(const Task& task, unsigned cost) {
+    if (cost < kKeyCost) return;
+    const unsigned now = mutator_.store.clock();
+    const auto note = [&](Id id) {
+        std::atomic<Usage>& stored = mutator_.store.arena.usage(id);
+        const Usage usage = stored.load(std::memory_order_relaxed);
+        if (usage.cost() < cost) stored.store(usage.costing(cost, now), std::memory_order_relaxed);
+    };
+    for (size_t i = 0; i < task.windows.size(); ++i) {
+        note(task.results[i]);
+        for (Id quarter : task.windows[i].ids()) note(quarter);
     }
 }
 
 // ---- Threads
 
-// Computes the claimed members in even groups, all but the first of which other threads may steal.
-void Worker::share_out(const Batch& batch, size_t claimed, double share) {
-    if (seat_ == 0 && misses_ >= next_hire_) {
-        next_hire_ = misses_ + kMissesPerHire;
-        jump_.crew.hire();
-    }
-    Frame& frame = frames_[batch.level];
-    const bool base = batch.level == jump_.rule.base_level;
-    size_t groups = base ? 1 : (claimed + kMaxGroup - 1) / kMaxGroup;
-    if (groups == 1 && claimed >= (base ? 2 * kMinSharedBaseCases : 2) &&
-        jump_.crew.wants_tasks()) {
-        groups = 2;
-    }
-    if (groups == 1) return compute({batch, {frame.claimed, claimed}, share, nullptr});
+// Gathers the claimed windows of a batch, computes them, and scatters their results.
+inline void Worker::compute_claimed(Task batch, const Subset& claimed, size_t count) {
+    Scratch scratch(mutator_);
+    Quad* const windows = scratch.take<Quad>(count);
+    Id* const results = scratch.take<Id>(count);
+    size_t next = 0;
+    claimed.for_each(batch.windows.size(), [&](size_t i) {
+        results[next] = kEmpty;
+        windows[next++] = batch.windows[i];
+    });
+    misses_ += count;
+    if (misses_ - reviewed_misses_ >= kMissesPerReview) review();
 
-    const auto group = [&](size_t index) {
-        const size_t first = claimed * index / groups, last = claimed * (index + 1) / groups;
-        return Task{batch,
-                    {frame.claimed + first, last - first},
-                    share / double(groups),
-                    &frame.unfinished};
-    };
-    frame.unfinished.store(int(groups) - 1, std::memory_order_relaxed);
-    for (size_t index = groups - 1; index > 0; --index) jump_.crew.offer(seat_, group(index));
-    compute(group(0));
-    Crew::Idleness idleness(jump_.crew, mutator_);
-    while (frame.unfinished.load(std::memory_order_acquire) > 0)
-        help_or_wait(batch.level, idleness);
+    const Task task{batch.level, batch.pace, {windows, count}, results, batch.share, nullptr};
+    count < std::min(kMinShared, kMinSharedBase) ? compute(task) : share_out(task);
+    next = 0;
+    claimed.for_each(batch.windows.size(), [&](size_t i) { batch.results[i] = results[next++]; });
 }
 
-void Worker::help_or_wait(int max_level, Crew::Idleness& idleness) {
-    const std::optional<Task> task = jump_.crew.take(seat_, max_level);
-    if (!task) return idleness.wait();
-    idleness.end();
+// Computes a task in even parts, all but the first of which other threads may steal.
+void Worker::share_out(const Task& task) {
+    const size_t count = task.windows.size();
+    const bool base = task.level == jump_.rule.base_level;
+    size_t parts = (count + kMaxGroup - 1) / kMaxGroup;
+    if (parts == 1 && count >= (base ? kMinSharedBase : kMinShared) && jump_.pool.wants_tasks())
+        parts = 2;
+    if (parts == 1) return compute(task);
+
+    // The count lies in scratch, which outlives this frame if the jump fails. It is a reserved id.
+    Scratch scratch(mutator_);
+    auto* const unfinished = new (scratch.take<Id>(1)) std::atomic<Id>(Id(parts - 1));
+    const auto part = [&](size_t index) {
+        const size_t first = count * index / parts, last = count * (index + 1) / parts;
+        return Task{task.level,
+                    task.pace,
+                    task.windows.subspan(first, last - first),
+                    task.results + first,
+                    task.share / double(parts),
+                    unfinished};
+    };
+    for (size_t index = parts - 1; index > 0; --index) jump_.pool.offer(index_, part(index));
+    compute(part(0));
+    WorkerPool::Backoff backoff(jump_.pool, mutator_);
+    while (unfinished->load(std::memory_order_acquire) > 0) help_or_wait(task.level, backoff);
+}
+
+void Worker::help_or_wait(int max_level, WorkerPool::Backoff& backoff) {
+    const std::optional<Task> task = jump_.pool.take(index_, max_level);
+    if (!task) return backoff.wait();
+    backoff.end();
     compute(*task);
     task->unfinished->fetch_sub(1, std::memory_order_release);
 }
 
-void Worker::help_until_dismissed() {
-    Crew::Idleness idleness(jump_.crew, mutator_, Crew::Idleness::kHasNoTask);
-    while (!jump_.crew.dismissed()) help_or_wait(jump_.top_level, idleness);
+void Worker::run_tasks_until_stopped() {
+    WorkerPool::Backoff backoff(jump_.pool, mutator_, WorkerPool::Backoff::kHasNoTask);
+    while (!jump_.pool.stopped()) help_or_wait(jump_.top_level, backoff);
+}
+
+// ---- Housekeeping
+
+// What is too slow to do for each batch.
+[[gnu::noinline]] void Worker::review() {
+    Store& store = mutator_.store;
+    const uint64_t misses = misses_ - std::exchange(reviewed_misses_, misses_);
+    if (!store.count_overflow(std::exchange(overflowed_, 0))) mutator_.make_room(std::nullopt);
+    if (store.should_become_main(plan_.full_key(), misses)) {
+        mutator_.run(cache_.change_main_rule(plan_.full_key()));
+    }
+    jump_.rework.review(mutator_, misses);
+
+    // A new thread may come to need as much as this one has, and threads get a fifth of the budget.
+    if (index_ == 0 && misses >= kMissesPerReview && ++reviews_ % kReviewsPerSpawn == 0 &&
+        (jump_.pool.size() + 1) * mutator_.charged_bytes() <= store.budget() / 5) {
+        jump_.pool.spawn();
+    }
 }
 
 void Worker::report(double share) {
     unreported_ += share;
-    if (unreported_ >= kProgressStep)
-        jump_.call.fraction_done.fetch_add(std::exchange(unreported_, 0));
+    if (unreported_ < kProgressStep) return;
+    double done = jump_.call.fraction_done.load();
+    while (!jump_.call.fraction_done.compare_exchange_weak(done, done + unreported_)) {
+    }
+    unreported_ = 0;
 }
 
-Worker::Worker(Jump& jump, Mutator& mutator, int seat)
-    : jump_(jump),
-      plan_(jump.plan),
-      mutator_(mutator),
-      seat_(seat),
-      frames_(
-          (jump.frames[seat] = std::make_unique_for_overwrite<Frame[]>(jump.top_level + 1)).get()) {
-    mutator.reserve_scratch(kScratchPerLevel * jump.top_level);
+Worker::Worker(Jump& jump, Mutator& mutator, int index)
+    : jump_(jump), plan_(jump.plan), mutator_(mutator), cache_(mutator.store.cache), index_(index) {
+    mutator.charge(kWorkerBytes + kStackBytesPerLevel * jump.top_level);
 }
 
 Worker::~Worker() {
-    mutator_.store.cache_hits += hits_;
+    mutator_.store.cache_hits += lookups_ - std::min(lookups_, misses_);
     mutator_.store.cache_misses += misses_;
 }
 
 // Runs one thread's part. A failure is recorded before this thread lets a collection start, so the
 // others stop before they could read the scratch that it no longer roots.
 template <class Part>
-void work_on(Jump& jump, Mutator& mutator, int seat, Part part) {
+void work_on(Jump& jump, Mutator& mutator, int index, Part part) {
     try {
-        part(*std::make_unique<Worker>(jump, mutator, seat));
+        Worker worker(jump, mutator, index);
+        part(worker);
     } catch (...) {
         jump.call.fail(std::current_exception());
     }
 }
 
-void help(Jump& jump, int seat) {
+void run_spawned_worker(Jump& jump, int index) {
     try {
-        jump.helpers[seat] = std::make_unique<Mutator>(jump.call);
+        jump.mutators[index] = std::make_unique<Mutator>(jump.call);
     } catch (...) {
         return;  // the call has failed already, or can do without this thread
     }
-    work_on(jump, *jump.helpers[seat], seat, [](Worker& worker) { worker.help_until_dismissed(); });
-    jump.helpers[seat]->leave();
+    work_on(jump, *jump.mutators[index], index,
+            [](Worker& worker) { worker.run_tasks_until_stopped(); });
+    jump.mutators[index]->leave();
+}
+
+// A number that no claim in the cache has. When they run out, a collection clears all claims.
+Cached new_claim(Mutator& mutator) {
+    static std::atomic<uint64_t> jumps{0};
+    const uint64_t jump = jumps++;
+    if (jump > 0 && jump % (kLastClaim - 1) == 0) {
+        while (!mutator.run(mutator.store.collect_all())) {
+        }
+    }
+    return Cached(jump % (kLastClaim - 1) + 1);
 }
 
 // ---- The whole plane
 
 Square pad(Mutator& mutator, Square square) {
     const Quad quad = mutator.quad(square.id);
-    return {mutator.join({mutator.join({kEmpty, kEmpty, kEmpty, quad.nw}),
-                          mutator.join({kEmpty, kEmpty, quad.ne, kEmpty}),
-                          mutator.join({kEmpty, quad.sw, kEmpty, kEmpty}),
-                          mutator.join({quad.se, kEmpty, kEmpty, kEmpty})}),
+    const Quad corners[4] = {{kEmpty, kEmpty, kEmpty, quad.nw},
+                             {kEmpty, kEmpty, quad.ne, kEmpty},
+                             {kEmpty, quad.sw, kEmpty, kEmpty},
+                             {quad.se, kEmpty, kEmpty, kEmpty}};
+    return {mutator.join({mutator.join(corners[0]), mutator.join(corners[1]),
+                          mutator.join(corners[2]), mutator.join(corners[3])}),
             square.level + 1};
 }
 
@@ -375,7 +467,7 @@ Square trim(Mutator& mutator, Quad quad, int level) {
 }  // namespace
 
 // With the cells in the central quarter of the top square, and at most an eighth of its side to
-// travel at one cell a generation, they stay inside its result.
+// travel at the speed of light, they stay inside its result.
 int levels_to_advance(Square square, const Rule& rule, BigNumber generations) {
     const int slowness = rule.base_level - rule.base_step_log2;
     return std::max(
@@ -387,22 +479,25 @@ Square advance(Mutator& mutator, Square square, const Rule& rule, BigNumber gene
     const int level = levels_to_advance(square, rule, generations);
     while (square.level < level) square = pad(mutator, square);
     Jump jump{mutator.call,
-              Plan(mutator, rule, generations, level),
               rule,
-              current_kernel(),
+              Plan(mutator, rule, generations, level),
               level,
-              std::vector<std::unique_ptr<Frame[]>>(threads),
+              new_claim(mutator),
               std::vector<std::unique_ptr<Mutator>>(threads),
-              Crew(threads, level, [&](int seat) { help(jump, seat); })};
-    const Scratch result(mutator, 1);
+              {},
+              WorkerPool(threads, level, [&](int index) { run_spawned_worker(jump, index); })};
+    const Scratch scratch(mutator, 4);
+    const Quad top[4] = {mutator.quad(square.id)};
+    Id* const result = scratch.data();
     work_on(jump, mutator, 0, [&](Worker& worker) {
-        worker.advance(level, Pace::partial, {&square.id, 1}, result.data(), 1);
+        worker.advance(level, Pace::partial, {top, 1}, result, 1);
+        worker.review();
     });
-    // Outside, since a helper may be waiting for a chore that waits for this thread.
+    // Outside, since a worker may be waiting for maintenance that waits for this thread.
     mutator.leave();
-    jump.crew.dismiss();
+    jump.pool.stop();
     mutator.enter();
-    return trim(mutator, mutator.quad(*result.data()), level - 1);
+    return trim(mutator, mutator.quad(*result), level - 1);
 }
 
 }  // namespace hashlife

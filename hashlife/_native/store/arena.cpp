@@ -1,134 +1,77 @@
 #include "store/arena.hpp"
 
 #include <algorithm>
-#include <new>
 
 namespace hashlife {
-namespace {
 
-static_assert(kReservedIds == Arena::kBlockUnits);
+Pages& Pool::add_array(size_t block_bytes, Pages::Use use) {
+    block_bytes_ += block_bytes;
+    Pages& pages = arrays_.emplace_back(block_bytes, max_blocks, use).pages;
+    pages.resize(block_bytes);
+    return pages;
+}
 
-// The ids that a block has, by kind.
-constexpr uint64_t kAll = ~uint64_t(0);
-constexpr uint64_t kSquareBits[2][Arena::kBlockWords] = {{kAll, kAll, kAll, kAll},
-                                                         {kAll >> (64 - Arena::kBlockLeaves)}};
-
-// Addresses for all 2^32 ids or, where address space is limited, a third of what is left. With the
-// index, that leaves half for the rest of the process.
-Pages reserve_addresses() {
-    for (size_t bytes = sizeof(Node) << 32;; bytes = bytes / 4 * 3) {
-        try {
-            {
-                Pages thrice(3 * bytes, Pages::kDense);
-            }
-            return Pages(bytes, Pages::kDense);
-        } catch (const std::bad_alloc&) {
-            if (bytes < 1 << 20) throw;
-        }
+size_t Pool::take_block(Id* ids) {
+    const size_t stop = std::max(limit_, survivors_end_);
+    for (size_t block; cursor_.load() < stop && (block = cursor_++) < stop;) {
+        const uint64_t free = free_in(block);
+        if (!free) continue;
+        if (!std::exchange(taken[block], ~uint64_t(0))) ++blocks_in_use_;
+        Id* end = ids;
+        for_each_bit(free, [&](size_t bit) { *end++ = id_of(kind, block * 64 + bit); });
+        return size_t(end - ids);
     }
+    return 0;
 }
 
-}  // namespace
-
-Arena::Arena()
-    : pages_(reserve_addresses()), populations_(max_blocks() * kBlockUnits * 4, Pages::kSparse) {
-    resize(1);
-}
-
-size_t Arena::BlockQueue::take() {
-    if (empty()) return 0;
-    const size_t place = next++;
-    return place < blocks.size() ? blocks[place] : 0;
-}
-
-bool Arena::take_block(Kind kind, std::vector<Id>& ids) {
-    ids.reserve(ids.size() + kBlockUnits);
-    size_t block = with_room_[kind].take();
-    if (!block) block = with_room_[kUnused].take();
-    if (!block) block = next_fresh_++;
-    if (block >= blocks()) return false;
-    kinds_[block] = kind;
-    for (size_t word = (block + 1) * kBlockWords; word-- > block * kBlockWords;) {
-        for (uint64_t free = kSquareBits[kind][word % kBlockWords] & ~allocated_[word]; free;) {
-            const int place = 63 - std::countl_zero(free);
-            ids.push_back(Id(word * 64 + place));
-            free ^= uint64_t(1) << place;
-        }
-        allocated_[word] = kSquareBits[kind][word % kBlockWords];
-    }
-    return true;
-}
-
-size_t Arena::squares_in(size_t block) const {
+size_t Pool::free_ids(size_t enough) const {
     size_t count = 0;
-    for (size_t word = 0; word < kBlockWords; ++word) {
-        count += std::popcount(allocated_[block * kBlockWords + word]);
+    for (size_t block = cursor_; block < std::max(limit_, survivors_end_); ++block) {
+        if ((count += std::popcount(free_in(block))) >= enough) break;
     }
     return count;
 }
 
-size_t Arena::bytes_in_use() const {
-    size_t bytes = 0;
-    for (size_t block = 1; block < blocks_touched(); ++block) bytes += bytes_in(block);
-    return bytes;
-}
+void Pool::set_capacity(size_t blocks, bool whole_huge_pages) {
+    const size_t old_end = end(), cursor = std::min(cursor_.load(), old_end);
+    // The new limit takes in as many empty blocks as there is room for.
+    size_t limit = cursor, spare = std::max(blocks, blocks_in_use()) - blocks_in_use();
+    for (; limit < old_end && spare > 0; ++limit) spare -= !taken[limit];
+    limit = std::min(limit + spare, max_blocks);
 
-size_t Arena::bytes_free_for(Kind kind) const {
-    size_t bytes = (blocks() - blocks_touched()) * kBlockBytes;
-    for (const BlockQueue* queue : {&with_room_[kind], &with_room_[kUnused]}) {
-        for (size_t place = queue->next; place < queue->blocks.size(); ++place) {
-            bytes += kBlockBytes - bytes_in(queue->blocks[place]);
+    for (Array& array : arrays_) {
+        const size_t needed = std::max(limit, old_end) * array.block_bytes;
+        const bool huge = whole_huge_pages && array.use == Pages::kDense;
+        const size_t bytes = huge ? round_up(needed, kHugePageBytes) : needed;
+        array.pages.resize(needed > array.pages.size() ? bytes
+                                                       : std::min(bytes, array.pages.size()));
+    }
+    // Give back the memory of the empty blocks past the limit, between those that are stranded.
+    for (size_t block = limit, first = limit; block < old_end; ++block) {
+        if (!taken[block]) continue;
+        for (Array& array : arrays_) {
+            if (array.use == Pages::kSparse || first == block) continue;
+            array.pages.clear(first * array.block_bytes, (block - first) * array.block_bytes);
         }
-    }
-    return bytes;
-}
-
-void Arena::resize(size_t blocks) {
-    next_fresh_ = std::max<size_t>(blocks_touched(), 1);
-    blocks = std::max<size_t>(blocks, next_fresh_);
-    pages_.resize(blocks * kBlockBytes);
-    populations_.resize(blocks * kBlockUnits * 4);
-    for (BlockQueue& queue : with_room_) queue.blocks.reserve(blocks);  // so that sweep can't fail
-    allocated_.resize(blocks * kBlockWords);
-    marked_.resize(blocks * kBlockWords);
-    kinds_.resize(blocks, kUnused);
-}
-
-void Arena::clear_marks() {
-    std::fill(marked_.begin(), marked_.end(), 0);
-    std::fill_n(marked_.begin(), kBlockWords, ~uint64_t(0));
-}
-
-size_t Arena::sweep(size_t keep_blocks) {
-    std::copy(marked_.begin(), marked_.end(), allocated_.begin());
-    for (BlockQueue& queue : with_room_) {
-        queue.blocks.clear();
-        queue.next = 0;
-    }
-    const size_t touched = blocks_touched();
-    size_t squares = 0, end = std::min(keep_blocks, blocks());
-    for (size_t block = 1; block < touched; ++block) {
-        const size_t count = squares_in(block);
-        squares += count;
-        if (count == 0) kinds_[block] = kUnused;
-        if (count > 0) end = std::max(end, block + 1);
-        const bool full = count * bytes_of(kinds_[block]) == kBlockBytes;
-        // Blocks past the limit take nothing new, so that they can empty.
-        if (!full && block < keep_blocks) {
-            with_room_[kinds_[block]].blocks.push_back(uint32_t(block));
-        }
-    }
-    blocks_discarded_ = 0;
-    for (size_t block = keep_blocks, first = keep_blocks; block < end; ++block) {
-        if (kinds_[block] == kUnused) continue;
-        pages_.discard(first * kBlockBytes, (block - first) * kBlockBytes);
-        blocks_discarded_ += block - first;
         first = block + 1;
     }
-    next_fresh_ = std::min(touched, end);
-    populations_.clear();
-    resize(end);
-    return squares;
+    cursor_ = cursor, limit_ = limit, capacity_ = std::max(blocks, blocks_in_use());
 }
+
+void Pool::restart() {
+    size_t in_use = 1, last = 0;
+    for (size_t block = 1, old_end = end(); block < old_end; ++block) {
+        if (taken[block]) ++in_use, last = block;
+    }
+    blocks_in_use_ = in_use, survivors_end_ = last + 1, cursor_ = 1;
+}
+
+Arena::Arena(size_t max_blocks)
+    : node_pool_(kNodes, max_blocks),
+      leaf_pool_(kLeaves, max_blocks),
+      nodes_(node_pool_.add_array(kBlockSize * sizeof(Node), Pages::kDense).data<Node>()),
+      leaves_(leaf_pool_.add_array(kBlockSize * sizeof(Leaf), Pages::kDense).data<Leaf>()),
+      slots_(node_pool_.add_array(kBlockSize * sizeof(Slots), Pages::kDense).data<Slots>()),
+      populations_(node_pool_.add_array(kBlockSize * sizeof(uint32_t), Pages::kSparse)) {}
 
 }  // namespace hashlife

@@ -1,107 +1,132 @@
 // The memory of nodes and leaves.
 //
-// The arena is cut into blocks, each of 256 nodes or of 48 leaves. An id is the number of its block
-// times 256, plus its place there. A thread takes all the free ids of a block at once, with no
-// lock. Everything but `take_block` and reading belongs to chores.
+// Each kind has a pool: some parallel arrays, indexed by a square's number. A pool hands out its
+// free numbers in rising order, a block of 64 at a time and with no lock. The collector slides the
+// survivors down. So a greater id usually means a younger square, which the result cache relies on
+// for its speed. Everything but `take_block` and reading belongs to maintenance.
 #pragma once
 
-#include <bit>
-#include <vector>
+#include <list>
+#include <utility>
 
-#include "platform/platform.hpp"
-#include "store/node.hpp"
+#include "platform/pages.hpp"
+#include "store/usage.hpp"
 
 namespace hashlife {
 
-enum Kind : uint8_t { kNodes, kLeaves, kUnused };
+constexpr size_t kBlockSize = 64;  // the squares that one word of a bitmap covers
+static_assert(kReservedIds == kBlockSize);
 
-inline size_t bytes_of(Kind kind) { return kind == kLeaves ? sizeof(Leaf) : sizeof(Node); }
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_bit(uint64_t bits, Visit visit) {
+    for (; bits; bits &= bits - 1) visit(size_t(std::countr_zero(bits)));
+}
 
-class Arena {
+class Pool {
 public:
-    static constexpr size_t kBlockUnits = 256, kBlockWords = kBlockUnits / 64;
-    static constexpr size_t kBlockBytes = kBlockUnits * sizeof(Node);
-    static constexpr size_t kBlockLeaves = kBlockBytes / sizeof(Leaf);
-    // With its populations, its two bitmaps and its places in the queues.
-    static constexpr size_t kBlockCost = kBlockBytes + kBlockUnits * 4 + kBlockUnits / 4 + 8;
+    Pool(Kind kind, size_t max_blocks) : kind(kind), max_blocks(max_blocks) {}
 
-    Arena();
+    // Adds an array with `block_bytes` for each block, and returns its memory, which never moves.
+    Pages& add_array(size_t block_bytes, Pages::Use use);
 
-    static Leaf* leaf_among(Node* nodes, Id id) {
-        return reinterpret_cast<Leaf*>(nodes + id / kBlockUnits * kBlockUnits) + id % kBlockUnits;
-    }
+    const Kind kind;
+    const size_t max_blocks;
 
-    Node* nodes() const { return reinterpret_cast<Node*>(pages_.data()); }
-    Node& node(Id id) const { return nodes()[id]; }
-    const Leaf& leaf(Id id) const { return *leaf_among(nodes(), id); }
+private:
+    struct Array {
+        Array(size_t block_bytes, size_t max_blocks, Pages::Use use)
+            : block_bytes(block_bytes), use(use), pages(block_bytes * max_blocks, use) {}
+        const size_t block_bytes;
+        const Pages::Use use;
+        Pages pages;
+    };
 
-    // Room to cache a node's population, 0 after each sweep. Few nodes are ever counted, so it lies
-    // apart from them, in memory that is otherwise never touched.
-    std::atomic<uint32_t>& population(Id id) const {
-        return reinterpret_cast<std::atomic<uint32_t>*>(populations_.data())[id];
-    }
+    std::list<Array> arrays_;
+    size_t block_bytes_ = 0;
+    Pages& notes_ = add_array(kBlockSize * sizeof(Id), Pages::kSparse);
 
-    Kind kind_of(Id id) const { return kinds_[id / kBlockUnits]; }
+public:
+    // Bitmaps, with a word for each block.
+    uint64_t* const taken = add_array(8, Pages::kSparse).data<uint64_t>();
+    std::atomic<uint64_t>* const marked =
+        add_array(8, Pages::kSparse).data<std::atomic<uint64_t>>();
+    uint64_t* const pinned = add_array(8, Pages::kSparse).data<uint64_t>();
 
-    // Appends the free ids of one block, highest first. False when no block is left.
-    bool take_block(Kind kind, std::vector<Id>& ids);
-    void give_back(Id id) { allocated_[id / 64] &= ~(uint64_t(1) << id % 64); }
+    std::atomic<Usage>* const usage =
+        add_array(kBlockSize * sizeof(Usage), Pages::kSparse).data<std::atomic<Usage>>();
+    // A spare word for each square. The collector puts the new ids here, and then clears it.
+    std::atomic<Id>* const notes = notes_.data<std::atomic<Id>>();
+    void clear_notes() { notes_.clear(); }
 
-    size_t blocks() const { return kinds_.size(); }
-    size_t max_blocks() const { return pages_.reserved() / kBlockBytes; }
-    size_t blocks_touched() const { return std::min(next_fresh_.load(), blocks()); }
-    size_t blocks_resident() const { return blocks_touched() - blocks_discarded_; }
-    size_t bytes_in_use() const;
-    // What `take_block` can still hand out.
-    size_t bytes_free_for(Kind kind) const;
-    // Never drops a block that has been touched: only `sweep` does.
-    void resize(size_t blocks);
+    // Writes the free ids of the next block that has any, and returns how many. 0 if there is none.
+    size_t take_block(Id* ids);
+    void give_back(Id id) { taken[number_of(id) / 64] &= ~(uint64_t(1) << id % 64); }
 
-    void clear_marks();
-    bool is_marked(Id id) { return mark_word(id).load(std::memory_order_relaxed) >> id % 64 & 1; }
-
-    // True for the one thread that was first to mark it.
-    bool mark(Id id) {
-        const uint64_t bit = uint64_t(1) << id % 64;
-        return !is_marked(id) && !(mark_word(id).fetch_or(bit, std::memory_order_relaxed) & bit);
-    }
-
+    // Visits the squares in a range of blocks. Block 0 holds the reserved ids, and is left out.
     template <class Visit>
-    void for_each(Kind kind, size_t block, Visit visit) {
-        if (kinds_[block] != kind) return;
-        for (size_t word = block * kBlockWords; word < (block + 1) * kBlockWords; ++word) {
-            for (uint64_t bits = allocated_[word]; bits; bits &= bits - 1) {
-                visit(Id(word * 64 + std::countr_zero(bits)));
-            }
+    void for_each(size_t first, size_t last, Visit visit) const {
+        for (size_t block = std::max<size_t>(first, 1); block < last; ++block) {
+            for_each_bit(taken[block], [&](size_t bit) { visit(id_of(kind, block * 64 + bit)); });
         }
     }
 
-    // Frees whatever is not marked, and the memory of unused blocks beyond the first `keep_blocks`.
-    // Returns how many squares are left.
-    size_t sweep(size_t keep_blocks);
+    size_t block_bytes() const { return block_bytes_; }
+    // No square lies at or past this block.
+    size_t end() const { return std::max(survivors_end_, std::min(cursor_.load(), limit_)); }
+    // The blocks that hold a square, or have been handed out.
+    size_t blocks_in_use() const { return blocks_in_use_; }
+    size_t capacity() const { return capacity_; }
+    // How many more ids `take_block` can hand out, counting no further than `enough`.
+    size_t free_ids(size_t enough) const;
+
+    // Lets it use so many blocks, or those that it uses now if that is more. A refusal of memory
+    // changes nothing, and never happens when it shrinks. Huge pages are quicker, but may
+    // overshoot.
+    void set_capacity(size_t blocks, bool whole_huge_pages);
+    // Starts again from the lowest free id, after the collector has rewritten `taken`.
+    void restart();
 
 private:
-    struct BlockQueue {
-        std::vector<uint32_t> blocks;
-        std::atomic<size_t> next{0};
-
-        bool empty() const { return next.load() >= blocks.size(); }
-        size_t take();  // 0 when empty
-    };
-
-    size_t squares_in(size_t block) const;
-    size_t bytes_in(size_t block) const { return squares_in(block) * bytes_of(kinds_[block]); }
-
-    std::atomic<uint64_t>& mark_word(Id id) {
-        return reinterpret_cast<std::atomic<uint64_t>&>(marked_[id / 64]);
+    uint64_t free_in(size_t block) const {
+        return block < limit_ || taken[block] ? ~taken[block] : 0;
     }
 
-    Pages pages_, populations_;
-    std::vector<Kind> kinds_;
-    std::vector<uint64_t> allocated_, marked_;  // a bit for each id
-    BlockQueue with_room_[3];                   // by kind
-    size_t blocks_discarded_ = 0;
-    std::atomic<size_t> next_fresh_{1};  // block 0 holds the reserved ids, all zeros
+    size_t capacity_ = 1;
+    // Empty blocks are opened only below `limit_`. Pinned survivors may be stranded above it.
+    size_t limit_ = 1, survivors_end_ = 1;
+    std::atomic<size_t> cursor_{1}, blocks_in_use_{1};
+};
+
+class Arena {
+public:
+    explicit Arena(size_t max_blocks);
+
+    // An upper bound on the addresses that an arena takes, for each block of `max_blocks`.
+    static constexpr size_t kAddressesPerBlock = kBlockSize * 232;
+
+    Pool& pool(Kind kind) { return kind == kNodes ? node_pool_ : leaf_pool_; }
+    const Pool& pool(Kind kind) const { return kind == kNodes ? node_pool_ : leaf_pool_; }
+
+    Node& node(Id id) const { return nodes_[id]; }
+    Leaf& leaf(Id id) const { return leaves_[number_of(id)]; }
+    // The slots of a free id are all zeros, so a node that is never stepped never touches its own.
+    Slots& slots(Id id) const { return slots_[id]; }
+    std::atomic<Usage>& usage(Id id) const { return pool(kind_of(id)).usage[number_of(id)]; }
+    std::atomic<Id>& note(Id id) const { return pool(kind_of(id)).notes[number_of(id)]; }
+
+    // Room to cache a node's population, 0 after each collection. Few nodes are ever counted, so it
+    // lies apart from them, in memory that is otherwise never touched.
+    std::atomic<uint32_t>& population(Id id) const {
+        return populations_.data<std::atomic<uint32_t>>()[id];
+    }
+    void clear_populations() { populations_.clear(); }
+
+private:
+    Pool node_pool_, leaf_pool_;
+    Node* const nodes_;
+    Leaf* const leaves_;
+    Slots* const slots_;
+    Pages& populations_;
 };
 
 }  // namespace hashlife

@@ -14,14 +14,16 @@ struct Cancelled {};
 
 class Call {
 public:
-    // Hears the fraction done, on the calling thread, and returns whether to go on. It runs outside
-    // the World, so it may block, or call into the core again.
-    using Hook = std::function<bool(double)>;
+    // Runs now and then on the calling thread, and returns whether to go on. The thread has left
+    // the store meanwhile, so the hook may block, or call into the core again.
+    using Hook = std::function<bool(Call&)>;
     static constexpr std::chrono::milliseconds kPollInterval{25};
 
     explicit Call(Hook hook = {}) : hook_(std::move(hook)) {}
 
     std::atomic<double> fraction_done{0};
+    // Set to a memory budget that should do, if the call is crawling for want of memory.
+    std::atomic<size_t> budget_needed{0};
 
     bool hook_is_due() {
         if (!hook_ || std::this_thread::get_id() != caller_ || failed()) return false;
@@ -31,7 +33,7 @@ public:
     }
 
     void run_hook() {
-        if (!hook_(fraction_done.load())) fail(std::make_exception_ptr(Cancelled{}));
+        if (!hook_(*this)) fail(std::make_exception_ptr(Cancelled{}));
         next_poll_ = std::chrono::steady_clock::now() + kPollInterval;
     }
 

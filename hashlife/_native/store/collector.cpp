@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
+#include <cstring>
 
 namespace hashlife {
 namespace {
 
-constexpr size_t kBlocksPerPiece = 32, kRootsPerPiece = 256;
-constexpr size_t kEnoughRoots = 1 << 16;  // for threads to share, in pieces that are each quick
+constexpr size_t kBlocksPerPiece = 128, kRootsPerPiece = 256;
+constexpr size_t kEnoughRoots = 1 << 14;  // for threads to share, in pieces that are each quick
 constexpr size_t kSampledBlocks = 256;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
-constexpr int kRanksPerDoubling = 16, kRanksPerLevel = 2, kRanks = 320;
+constexpr int kRanksPerDoubling = 16, kRanks = 1024;
+int knob(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
+const int kRanksPerCost = knob("KC", 8), kUseWeight = knob("KU", 8);
 
 const auto kLogarithms = [] {
     std::array<uint8_t, Usage::kMaxAge + 3> logarithms{};
@@ -24,122 +26,217 @@ const auto kLogarithms = [] {
 
 }  // namespace
 
-// Lower ranks are kept first. A rank is the logarithm of (age + 2) / (uses + 1)^2, a little less
-// for higher results. Over the suite in a quarter of its memory, going by age alone recomputed
-// three times as much; weighing uses more or less, or preferring low results, was worse too.
-int Collector::rank_of(Slot slot) const {
-    const Usage usage(usage_of(slot));
-    return kRanks / 2 + kLogarithms[usage.age(now_) + 2] - 2 * kLogarithms[usage.uses() + 1] -
-           kRanksPerLevel * int(usage.height());
+Collector::Collector(Arena& arena, ResultCache& cache, unsigned now, size_t index_bytes)
+    : arena_(arena), cache_(cache), now_(now) {
+    for (const Kind kind : kKinds) {
+        square_bytes_[kind] = arena.pool(kind).block_bytes() / kBlockSize + index_bytes;
+    }
 }
 
-// Returns the bytes newly marked. It loops over a stack, as any thread may be asked to run it.
-size_t Collector::mark_tree(Id root) {
-    if (!arena_.mark(root)) return 0;
-    if (arena_.kind_of(root) == kLeaves) return sizeof(Leaf);
-    // At most three siblings wait at each level.
-    static thread_local const auto waiting = std::make_unique_for_overwrite<Id[]>(4 * kMaxLevel);
-    Id* const stack = waiting.get();
-    size_t bytes = 0, depth = 0;
-    for (stack[depth++] = root; depth > 0; bytes += sizeof(Node)) {
-        for (Id child : arena_.node(stack[--depth]).quad.ids()) {
-            if (!arena_.mark(child)) continue;
-            if (arena_.kind_of(child) == kLeaves) {
-                bytes += sizeof(Leaf);
-            } else {
-                prefetch_whole(arena_.node(child));
-                stack[depth++] = child;
-            }
-        }
+// ---- Marking
+
+// Lower ranks are kept first.
+int Collector::rank_of(Id id) const {
+    const Usage usage = arena_.usage(id).load(kRelaxed);
+    return 800 + kLogarithms[usage.age(now_) + 2] - kUseWeight * kLogarithms[usage.uses() + 1] / 4 -
+           kRanksPerCost * int(usage.cost());
+}
+
+bool Collector::is_marked(Id id) const {
+    return arena_.pool(kind_of(id)).marked[number_of(id) / 64].load(kRelaxed) >> id % 64 & 1;
+}
+
+// True for the one thread that was first to mark it.
+bool Collector::try_mark(Id id) {
+    const uint64_t bit = uint64_t(1) << id % 64;
+    std::atomic<uint64_t>& word = arena_.pool(kind_of(id)).marked[number_of(id) / 64];
+    return !(word.load(kRelaxed) & bit) && !(word.fetch_or(bit, kRelaxed) & bit);
+}
+
+// Returns the bytes newly marked. It does not recurse, as a thread with a small stack may run it.
+size_t Collector::mark_tree(Id root, std::vector<Id>& stack) {
+    size_t bytes = 0;
+    const auto visit = [&](Id id) {
+        if (!try_mark(id)) return;
+        bytes += square_bytes_[kind_of(id)];
+        if (kind_of(id) == kLeaves) return;
+        prefetch(&arena_.node(id));
+        stack.push_back(id);
+    };
+    for (visit(root); !stack.empty();) {
+        const Quad quad = arena_.node(stack.back()).quad;
+        stack.pop_back();
+        for (Id child : quad.ids()) visit(child);
     }
     return bytes;
 }
 
-// A phase that visits every node. `visit` returns the bytes that it marked.
-template <class Visit>
-Phase Collector::over_nodes(Visit visit) {
-    return in_pieces(
-        arena_.blocks_touched(), kBlocksPerPiece, [=, this](size_t first, size_t last) {
-            size_t bytes = 0;
-            for (size_t block = first; block < last; ++block) {
-                arena_.for_each(kNodes, block, [&](Id id) { bytes += visit(id, bytes); });
-            }
-            marked_bytes_ += bytes;
-        });
-}
-
-Chore Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
-    arena_.clear_marks();
+Maintenance Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
+    for (const Kind kind : kKinds) {
+        Pool& pool = arena_.pool(kind);
+        for (size_t block = 0, end = pool.end(); block < end; ++block) {
+            pool.marked[block].store(block == 0 ? ~uint64_t(0) : 0, kRelaxed);
+        }
+    }
     co_await mark_roots(roots);
     live_bytes_ = marked_bytes_;
-    if (live_bytes_ < keep_bytes) co_await mark_results(keep_bytes);
-
-    Phase forgetting = over_nodes([this](Id id, size_t) {
-        if (!arena_.is_marked(id)) return 0;
-        Node& node = arena_.node(id);
-        const Slot slot = node.slot.load(kRelaxed);
-        if (has_result(slot) && !arena_.is_marked(result_of(slot))) {
-            node.slot.store({}, kRelaxed);
-        } else if (has_result(slot)) {
-            node.slot.store(
-                make_slot(tag_of(slot), Usage(usage_of(slot)).kept_at(now_), result_of(slot)),
-                kRelaxed);
-        }
-        return 0;
-    });
-    co_yield forgetting;
+    for (const Kind kind : kKinds) {
+        Pool& pool = arena_.pool(kind);
+        std::copy_n(pool.marked, pool.end(), pool.pinned);
+    }
+    if (live_bytes_ < keep_bytes) co_await mark_useful(keep_bytes);
 }
 
-Chore Collector::mark_roots(std::vector<Id>& roots) {
+Maintenance Collector::mark_roots(std::vector<Id>& roots) {
     // One root can hold most of the store, so go breadth-first until there are many.
     size_t first = 0;
     for (; first < roots.size() && roots.size() - first < kEnoughRoots && first < 4 * kEnoughRoots;
          ++first) {
         const Id id = roots[first];
-        if (!arena_.mark(id)) continue;
-        const bool is_leaf = arena_.kind_of(id) == kLeaves;
-        marked_bytes_ += is_leaf ? sizeof(Leaf) : sizeof(Node);
-        if (is_leaf) continue;
+        if (!try_mark(id)) continue;
+        marked_bytes_ += square_bytes_[kind_of(id)];
+        if (kind_of(id) == kLeaves) continue;
         for (Id child : arena_.node(id).quad.ids()) {
-            if (!arena_.is_marked(child)) roots.push_back(child);
+            if (!is_marked(child)) roots.push_back(child);
         }
     }
-    const std::span<const Id> rest = std::span(roots).subspan(first);
-    Phase marking = in_pieces(rest.size(), kRootsPerPiece, [&](size_t from, size_t to) {
+    InPieces marking(roots.size() - first, kRootsPerPiece, [&](size_t from, size_t to) {
+        std::vector<Id> stack;
         size_t bytes = 0;
-        for (Id id : rest.subspan(from, to - from)) bytes += mark_tree(id);
+        for (size_t i = from; i < to; ++i) bytes += mark_tree(roots[first + i], stack);
         marked_bytes_ += bytes;
     });
     co_yield marking;
 }
 
-// Results share subtrees, so what a rank costs to keep is only known by marking it. Each round
+// Squares share subtrees, so what a rank costs to keep is only known by marking it. Each round
 // takes the ranks that should fill most of the room left, going by what the last round cost.
-Chore Collector::mark_results(size_t keep_bytes) {
-    std::vector<double> results_of_rank(kRanks);
-    const size_t stride = arena_.blocks_touched() / kSampledBlocks + 1;
-    for (size_t block = 0; block < arena_.blocks_touched(); block += stride) {
-        arena_.for_each(kNodes, block, [&](Id id) {
-            const Slot slot = arena_.node(id).slot.load(kRelaxed);
-            if (has_result(slot)) results_of_rank[rank_of(slot)] += double(stride);
-        });
+Maintenance Collector::mark_useful(size_t keep_bytes) {
+    std::vector<double> bytes_of_rank(kRanks);
+    const size_t blocks = std::max(arena_.pool(kNodes).end(), arena_.pool(kLeaves).end());
+    for (const Kind kind : kKinds) {
+        const Pool& pool = arena_.pool(kind);
+        const size_t stride = pool.end() / kSampledBlocks + 1;
+        for (size_t block = 0; block < pool.end(); block += stride) {
+            pool.for_each(block, block + 1, [&](Id id) {
+                if (!is_marked(id))
+                    bytes_of_rank[rank_of(id)] += double(stride * square_bytes_[kind]);
+            });
+        }
     }
-    double bytes_per_result = 4 * sizeof(Leaf);
-    for (int low = 0, high = 0; low < kRanks && marked_bytes_ < keep_bytes / 8 * 7; low = high) {
+    double overhead = 3;  // the bytes that are marked, for each byte that is chosen
+    for (int below = 0; below < kRanks && marked_bytes_ < keep_bytes - keep_bytes / 16;) {
         const size_t before = marked_bytes_;
-        const double affordable = double(keep_bytes - before) / bytes_per_result;
-        double results = 0;
-        while (high < kRanks && results < affordable) results += results_of_rank[high++];
-
-        Phase marking = over_nodes([=, this](Id id, size_t marked_here) -> size_t {
-            const Slot slot = arena_.node(id).slot.load(kRelaxed);
-            if (!has_result(slot) || rank_of(slot) >= high) return 0;
-            if (marked_bytes_.load(kRelaxed) + marked_here >= keep_bytes) return 0;
-            return mark_tree(id) + mark_tree(result_of(slot));
+        double chosen = 0;
+        while (below < kRanks && chosen * overhead < double(keep_bytes - before)) {
+            chosen += bytes_of_rank[below++];
+        }
+        InPieces marking(blocks, kBlocksPerPiece, [&](size_t first, size_t last) {
+            std::vector<Id> stack;
+            for (size_t block = first; block < last && marked_bytes_ < keep_bytes; ++block) {
+                size_t bytes = 0;
+                for (const Kind kind : kKinds) {
+                    const Pool& pool = arena_.pool(kind);
+                    if (block >= pool.end()) continue;
+                    for_each_bit(pool.taken[block] & ~pool.marked[block], [&](size_t bit) {
+                        const Id id = id_of(kind, block * 64 + bit);
+                        if (rank_of(id) < below) bytes += mark_tree(id, stack);
+                    });
+                }
+                marked_bytes_ += bytes;
+            }
         });
         co_yield marking;
-        bytes_per_result =
-            std::max<double>(sizeof(Node), double(marked_bytes_ - before) / (results + 1));
+        overhead = std::max(1.0, double(marked_bytes_ - before) / (chosen + 1));
+    }
+}
+
+// ---- Compacting
+
+Maintenance Collector::compact() {
+    struct Step {
+        void (Collector::*run)(Pool&, size_t, size_t);
+        Phase::Order order;
+    };
+    static constexpr Step kSteps[] = {{&Collector::choose_ids, Phase::kOneByOne},
+                                      {&Collector::renumber, Phase::kAnyOrder},
+                                      {&Collector::slide, Phase::kOneByOne},
+                                      {&Collector::free_the_rest, Phase::kAnyOrder}};
+    for (const Step& step : kSteps) {
+        for (const Kind kind : kKinds) {
+            Pool& pool = arena_.pool(kind);
+            const auto run = [&](size_t first, size_t last) {
+                (this->*step.run)(pool, first, last);
+            };
+            InPieces phase(pool.end(), 4 * kBlocksPerPiece, run, step.order);
+            co_yield phase;
+        }
+    }
+    for (const Kind kind : kKinds) arena_.pool(kind).restart();
+}
+
+void Collector::choose_ids(Pool& pool, size_t first, size_t last) {
+    size_t next = next_number_[pool.kind], survivors = 0;
+    for (size_t block = first; block < last; ++block) {
+        const uint64_t pinned = pool.pinned[block], sliding = pool.marked[block] & ~pinned;
+        std::atomic<Id>* const notes = pool.notes + block * 64;
+        for (size_t bit = 0; bit < 64; ++bit) notes[bit].store(kDropped, kRelaxed);
+        for_each_bit(pinned, [&](size_t bit) {
+            notes[bit].store(id_of(pool.kind, block * 64 + bit), kRelaxed);
+            survivors += block > 0;
+        });
+        for_each_bit(sliding, [&](size_t bit) {
+            while (pool.pinned[next / 64] >> next % 64 & 1) ++next;
+            notes[bit].store(id_of(pool.kind, next++), kRelaxed);
+            ++survivors;
+        });
+    }
+    next_number_[pool.kind] = next;
+    survivors_[pool.kind] += survivors;
+}
+
+void Collector::renumber(Pool& pool, size_t first, size_t last) {
+    for (size_t block = std::max<size_t>(first, 1); block < last; ++block) {
+        for_each_bit(pool.marked[block], [&](size_t bit) {
+            const Id id = id_of(pool.kind, block * 64 + bit);
+            arena_.usage(id).store(arena_.usage(id).load(kRelaxed).kept_at(now_), kRelaxed);
+            if (pool.kind == kLeaves) return;
+            cache_.renumber(id);
+            // A pinned node's quarters are pinned too, and Python may be reading them.
+            if (pool.pinned[block] >> bit & 1) return;
+            Quad& quad = arena_.node(id).quad;
+            for (Id* child : {&quad.nw, &quad.ne, &quad.sw, &quad.se}) {
+                *child = arena_.note(*child).load(kRelaxed);
+            }
+        });
+    }
+}
+
+void Collector::slide(Pool& pool, size_t first, size_t last) {
+    const auto copy = [](auto& to, const auto& from) {
+        std::memcpy(static_cast<void*>(&to), &from, sizeof from);
+    };
+    for (size_t block = first; block < last; ++block) {
+        for_each_bit(pool.marked[block] & ~pool.pinned[block], [&](size_t bit) {
+            const Id from = id_of(pool.kind, block * 64 + bit),
+                     to = arena_.note(from).load(kRelaxed);
+            if (to == from) return;
+            copy(arena_.usage(to), arena_.usage(from));
+            if (pool.kind == kLeaves) return copy(arena_.leaf(to), arena_.leaf(from));
+            copy(arena_.node(to), arena_.node(from));
+            copy(arena_.slots(to), arena_.slots(from));
+        });
+    }
+}
+
+void Collector::free_the_rest(Pool& pool, size_t first, size_t last) {
+    const size_t filled = next_number_[pool.kind];
+    for (size_t block = first; block < last; ++block) {
+        uint64_t taken = block < filled / 64 ? ~uint64_t(0) : pool.pinned[block];
+        if (block == filled / 64) taken |= (uint64_t(1) << filled % 64) - 1;
+        const uint64_t freed = std::exchange(pool.taken[block], taken) & ~taken;
+        if (pool.kind == kLeaves) continue;
+        for_each_bit(freed, [&](size_t bit) { cache_.forget(Id(block * 64 + bit)); });
     }
 }
 

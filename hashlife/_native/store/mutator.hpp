@@ -1,4 +1,5 @@
-// One thread's access to the store, for the length of one call.
+// One thread's access to the store, for the length of one call. "Mutator" is the usual word for the
+// code that a garbage collector serves.
 //
 // A collection can happen at any safepoint, and making a square is a safepoint. So every id that
 // the thread still needs must be reachable from a Handle or from its roots. `join` and `intern`
@@ -6,7 +7,7 @@
 // forms, and roots what it needs in Scratch.
 #pragma once
 
-#include "store/members.hpp"
+#include "platform/threads.hpp"
 #include "store/store.hpp"
 
 namespace hashlife {
@@ -22,27 +23,27 @@ public:
 
     Node& node(Id id) const { return nodes_[id]; }
     const Quad& quad(Id id) const { return nodes_[id].quad; }
-    const Leaf& leaf(Id id) const { return *Arena::leaf_among(nodes_, id); }
+    const Leaf& leaf(Id id) const { return leaves_[number_of(id)]; }
 
     Id join(const Quad& quad);
     Id intern(const Leaf& leaf);
 
-    // The same for up to kMaxBatch squares at once, so that their cache misses overlap. `ids`
-    // starts as zeros; one that is filled in already is left as it is.
+    // The same for up to kMaxBatch squares at once, so that their cache misses overlap. `ids` must
+    // hold valid ids or zeros meanwhile, if it is Scratch.
     void join_all(std::span<const Quad> quads, Id* ids);
     void intern_all(std::span<const Leaf> leaves, Id* ids);
 
-    // Lets a chore or the hook run, and throws if the call has been cancelled.
+    // Lets maintenance or the hook run, and throws if the call has been cancelled.
     void safepoint() {
-        if (--until_poll_ < 0 || store.world.wants_threads_out()) poll();
+        if (--until_poll_ < 0 || store.safepoints.wants_threads_out()) poll();
     }
 
-    // A mutator starts inside the world, and may only use the store there. `enter` throws if the
-    // call has failed.
+    // A mutator starts inside the store, and may only use it there. `enter` throws if the call has
+    // failed.
     void enter();
     void leave();
 
-    // Runs something that blocks, without holding up chores.
+    // Runs something that blocks, without holding up maintenance.
     template <class Wait>
     void outside(Wait wait) {
         leave();
@@ -51,39 +52,70 @@ public:
         enter();
     }
 
-    // False if another chore was waiting already, and ran instead.
-    bool run(Chore chore);
+    // False if other maintenance was waiting already, and ran instead.
+    bool run(Maintenance maintenance);
+    void make_room(std::optional<Kind> kind) { run(store.make_room(kind, call_bytes())); }
+    // What the store has been asked for since this call began.
+    size_t call_bytes() const { return store.bytes_allocated() - allocated_at_start_; }
 
-    // Zeroed, rooted ids on a stack. `reserve_scratch` must have made room for all of them.
+    // Counts memory of this thread's own against the budget, until the call ends.
+    void charge(size_t bytes) { store.charge(*thread_cache_, bytes); }
+    size_t charged_bytes() const { return thread_cache_->charged_bytes; }
+
+    // A scope for roots. It lets go of all that was rooted since it began, by `join` and `intern`
+    // too.
     class Scratch {
     public:
-        Scratch(Mutator& owner, size_t count) : owner_(owner), start_(owner.pocket_->roots.size()) {
-            owner.pocket_->roots.resize(start_ + count);
+        explicit Scratch(Mutator& owner) : owner_(owner), mark_(owner.roots_.mark()) {}
+        // With so many zeroed ids, at `data()`.
+        Scratch(Mutator& owner, size_t count) : Scratch(owner) {
+            std::fill_n(data_ = take<Id>(count), count, kEmpty);
         }
         Scratch(const Scratch&) = delete;
         ~Scratch() {
-            // An exception can unwind outside the world, where a chore may be reading the roots.
-            if (owner_.inside_) owner_.pocket_->roots.resize(start_);
+            // An exception can unwind outside the store, where a collector may be reading the
+            // roots.
+            if (owner_.inside_) owner_.roots_.pop_to(mark_);
         }
-        Id* data() const { return owner_.pocket_->roots.data() + start_; }
+
+        Id* data() const { return data_; }
+
+        // Room for some ids or quads, which must all be written before the next safepoint.
+        template <class Item>
+        Item* take(size_t count) {
+            return reinterpret_cast<Item*>(owner_.push_roots(count * sizeof(Item) / sizeof(Id)));
+        }
+
+        // Gives back the end of what was last taken.
+        void trim(void* end) {
+            owner_.roots_.pop_to({owner_.roots_.mark().chunk, static_cast<Id*>(end)});
+        }
 
     private:
         Mutator& owner_;
-        size_t start_;
+        const RootStack::Mark mark_;
+        Id* data_ = nullptr;
     };
 
-    void reserve_scratch(size_t count) { pocket_->roots.reserve(pocket_->roots.size() + count); }
+    void reserve_scratch(size_t) {}
 
 private:
     static constexpr int kSafepointsPerPoll = 64;
 
+    Id* push_roots(size_t count) {
+        if (!roots_.has_room(count)) [[unlikely]]
+            charge(roots_.next_chunk());
+        return roots_.push(count);
+    }
+
     void poll();
-    void reserve_ids(Kind kind, size_t count);
     template <class Key>
     void find_or_add_all(std::span<const Key> keys, Id* ids);
 
     Node* const nodes_;
-    const Store::PocketRef pocket_;
+    Leaf* const leaves_;
+    const Store::ThreadCacheRef thread_cache_;
+    RootStack& roots_;
     const size_t allocated_at_start_;
     bool inside_ = false;
     int until_poll_ = kSafepointsPerPoll;

@@ -5,13 +5,12 @@
 // nothing of its position.
 //
 // Squares are canonical: while they live, two squares of one level have the same cells exactly when
-// they have the same id. Id 0 is the empty square at every level. Cells never change, and ids never
-// move. A square lives as long as a Handle or a Mutator's roots reach it; the collector may keep
-// others for the results that they cache.
+// they have the same id. Id 0 is the empty square at every level. Cells never change. A square that
+// a Handle or a Mutator's roots reach stays alive, and keeps its id. The collector may keep others
+// for the cache, and gives those new ids.
 //
-// The result of a level-k node is its central level-(k-1) square some generations later. At most
-// 2^(k-2) generations, the full step, can be known from the node's own cells. A cached result
-// carries a tag that names the rule and the number of generations; see plan.hpp.
+// A window is any four squares of one level, side by side. It is only a Quad: it need not be a
+// Node. Its result is the square at its centre, some generations later; see result_cache.hpp.
 #pragma once
 
 #include <array>
@@ -26,12 +25,20 @@ namespace hashlife {
 using Id = uint32_t;
 
 constexpr Id kEmpty = 0;
-constexpr Id kReservedIds = 256;  // never allocated, so keys may use them as markers
+constexpr Id kReservedIds = 64;  // never allocated, so keys may use them as markers
 constexpr int kLeafLevel = 5;
 constexpr int kLeafSide = 1 << kLeafLevel;
 constexpr int kBaseLevel = kLeafLevel + 1;  // the lowest Node, and the base case of the step
 constexpr int kMaxLevel = 10'016;           // coordinates below 2^10000, and room to pad them
 constexpr int kMaxWordLevel = 62;           // the largest square that 64-bit coordinates address
+
+// Nodes and leaves are numbered apart, in the order of their making. An id's top bit says which.
+enum Kind : uint8_t { kNodes, kLeaves };
+constexpr Kind kKinds[] = {kNodes, kLeaves};
+
+inline Kind kind_of(Id id) { return Kind(id >> 31); }
+inline size_t number_of(Id id) { return id & 0x7fff'ffff; }
+inline Id id_of(Kind kind, size_t number) { return Id(kind) << 31 | Id(number); }
 
 struct Square {
     Id id;
@@ -51,8 +58,8 @@ struct Quad {
     std::array<Id, 4> ids() const { return {nw, ne, sw, se}; }
 };
 
-// Bit x of row(y) is the cell (x, y). Rows lie in the order 0 8 16 24, 1 9 17 25, ... which is how
-// the kernel wants them in its vector lanes.
+// Bit x of row(y) is the cell (x, y). Rows lie in the order 0 8 16 24, 1 9 17 25, ... so that
+// a vector of four words holds a row from each quarter of the height.
 struct alignas(64) Leaf {
     uint32_t words[kLeafSide];
 
@@ -67,34 +74,31 @@ struct alignas(64) Leaf {
     }
 };
 
-// A node's cache slot: nothing, a result under a tag, or a claim by the jump that is computing it.
-// A claim that its jump abandoned is harmless, since every other jump takes it for nothing.
-//
-//     | tag: 16 bits | usage: 16 bits | result: 32 bits |
-//     | kClaimTag    | the jump's number                |
-//
-// The usage is what the collector goes by; see usage.hpp.
-enum class Slot : uint64_t {};
+// What the cache holds for a window: nothing, a claim by the jump that is computing it, or its
+// result. A result is stored with its bits flipped, so that zeroed memory means "nothing".
+enum class Cached : uint32_t { nothing = 0 };
+constexpr uint32_t kLastClaim = 1 << 24;  // claims count from 1, and no flipped id is this small
 
-using Tag = uint32_t;
-constexpr Tag kClaimTag = 1, kHolderTag = 2, kFirstRuleTag = 3, kTagCount = 1 << 16;
-
-inline Slot make_slot(Tag tag, uint16_t usage, Id result) {
-    return Slot(uint64_t(tag << 16 | usage) << 32 | result);
-}
-
-inline Slot claim_by(uint64_t jump) { return Slot(uint64_t(kClaimTag) << 48 | jump << 16 >> 16); }
-inline Tag tag_of(Slot slot) { return Tag(uint64_t(slot) >> 48); }
-inline uint16_t usage_of(Slot slot) { return uint16_t(uint64_t(slot) >> 32); }
-inline Id result_of(Slot slot) { return Id(slot); }
-inline bool has_result(Slot slot) { return tag_of(slot) > kClaimTag; }
+inline Cached cached_result(Id result) { return Cached(~result); }
+inline bool is_result(Cached cached) { return uint32_t(cached) > kLastClaim; }
+inline Id result_of(Cached cached) { return ~uint32_t(cached); }
 
 struct Node {
     Quad quad;
-    std::atomic<Slot> slot;
+    std::atomic<Cached> result;  // of its own quarters, taken as a window
 };
 
-static_assert(sizeof(Node) == 24);
+// Room for one cached window. A thread takes a vacant slot by compare-and-swap on `rest`, and then
+// writes `other_row`. That is stored with its bits flipped, so that until then no window matches.
+struct Slot {
+    std::atomic<uint64_t> other_row;  // the two quarters above or below the slot's owner
+    std::atomic<uint64_t> rest;       // the quarter beside the owner, and a Cached in the top half
+};
+
+// Each node owns four slots, one for each quarter of a window that it can be.
+struct alignas(64) Slots {
+    Slot as_quarter[4];
+};
 
 // A non-negative integer of any size, as little-endian bytes.
 struct BigNumber {

@@ -1,233 +1,319 @@
 #include "store/store.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "platform/threads.hpp"
 #include "store/collector.hpp"
-#include "store/members.hpp"
 
 namespace hashlife {
 namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
-constexpr size_t kFirstIndexBytes = 128 << 10;
+constexpr size_t kAllBlocks = (size_t(1) << 30) / kBlockSize;
+constexpr size_t kHashTableAddressesPerBlock = kBlockSize * 64;  // for the overflow table
+constexpr size_t kIndexAddressesPerBlock = kBlockSize * 16;
 
-// Far below the budget, a long series of small calls still has its garbage collected. The allowance
-// is this minimum, or a multiple of what is live or of what one call needs, whichever is most.
-constexpr size_t kMinAllowance = 48 * kMegabyte, kAllowancePerLive = 4, kAllowancePerCall = 8;
-
+double knob2(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
+// The table is lossy, and gets this much for each entry that is put in it.
+const double kTableBytesPerEntry = knob2("KT", 8);
 // Of what is in use, at a collection. Keeping more recomputes less, but collects much more often.
-constexpr double kKeepShare = 0.66;
+const double kKeepShare = knob2("KK", 0.6);
 constexpr double kMaxLiveShare = 0.9;    // past this, collections would free too little to go on
 constexpr double kMinFreedShare = 0.02;  // a collection that leaves less room than this has failed
 constexpr size_t kTicksPerAllowance = 32;
 
+// Addresses for all ids or, where address space is limited, for what half of it can hold.
+size_t blocks_that_have_addresses() {
+    constexpr size_t kPerBlock =
+        Arena::kAddressesPerBlock + kHashTableAddressesPerBlock + kIndexAddressesPerBlock;
+    for (size_t blocks = kAllBlocks;; blocks = blocks / 4 * 3) {
+        try {
+            Pages twice(2 * (blocks * kPerBlock + 32 * kHugePageBytes), Pages::kSparse);
+            return blocks;
+        } catch (const std::bad_alloc&) {
+            if (blocks < 256) throw;
+        }
+    }
+}
+
 }  // namespace
 
-Handle::Handle(Square square) : square_(square) {
-    Store& store = Store::instance();
-    std::lock_guard lock(store.handles_mutex_);
-    next_ = std::exchange(store.first_handle_, this);
-    if (next_) next_->previous_ = this;
-}
-
-Handle::~Handle() {
-    Store& store = Store::instance();
-    std::lock_guard lock(store.handles_mutex_);
-    (previous_ ? previous_->next_ : store.first_handle_) = next_;
-    if (next_) next_->previous_ = previous_;
-}
-
 Store& Store::instance() {
-    static Store* store = new Store;  // never destroyed: threads may still run as the process exits
+    // It is never destroyed, since threads may still run as the process exits.
+    static Store* store = new Store(blocks_that_have_addresses());
     return *store;
 }
 
-Store::Store()
-    : index(kFirstIndexBytes, arena.max_blocks() * Arena::kBlockBytes / 3),
-      budget_(SIZE_MAX),
-      allowance_(kMinAllowance) {
+Store::Store(size_t max_blocks)
+    : arena(max_blocks),
+      index(max_blocks * kIndexAddressesPerBlock),
+      cache(arena, max_blocks * kHashTableAddressesPerBlock) {
     around_fork(
         [] {
-            instance().world.freeze();
-            instance().handles_mutex_.lock();
+            instance().safepoints.before_fork();
+            instance().handles.mutex.lock();
         },
-        [] {
-            instance().handles_mutex_.unlock();
-            instance().world.thaw(false);
-        },
-        [] {
-            instance().handles_mutex_.unlock();
-            instance().world.thaw(true);
-        });
+        [] { instance().after_fork(false); }, [] { instance().after_fork(true); });
+}
+
+void Store::after_fork(bool in_child) {
+    handles.mutex.unlock();
+    safepoints.after_fork(in_child);
+    if (!in_child) return;
+    // The other threads are gone, and their calls with them.
+    for (auto next = lent_.begin(); next != lent_.end();) {
+        const ThreadCacheRef cache = next++;
+        if (cache->owner != std::this_thread::get_id()) return_thread_cache(cache);
+    }
 }
 
 Stats Store::stats() {
-    const auto lock = world.lock();
-    return {squares_, bytes_resident(), cache_hits, cache_misses, collections_};
+    const auto lock = safepoints.lock();
+    return {indexed_, blocks_bytes() + index.bytes() + cache.table.bytes(), cache_hits,
+            cache_misses, collections_};
 }
 
-Store::PocketRef Store::lend_pocket() {
-    const auto lock = world.lock();
+// ---- Threads
+
+Store::ThreadCacheRef Store::lend_thread_cache() {
+    const auto lock = safepoints.lock();
     if (spare_.empty()) spare_.emplace_back();
     lent_.splice(lent_.begin(), spare_, spare_.begin());
+    lent_.front().owner = std::this_thread::get_id();
     return lent_.begin();
 }
 
-void Store::return_pocket(PocketRef pocket) {
-    const auto lock = world.lock();
-    pocket->roots.clear();
-    if (pocket->roots.capacity() > 1 << 16) pocket->roots.shrink_to_fit();
-    spare_.splice(spare_.begin(), lent_, pocket);
+void Store::return_thread_cache(ThreadCacheRef cache) noexcept {
+    const auto lock = safepoints.lock();
+    cache->roots.clear();
+    charged_bytes_ -= std::exchange(cache->charged_bytes, 0);
+    spare_.splice(spare_.begin(), lent_, cache);
 }
 
-bool Store::refill(Pocket& pocket, Kind kind) {
+void Store::charge(ThreadCache& cache, size_t bytes) {
+    cache.charged_bytes += bytes;
+    charged_bytes_ += bytes;
+}
+
+bool Store::refill(ThreadCache& cache, Kind kind) {
+    if (charged_bytes_ > allowed_charge_) return false;
+    FreeIds& free = cache.free[kind];
+    std::memmove(free.ids, free.next, free.size() * sizeof(Id));
+    free.end = free.ids + free.size(), free.next = free.ids;
+
     // Room in the index is booked first, so that it can't fill however many threads race here.
-    const size_t before = pocket.free[kind].size();
-    const bool taken =
-        squares_.fetch_add(Arena::kBlockUnits) + Arena::kBlockUnits <= index.room() &&
-        arena.take_block(kind, pocket.free[kind]);
-    const size_t count = pocket.free[kind].size() - before;
-    squares_ -= Arena::kBlockUnits - count;
+    Pool& pool = arena.pool(kind);
+    const bool booked = indexed_.fetch_add(kBlockSize) + kBlockSize <= index.room();
+    const size_t count = booked ? pool.take_block(free.end) : 0;
+    if (count < kBlockSize) indexed_ -= kBlockSize - count;
+    free.end += count;
+    squares_[kind] += count;
+    count_allocation(count * pool.block_bytes() / kBlockSize);
+    return count > 0;
+}
 
-    const size_t bytes = count * bytes_of(kind);
+bool Store::count_overflow(size_t entries) {
+    count_allocation(size_t(double(entries) * kTableBytesPerEntry));
+    return (overflow_ += entries) <= overflow_goal_;
+}
+
+bool Store::should_become_main(Id key, size_t windows) {
+    if (key == cache.main_key()) return other_rules_work_ = 0, false;
+    return cache.main_key() == kEmpty || (other_rules_work_ += windows) > 2 * squares_[kNodes];
+}
+
+void Store::count_allocation(size_t bytes) {
     const size_t earlier = bytes_allocated_.fetch_add(bytes);
-    const size_t tick = allowance_ / kTicksPerAllowance;
+    const size_t tick = allowance_ / kTicksPerAllowance + 1;
     if (earlier / tick != (earlier + bytes) / tick) ++clock_;
-    return taken;
 }
 
-// Stacks, scratch space and pages of code come out of the budget too.
-size_t Store::usable_budget() const {
-    const size_t budget = budget_;
-    return budget - std::min(budget / 16, 8 * kMegabyte);
-}
-
-size_t Store::blocks_beside(size_t index_bytes) const {
-    const size_t bytes = allowance_ - std::min(index_bytes, allowance_ / 2);
-    return std::min(bytes / Arena::kBlockCost, arena.max_blocks());
-}
-
-size_t Store::bytes_beside_arena() const {
-    return allowance_ - std::min(allowance_, arena.blocks_resident() * Arena::kBlockCost);
-}
-
-// The size at which index and arena would fill together, with today's mix of nodes and leaves.
-size_t Store::balanced_index_bytes() const {
-    const double arena_bytes =
-        double(arena.bytes_in_use()) * Arena::kBlockCost / Arena::kBlockBytes;
-    const double index_bytes = double(squares_ + 1) * Index::kBytesPerSquare;
-    const double share = index_bytes / (index_bytes + arena_bytes);
-    return std::min(size_t(share * double(allowance_)), index.max_bytes());
-}
-
-bool Store::index_is_crowded() const {
-    return squares_ + Arena::kBlockUnits + kMaxBatch + index.room() / 64 > index.room();
-}
-
-// Whether a share of the arena is free, and in any case enough for a whole batch. With less, a
-// thread would collect again before it had made anything.
-bool Store::has_room(Kind kind, double share) const {
-    const size_t bytes = size_t(share * double(arena.blocks() * Arena::kBlockBytes));
-    return !index_is_crowded() &&
-           arena.bytes_free_for(kind) >= std::max(bytes, kMaxBatch * bytes_of(kind));
-}
-
-std::vector<Id> Store::gather_roots() {
-    std::vector<Id> roots;
-    for (const Pocket& pocket : lent_) {
-        roots.insert(roots.end(), pocket.roots.begin(), pocket.roots.end());
-    }
-    std::lock_guard lock(handles_mutex_);
-    for (Handle* handle = first_handle_; handle; handle = handle->next_) {
-        roots.push_back(handle->square_.id);
-    }
-    return roots;
-}
-
-Chore Store::make_room(Kind kind, size_t call_bytes) {
-    const size_t wanted =
-        std::max({kMinAllowance, kAllowancePerLive * live_bytes_, kAllowancePerCall * call_bytes});
-    allowance_ = std::min(std::max(allowance_, wanted), usable_budget());
-    bool refused = false;
-    // Each remedy is harsher than the one before: grow, drop some cached results, drop them all.
-    for (const double keep_share : {1.0, kKeepShare, kKeepShare / 2, 0.0}) {
-        if (keep_share < 1) {
-            // An allowance that one large call raised comes down again by degrees.
-            allowance_ = std::min(std::max(allowance_ / 4 * 3, wanted), usable_budget());
-            co_await collect(keep_share);
-        }
-        // Live squares of one kind, scattered over the blocks, can leave none for the other.
-        if (keep_share == 0 && !has_room(kind, kMinFreedShare)) {
-            allowance_ = std::min(std::max(allowance_, 2 * bytes_resident()), usable_budget());
-        }
-        try {
-            co_await grow(kind);
-        } catch (const std::bad_alloc&) {
-            refused = true;  // but collecting may let the call go on in the memory that it has
-        }
-        if (keep_share == 1 && has_room(kind, 0)) co_return;
-        const size_t blocks = std::min(refused ? arena.blocks() : SIZE_MAX, blocks_allowed());
-        const bool crowded =
-            double(live_bytes_) > kMaxLiveShare * double(blocks * Arena::kBlockBytes);
-        if (!crowded && has_room(kind, keep_share > 0 ? kMinFreedShare : 0)) co_return;
-    }
-    if (!refused && blocks_allowed() < arena.max_blocks()) throw OverBudget("budget");
-    if (!refused && arena.max_blocks() * Arena::kBlockUnits > UINT32_MAX) throw OverBudget("ids");
-    throw std::bad_alloc();
-}
-
-// The ids in pockets count as taken, but hold no squares.
-void Store::empty_pockets() {
-    for (std::list<Pocket>* pockets : {&lent_, &spare_}) {
-        for (Pocket& pocket : *pockets) {
-            for (std::vector<Id>& ids : pocket.free) {
-                for (Id id : ids) arena.give_back(id);
-                squares_ -= ids.size();
-                ids.clear();
+// The free ids of threads count as taken, but hold no squares.
+void Store::empty_thread_caches() {
+    for (std::list<ThreadCache>* caches : {&lent_, &spare_}) {
+        for (ThreadCache& cache : *caches) {
+            for (const Kind kind : kKinds) {
+                FreeIds& free = cache.free[kind];
+                squares_[kind] -= free.size();
+                indexed_ -= free.size();
+                while (free.next < free.end) arena.pool(kind).give_back(*free.next++);
             }
         }
     }
 }
 
-Chore Store::grow(Kind kind) {
-    if (index_is_crowded()) {
-        const size_t grown = index.bytes() * (index.bytes() < 4 * kMegabyte ? 4 : 2);
-        const size_t bytes = std::min({grown, balanced_index_bytes(), bytes_beside_arena()});
-        if (bytes > index.bytes() + index.bytes() / 16) {
-            empty_pockets();
-            co_await index.rebuild(arena, bytes);
-            arena.resize(std::min(arena.blocks(), blocks_allowed()));
+std::vector<Id> Store::gather_roots() {
+    std::vector<Id> roots{cache.main_key()};
+    for (const ThreadCache& cache : lent_) cache.roots.append_to(roots);
+    handles.append_to(roots);
+    return roots;
+}
+
+// ---- Sizes
+
+// Threads' stacks and working memory come out of the budget too, and so do part-filled pages.
+size_t Store::usable_budget() {
+    const size_t budget = budget_, charged = charged_bytes_;
+    allowed_charge_ = std::max(charged + charged / 4, std::min(budget / 32, 2 * kMegabyte));
+    return budget - std::min(budget, allowed_charge_ + std::min(budget / 32, 8 * kMegabyte));
+}
+
+size_t Store::blocks_bytes() const {
+    const Pool &nodes = arena.pool(kNodes), &leaves = arena.pool(kLeaves);
+    return nodes.blocks_in_use() * nodes.block_bytes() +
+           leaves.blocks_in_use() * leaves.block_bytes();
+}
+
+Sizes Store::current_sizes() const {
+    const Pool &nodes = arena.pool(kNodes), &leaves = arena.pool(kLeaves);
+    return {nodes.capacity() * nodes.block_bytes(), leaves.capacity() * leaves.block_bytes(),
+            index.bytes(), cache.table.bytes()};
+}
+
+Sizes Store::sizes_of(size_t nodes, size_t leaves, size_t entries) const {
+    return {nodes * arena.pool(kNodes).block_bytes() / kBlockSize,
+            leaves * arena.pool(kLeaves).block_bytes() / kBlockSize,
+            size_t(double(nodes + leaves) * Index::kBytesPerSquare),
+            size_t(double(entries) * kTableBytesPerEntry)};
+}
+
+Demand Store::demand() const {
+    // A whole batch of each kind counts as used, so that there is always room for one.
+    constexpr size_t kReserve = kMaxBatch + 3 * kBlockSize;
+    const size_t nodes = squares_[kNodes], leaves = squares_[kLeaves];
+    const Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, overflow_);
+    const auto least = [&](Kind kind) {
+        return arena.pool(kind).blocks_in_use() * arena.pool(kind).block_bytes();
+    };
+    // Just after a collection there is little to go by, so the cycle before it counts too.
+    Sizes recent = sizes_of(nodes - survivors_[kNodes], leaves - survivors_[kLeaves],
+                            overflow_ - earlier_overflow_);
+    recent.nodes += last_cycle_.nodes / 4, recent.leaves += last_cycle_.leaves / 4;
+    recent.index += last_cycle_.index / 4, recent.table += last_cycle_.table / 4;
+    return {allowance_, current_sizes(), used, {least(kNodes), least(kLeaves), 0, 0}, recent};
+}
+
+// Whether a share of the pool is free, and in any case enough for a whole batch. With less, a
+// thread would collect again before it had made anything.
+bool Store::has_room(Kind kind, double share) const {
+    const Pool& pool = arena.pool(kind);
+    const size_t wanted =
+        std::max(kMaxBatch + kBlockSize, size_t(share * double(pool.capacity() * kBlockSize)));
+    return pool.free_ids(wanted) >= wanted && indexed_ + wanted <= index.room();
+}
+
+void Store::set_capacity(Kind kind, size_t bytes) {
+    Pool& pool = arena.pool(kind);
+    pool.set_capacity(std::min(bytes / pool.block_bytes(), pool.max_blocks),
+                      budget_ >= 256 * kMegabyte);
+}
+
+// ---- Maintenance
+
+Maintenance Store::make_room(std::optional<Kind> kind, size_t call_bytes) {
+    const size_t budget = usable_budget();
+    const size_t wanted = allowance_for(budget, live_bytes_, call_bytes);
+    allowance_ = std::min(std::max(allowance_, wanted), budget);
+    tracks_usage_ = wanted == budget || allowance_for(budget, live_bytes_, 0) == wanted;
+    bool refused = false;
+    // Each remedy is harsher than the one before: grow, drop some of the cache, drop all of it.
+    for (const double keep_share : {1.0, kKeepShare, kKeepShare / 2, 0.0}) {
+        if (keep_share < 1) {
+            // An allowance that one large call raised comes down again by degrees.
+            allowance_ = std::min(std::max(allowance_ / 4 * 3, wanted), budget);
+            co_await collect(keep_share);
+            allowance_ = std::max(allowance_, allowance_for(budget, live_bytes_, 0));
+        }
+        try {
+            co_await grow();
+        } catch (const std::bad_alloc&) {
+            refused = true;  // but collecting may let the call go on in the memory that it has
+        }
+        const Sizes sizes = current_sizes();
+        const bool has_ids = !kind || has_room(*kind, keep_share > 0 ? kMinFreedShare : 0);
+        if (keep_share == 1) {
+            // A job that makes few squares never fills the pools, though its table may be starved.
+            const bool starved = demand().recent.table > allowance_ && sizes.table < allowance_ / 4;
+            if (has_ids && !starved && sizes.total() <= allowance_ + budget / 64) co_return;
+        } else if (has_ids && double(live_bytes_) <=
+                                  kMaxLiveShare * double(refused ? sizes.total() : budget)) {
+            co_return;
         }
     }
-    if (!has_room(kind, kMinFreedShare) && arena.blocks() < blocks_allowed()) {
-        const size_t step = 6 * kMegabyte / Arena::kBlockBytes;  // whole huge pages
-        const size_t blocks = (arena.blocks() * 3 / 2 / step + 1) * step;
-        arena.resize(std::min(blocks, blocks_allowed()));
+    const bool has_addresses = !kind || arena.pool(*kind).capacity() < arena.pool(*kind).max_blocks;
+    if (!refused && has_addresses) throw OverBudget{"budget"};
+    if (!refused && arena.pool(kNodes).max_blocks == kAllBlocks) throw OverBudget{"ids"};
+    throw std::bad_alloc();
+}
+
+// Each part is sound after each step here, so a refusal of memory can end it anywhere.
+Maintenance Store::grow() {
+    Demand demand = this->demand();
+    const Sizes current = demand.current;
+    demand.least.index = current.index, demand.least.table = current.table;
+    const Sizes next = next_sizes(demand);
+    const size_t table_bytes = std::min(next.table, cache.table.max_bytes());
+    const size_t full_at = size_t(double(table_bytes) / kTableBytesPerEntry);
+    overflow_goal_ = std::max(full_at, overflow_ + full_at / 4 + 1024);
+
+    // The one that shrinks goes first, to stay within the budget.
+    if (next.leaves < current.leaves) set_capacity(kLeaves, next.leaves);
+    set_capacity(kNodes, next.nodes);
+    set_capacity(kLeaves, next.leaves);
+    if (const size_t bytes = std::min(next.index, index.max_bytes()); bytes > current.index) {
+        Maintenance rebuilding = index.rebuild(arena);
+        index.resize(bytes);
+        empty_thread_caches();
+        co_await rebuilding;
+    }
+    if (table_bytes > current.table) {
+        Maintenance resizing = cache.resize_table(table_bytes);
+        cache.table.make_room(table_bytes);
+        co_await resizing;
     }
 }
 
-Chore Store::collect(double keep_share) {
-    const bool index_was_full = index_is_crowded();
-    Collector collector(arena, clock());
+Maintenance Store::collect(double keep_share) {
+    Collector collector(arena, cache, clock(), size_t(Index::kBytesPerSquare));
+    size_t table_bytes = 0;
+    Maintenance compacting = collector.compact(), renumbering = cache.renumber_table(table_bytes),
+                reindexing = index.rebuild(arena);
     std::vector<Id> roots = gather_roots();
-    empty_pockets();
-    const size_t in_use = std::min(arena.bytes_in_use(), blocks_allowed() * Arena::kBlockBytes);
+    empty_thread_caches();
+    const Demand before = demand();
+    const size_t in_use = std::min(before.used.total() - before.used.table,
+                                   allowance_ - std::min(before.current.table, allowance_ / 2));
     co_await collector.mark(roots, size_t(keep_share * double(in_use)));
-    live_bytes_ = collector.live_bytes();
-    allowance_ = std::min(std::max(allowance_, kAllowancePerLive * live_bytes_), usable_budget());
 
-    // The index is built anew in any case, so this is when it trades memory with the arena.
-    const size_t share =
-        std::min(balanced_index_bytes(), index_was_full ? SIZE_MAX : index.bytes());
-    squares_ = arena.sweep(blocks_beside(share));
+    // From here on the store is unsound until the end, so nothing may allocate or fail.
+    co_await compacting;
+    live_bytes_ = collector.live_bytes();
+    for (const Kind kind : kKinds) squares_[kind] = survivors_[kind] = collector.survivors(kind);
+    indexed_ = survivors_[kNodes] + survivors_[kLeaves];
+    earlier_overflow_ = overflow_;
+    last_cycle_ = before.recent;
+
+    const Demand after = demand();
+    const Sizes next = next_sizes(after);
+    table_bytes = std::min(next.table, after.current.table);
+    co_await renumbering;
+    arena.clear_populations();
+    for (const Kind kind : kKinds) arena.pool(kind).clear_notes();
+    set_capacity(kNodes, std::min(next.nodes, after.current.nodes));
+    set_capacity(kLeaves, std::min(next.leaves, after.current.leaves));
+    try {
+        index.resize(std::min(next.index, index.max_bytes()));
+    } catch (const std::bad_alloc&) {
+        // It held these squares before, so it can stay as it is.
+    }
+    co_await reindexing;
     ++collections_;
-    const size_t needed = size_t(double(squares_) * Index::kBytesPerSquare) + sizeof(Bucket);
-    const size_t bytes = std::min(share, std::max(index.bytes(), bytes_beside_arena()));
-    co_await index.rebuild(arena, std::max(bytes, std::min(needed, index.bytes())));
 }
 
-Chore Store::collect_all() {
-    allowance_ = std::min(kMinAllowance, usable_budget());
+Maintenance Store::collect_all() {
+    allowance_ = allowance_for(usable_budget(), 0, 0);
+    overflow_ = earlier_overflow_ = overflow_goal_ = 0;
     co_await collect(0);
 }
 

@@ -1,42 +1,41 @@
-// The one store of squares that every pattern, rule and thread of the process shares, and the
-// policy that keeps it inside its memory budget.
+// The one store that every pattern, rule and thread of the process shares. It holds the squares and
+// the cached results, and keeps them inside the memory budget by growing and collecting.
 #pragma once
 
 #include <list>
-#include <memory>
+#include <optional>
 #include <stdexcept>
 
-#include "store/arena.hpp"
 #include "store/index.hpp"
-#include "store/world.hpp"
+#include "store/result_cache.hpp"
+#include "store/roots.hpp"
+#include "store/sizing.hpp"
 
 namespace hashlife {
 
-// The squares in use don't fit. The message is what stands in the way: "budget" or "ids".
-struct OverBudget : std::runtime_error {
-    using std::runtime_error::runtime_error;
+// The most squares that are made, or windows that are looked up, at once. Batches of 576 were 1.25
+// times as fast as 72 on jagged.mc, and larger ones no faster.
+constexpr size_t kMaxBatch = 576;
+
+// The squares in use don't fit.
+struct OverBudget {
+    const char* limit;  // "budget" or "ids"
+};
+
+// Ids that a thread has taken from a pool and not yet used, the lowest first.
+struct FreeIds {
+    Id ids[kMaxBatch + kBlockSize];
+    Id *next = ids, *end = ids;
+
+    size_t size() const { return size_t(end - next); }
 };
 
 // What one thread keeps in the store. It outlives a call, so that its free ids serve the next.
-struct alignas(64) Pocket {
-    std::vector<Id> free[2];  // by kind
-    std::vector<Id> roots;
-};
-
-// Keeps one square alive between calls.
-class Handle {
-public:
-    explicit Handle(Square square);
-    Handle(const Handle& other) : Handle(other.square_) {}
-    Handle& operator=(const Handle&) = delete;
-    ~Handle();
-
-    Square square() const { return square_; }
-
-private:
-    friend class Store;
-    Square square_;
-    Handle *previous_ = nullptr, *next_ = nullptr;
+struct alignas(64) ThreadCache {
+    FreeIds free[2];  // by kind
+    RootStack roots;
+    std::thread::id owner;
+    size_t charged_bytes = 0;
 };
 
 struct Stats {
@@ -48,60 +47,79 @@ class Store {
 public:
     static Store& instance();
 
-    World world;
+    Safepoints safepoints;
+    HandleTable handles;
     Arena arena;
     Index index;
-    std::atomic<uint64_t> cache_hits{0}, cache_misses{0};
+    ResultCache cache;
+    alignas(64) std::atomic<uint64_t> cache_hits{0}, cache_misses{0};
 
     Stats stats();
+    size_t budget() const { return budget_; }
     void set_budget(size_t bytes) { budget_ = bytes; }
 
-    using PocketRef = std::list<Pocket>::iterator;
-    PocketRef lend_pocket();
-    void return_pocket(PocketRef pocket);
+    using ThreadCacheRef = std::list<ThreadCache>::iterator;
+    ThreadCacheRef lend_thread_cache();
+    void return_thread_cache(ThreadCacheRef cache) noexcept;
 
-    // Adds free ids to a pocket. False when `make_room` has to run first.
-    bool refill(Pocket& pocket, Kind kind);
+    // Counts a thread's stack or working memory against the budget, until its cache is returned.
+    void charge(ThreadCache& cache, size_t bytes);
 
-    // Counts allocation, in ticks of a fixed share of the memory allowed.
-    unsigned clock() const { return clock_.load(std::memory_order_relaxed); }
+    // Adds free ids to a thread's cache. False when `make_room` has to run first.
+    bool refill(ThreadCache& cache, Kind kind);
+    // Counts new entries of the overflow table. False when `make_room` should run.
+    bool count_overflow(size_t entries);
+
+    // Counts the windows that a rule has had to compute. True when it should take over the slots:
+    // when it has done more work, while the main rule did none, than is lost by the change.
+    bool should_become_main(Id key, size_t windows);
+
+    // All that has ever been asked of the store. Its clock ticks at a fixed share of the allowance.
     size_t bytes_allocated() const { return bytes_allocated_.load(std::memory_order_relaxed); }
+    unsigned clock() const { return clock_.load(std::memory_order_relaxed); }
+    // Noting each use of a square takes time, so it is skipped while no collection is in sight.
+    bool tracks_usage() const { return tracks_usage_; }
 
-    // Grows or collects, for a call that has allocated `call_bytes` so far.
-    Chore make_room(Kind kind, size_t call_bytes);
+    // Grows or collects, for a call that has allocated `call_bytes` so far. Afterwards there is
+    // room for a batch of squares of the kind given.
+    Maintenance make_room(std::optional<Kind> kind, size_t call_bytes);
     // Frees all that no root reaches, cached results too.
-    Chore collect_all();
+    Maintenance collect_all();
 
 private:
-    friend class Handle;
-    Store();
+    explicit Store(size_t max_blocks);
 
-    size_t bytes_resident() const {
-        return arena.blocks_resident() * Arena::kBlockCost + index.bytes();
-    }
-    size_t usable_budget() const;
-    void empty_pockets();
-    size_t blocks_beside(size_t index_bytes) const;
-    size_t blocks_allowed() const { return blocks_beside(index.bytes()); }
-    size_t balanced_index_bytes() const;
-    size_t bytes_beside_arena() const;
-    bool index_is_crowded() const;
-    bool has_room(Kind kind, double share) const;
+    void after_fork(bool in_child);
+    void empty_thread_caches();
     std::vector<Id> gather_roots();
-    Chore grow(Kind kind);
-    Chore collect(double keep_share);
+    void count_allocation(size_t bytes);
 
-    std::atomic<size_t> budget_;
-    size_t allowance_;       // the memory to fill before collecting; at most the budget
-    size_t live_bytes_ = 0;  // what the roots reached at the last collection
+    size_t usable_budget();
+    size_t blocks_bytes() const;
+    Sizes current_sizes() const;
+    Sizes sizes_of(size_t nodes, size_t leaves, size_t entries) const;
+    Demand demand() const;
+    bool has_room(Kind kind, double share) const;
+    void set_capacity(Kind kind, size_t bytes);
+    Maintenance grow();
+    Maintenance collect(double keep_share);
+
+    std::atomic<size_t> budget_{SIZE_MAX};
     std::atomic<uint64_t> collections_{0};
-    std::list<Pocket> lent_, spare_;  // guarded by the world's lock
+    std::list<ThreadCache> lent_, spare_;  // guarded by the safepoints' lock
 
-    std::mutex handles_mutex_;  // guards the list of handles
-    Handle* first_handle_ = nullptr;
+    // Only maintenance changes these.
+    alignas(64) size_t allowance_ = 0;  // the memory to fill before collecting; see sizing.hpp
+    size_t live_bytes_ = 0;             // what the roots reached at the last collection
+    size_t allowed_charge_ = 0;  // the threads' own memory that the allowance leaves room for
+    size_t overflow_goal_ = 0;   // the entries at which the table's size is next looked at
+    size_t survivors_[2] = {}, earlier_overflow_ = 0;  // the counts below, at the last collection
+    Sizes last_cycle_;                                 // what was asked for before that collection
+    bool tracks_usage_ = true;
 
-    alignas(64) std::atomic<size_t> squares_{0};  // with the free ids in pockets
-    std::atomic<size_t> bytes_allocated_{0};
+    alignas(64) std::atomic<size_t> squares_[2] = {};  // by kind, with the free ids of threads
+    std::atomic<size_t> indexed_{0};                   // the two together
+    std::atomic<size_t> overflow_{0}, bytes_allocated_{0}, charged_bytes_{0}, other_rules_work_{0};
     alignas(64) std::atomic<unsigned> clock_{0};
 };
 

@@ -1,0 +1,55 @@
+// Hints to the processor, and which vector instructions it has.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+namespace hashlife {
+
+// GCC takes a function that only prefetches for one that does nothing, and drops the calls to it.
+// The empty statement prevents that.
+inline void prefetch(const void* address) {
+    __builtin_prefetch(address);
+    asm volatile("");
+}
+
+// For an object that lies in at most two cache lines.
+template <class Object>
+void prefetch_whole(const Object& object) {
+    prefetch(&object);
+    prefetch(reinterpret_cast<const char*>(&object + 1) - 1);
+}
+
+inline void relax_processor() {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("yield");
+#endif
+}
+
+struct VectorSupport {
+    bool avx2 = false, avx512 = false;
+};
+
+// This asks the processor itself, since __builtin_cpu_supports needs a library that clang-cl does
+// not link. The system must also save the wider registers, which XCR0 says.
+inline VectorSupport vector_support() {
+#ifdef __x86_64__
+    constexpr uint32_t kAvxRegisters = 0x06, kAvx512Registers = 0xe6;
+    unsigned a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return {};
+    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d)) return {};
+    uint32_t saved, unused;
+    asm volatile("xgetbv" : "=a"(saved), "=d"(unused) : "c"(0));
+    return {(b & bit_AVX2) && (saved & kAvxRegisters) == kAvxRegisters,
+            (b & bit_AVX512F) && (saved & kAvx512Registers) == kAvx512Registers};
+#else
+    return {};
+#endif
+}
+
+}  // namespace hashlife

@@ -1,0 +1,32 @@
+// How large the store may grow, and how its memory is divided. These are pure functions of a few
+// byte counts, so tests/engine/test_sizing.py can try them alone.
+#pragma once
+
+#include <cstddef>
+
+namespace hashlife {
+
+// Bytes for each part of the store.
+struct Sizes {
+    size_t nodes = 0, leaves = 0, index = 0, table = 0;
+
+    size_t total() const { return nodes + leaves + index + table; }
+};
+
+// The memory to fill before collecting garbage. It is the whole budget only for a call that needs
+// it, so that a long series of small calls stays small under any budget.
+size_t allowance_for(size_t budget, size_t live_bytes, size_t call_bytes);
+
+struct Demand {
+    size_t allowance;
+    Sizes current;  // what each part has
+    Sizes used;     // what it holds; for the table, which is lossy, what it would like
+    Sizes least;    // below which it can't shrink
+    Sizes recent;   // what it was asked for since the last collection
+};
+
+// The next size of each part. Free memory is divided as recent requests were, so that all the parts
+// fill at about the same time. A part grows by steps, and only when it is nearly full.
+Sizes next_sizes(const Demand& demand);
+
+}  // namespace hashlife
