@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # With the number of pictures and animations in each.
 NOTEBOOKS = {
     "1-first-tour.ipynb": 8,
-    "2-how-hashlife-works.ipynb": 3,
+    "2-how-hashlife-works.ipynb": 4,
     "3-guns-and-gliders.ipynb": 7,
     "4-huge-patterns.ipynb": 9,
     "5-glider-collisions.ipynb": 4,
