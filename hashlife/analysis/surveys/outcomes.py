@@ -18,15 +18,14 @@ from hashlife.analysis.objects.census import take_census
 from hashlife.analysis.objects.species import Identity, Tally, identities, kind_of, tallies
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
-from hashlife.base.geometry import ORIENTATIONS
 from hashlife.base.limits import MAX_SOUP_POPULATION
 from hashlife.engine.progress import Tracker, check_cancelled
-from hashlife.engine.separation import cells_of, shape_of
+from hashlife.engine.separation import cells_of
 from hashlife.engine.settling import MAX_BOARD_START, Board, lent_board
-from hashlife.engine.tree import Cell, Tree
+from hashlife.engine.tree import Tree
 from hashlife.pattern.soups import hashsoup_cells, soup_cells
 from hashlife.pattern.symmetry import Cells
-from hashlife.rules.rule import Rule, symmetries
+from hashlife.rules.rule import Rule
 
 _CACHED_CLUSTERS, _CACHED_SHAPE_BYTES = 1 << 14, 1024
 
@@ -78,7 +77,7 @@ def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None
     velocities: set[tuple[int, int, int]] = set()
     for shape in shapes:
         is_small = len(shape) <= _CACHED_SHAPE_BYTES
-        cluster = (_small_cluster if is_small else _census_of_cluster)(shape, rule)
+        cluster = (_cached_census if is_small else _census_of_cluster)(shape, rule)
         if cluster is None:
             return None
         objects += cluster.objects
@@ -118,24 +117,6 @@ def _census_of_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
 
 
 _cached_census = lru_cache(maxsize=_CACHED_CLUSTERS)(_census_of_cluster)
-
-
-@lru_cache(maxsize=_CACHED_CLUSTERS)
-def _small_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
-    """A cluster that stays put shares a census with its turns and mirror images.
-
-    That halves the number of censuses in the benchmark.
-    """
-    cells = cells_of(shape)
-    images = ([ORIENTATIONS[name].apply(x, y) for x, y in cells] for name in symmetries(rule))
-    least = min(sorted(image, key=itemgetter(1, 0)) for image in map(_at_origin, images))
-    cluster = _cached_census(shape_of(least), rule)
-    return _cached_census(shape, rule) if cluster and any(cluster.velocity[:2]) else cluster
-
-
-def _at_origin(cells: list[Cell]) -> list[Cell]:
-    left, top = min(cells)
-    return [(x - left, y - top) for x, y in cells]
 
 
 def _kind(objects: list[Counted], velocities: int) -> FateKind:
