@@ -1,13 +1,24 @@
-"""Populations through time."""
+"""Populations through time: of cells or of objects, in all or in columns."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, TypeVar
 
-from hashlife.analysis.objects.census import take_census
+from hashlife.analysis.objects.inventory import Inventory
+from hashlife.analysis.objects.species import Species, Wanted
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import Whole, as_count
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.tree import Tree
+from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern
+from hashlife.rules.rule import Rule, require_plain
+
+Result = TypeVar("Result")
+Grouping = Literal["heading", "object", "state"]
+Columns = Mapping[str, int]  # what is counted at one generation, by the name of its column
+
+TOTAL = "population"  # the one column, where there is no grouping
 
 
 def populations(
@@ -15,51 +26,73 @@ def populations(
     generations: Iterable[Whole],
     region: Region | None = None,
     *,
+    object: str | None = None,
+    heading: str | None = None,
     progress: Progress = None,
 ) -> list[int]:
     """The population, of the whole or of a region, after each of these numbers of generations.
 
-    They may come in any order.
+    They may come in any order. With `object`, which is a name, an apgcode or a kind, or with
+    `heading`, it counts those objects as a census does, and not cells.
 
     >>> from hashlife import load
     >>> populations(load("gosper-gun"), [0, 30, 10**9])
     [36, 41, 166666713]
+    >>> populations(load("gosper-gun"), [0, 30, 10**9], object="glider", heading="SE")
+    [0, 1, 33333333]
     """
     box = None if region is None else as_box(region)
-    return measure(
-        pattern,
-        generations,
-        lambda tree: (tree if box is None else tree.crop(box)).population,
-        progress,
-    )
+    count = counter(as_pattern(pattern).rule, box, object, heading, None)
+    return measure(pattern, generations, lambda tree: count(tree)[TOTAL], progress)
 
 
-def object_counts(
-    pattern: Pattern, generations: Iterable[int], region: Box | None, name: str, progress: Progress
-) -> list[int]:
-    """How many there are of one object after each of these numbers of generations."""
+def counter(
+    rule: Rule, region: Box | None, name: str | None, heading: str | None, by: Grouping | None
+) -> Callable[[Tree], Columns]:
+    """A function that counts cells or, if any argument speaks of them, objects."""
 
-    def count(tree: Tree) -> int:
+    def count_cells(tree: Tree) -> Columns:
+        tree = tree if region is None else tree.crop(region)
+        if by == "state":
+            return {f"state {state}": n for state, n in tree.state_counts().items()}
+        return {TOTAL: tree.population}
+
+    if name is None and heading is None and by in (None, "state"):
+        return count_cells
+    require_plain(rule, "counting objects")
+    wanted = Wanted(name, heading, rule)
+
+    def column_of(species: Species) -> str | None:
+        if by == "object":
+            return NAMES.get(species.apgcode, species.apgcode)
+        return species.heading if by == "heading" else TOTAL
+
+    def count_objects(tree: Tree) -> Columns:
         with tracking(None, "") as tracker:
-            return take_census(tree, pattern.rule, 0, region, None, tracker).count(name)
+            found = Inventory(tree, rule, region, None, tracker).counts()
+        columns: Counter[str] = Counter()
+        for species, count in found.items():
+            if wanted(species) and (column := column_of(species)):
+                columns[column] += count
+        return columns
 
-    return measure(pattern, generations, count, progress)
+    return count_objects
 
 
 def measure(
     pattern: Pattern,
     generations: Iterable[Whole],
-    count: Callable[[Tree], int],
+    count: Callable[[Tree], Result],
     progress: Progress,
-) -> list[int]:
+) -> list[Result]:
     """What `count` says of the cells after each of these numbers of generations."""
-    tree = as_pattern(pattern)._tree
+    tree = pattern._tree
     if not isinstance(generations, Iterable) or isinstance(generations, str | bytes):
         raise TypeError("generations are several whole numbers, such as range(100) or [10**9]")
     wanted = [as_count(offset, "a number of generations") for offset in generations]
     stops = sorted(set(wanted))
     as_count(pattern.generation + max(stops, default=0), "the generation")
-    counts: dict[int, int] = {}
+    counts: dict[int, Result] = {}
     with tracking(progress, "Counting") as tracker:
         reached = 0
         for place, stop in enumerate(stops):

@@ -7,18 +7,29 @@ import click
 import hashlife
 from hashlife import Box
 from hashlife.cli import options
-from hashlife.cli.output import print_json, show_progress
+from hashlife.cli.output import print_json, print_report, show_progress
+from hashlife.rules.rule import require_plain
+
+
+def _at_least_one(context: click.Context, option: click.Parameter, value: int | None) -> int | None:
+    if value == 0:
+        raise click.UsageError("--max-period must be at least 1", context)
+    return value
+
+
+max_period_option = click.option(
+    "--max-period",
+    type=options.COUNT,
+    callback=_at_least_one,
+    help="Search periods up to N.  [default: 64, and on to 1024 where that is cheap]",
+)
 
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
 @options.jump_options
 @options.region_option
-@click.option(
-    "--max-period",
-    type=options.COUNT,
-    help="Search periods up to N.  [default: 64, and on to 1024 where that is cheap]",
-)
+@max_period_option
 @options.rule_option
 @options.json_option
 @options.engine_options
@@ -36,13 +47,11 @@ def census(
 
     Example: hashlife census gosper-gun -g 1e18
     """
-    if max_period == 0:
-        raise click.UsageError("--max-period must be at least 1")
-    pattern = jump.apply(options.open_pattern(source, rule))
+    pattern = options.open_pattern(source, rule)
+    require_plain(pattern.rule, "a census")  # before a jump that may be long
+    pattern = jump.apply(pattern)
     result = hashlife.census(pattern, region, max_period=max_period, progress=show_progress())
     if as_json:
         print_json(asdict(result))
-        return
-    click.echo(text := str(result))
-    if "~" in text:
-        click.echo("Numbers marked ~ are rounded; --json gives every digit.")
+    else:
+        print_report(result)

@@ -1,19 +1,25 @@
 """`hashlife population`."""
 
-from collections.abc import Sequence
+import csv
+import io
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import get_args
 
 import click
 
-import hashlife
 from hashlife import Box, LimitError, Pattern
+from hashlife.analysis.extrema import with_extrema
+from hashlife.analysis.objects.species import HEADINGS
+from hashlife.analysis.populations import TOTAL, Columns, Grouping, counter, measure
 from hashlife.base.files import replacing
 from hashlife.base.integers import abbreviated, digits
-from hashlife.base.limits import MAX_POINTS
+from hashlife.base.limits import MAX_EXTREMA_SPAN, MAX_OBJECT_EXTREMA_SPAN, MAX_POINTS
 from hashlife.base.spacing import equal_ratios, equal_steps
+from hashlife.base.text import printable
 from hashlife.cli import options
-from hashlife.cli.output import print_json, printable, show_progress
+from hashlife.cli.output import print_json, show_progress
 
 _DEFAULT_SPAN = 1000
 _DEFAULT_POINTS, _DEFAULT_LOG_POINTS = 1001, 200
@@ -33,8 +39,11 @@ _PLOTS = ("png", "svg", "pdf")
 @click.option("--log", "logarithmic", is_flag=True, help="Space the points in logarithmic time.")
 @options.region_option
 @click.option(
-    "--object", "wanted", metavar="NAME", help="Count this object, such as glider, and not cells."
+    "--object", "name", metavar="NAME", help="Count this object or kind, such as glider, not cells."
 )
+@click.option("--heading", metavar="H", help="Count the ships with this heading, such as SE.")
+@click.option("--by", type=click.Choice(get_args(Grouping)), help="Give a column for each.")
+@click.option("--extrema", is_flag=True, help="Add the peaks and troughs between the points.")
 @click.option("-o", "--output", metavar="FILE", help="Save a .csv, or a plot: .png, .svg or .pdf.")
 @options.rule_option
 @options.json_option
@@ -46,7 +55,10 @@ def population(
     points: int | None,
     logarithmic: bool,
     region: Box | None,
-    wanted: str | None,
+    name: str | None,
+    heading: str | None,
+    by: Grouping | None,
+    extrema: bool,
     output: str | None,
     rule: str | None,
     as_json: bool,
@@ -61,29 +73,56 @@ def population(
         raise click.UsageError("--every goes with neither --points nor --log")
     if 0 in (every, points):
         raise click.UsageError("--every and --points must be at least 1")
+    if by == "state" and (name is not None or heading is not None):
+        raise click.UsageError(
+            "--by state counts cells, so it goes with neither --object nor --heading"
+        )
+    if output == "-" and as_json:
+        raise click.UsageError("-o - and --json would both print; give one")
+    output = None if output == "-" else output
     format = Path(output).suffix.lower()[1:] if output is not None else "csv"
     if format not in ("csv", *_PLOTS):
-        raise ValueError(f"{output}: the output must end in .csv, .png, .svg or .pdf")
+        raise click.UsageError(f"{output}: the output must end in .csv, .png, .svg or .pdf")
     pattern = options.open_pattern(source, rule)
     offsets = _offsets(jump.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
-    generations = [pattern.generation + offset for offset in offsets]
+    count = counter(pattern.rule, region, name, heading, by)
+    label = _label(name, heading, by)
+    full_span = MAX_EXTREMA_SPAN if label == TOTAL else MAX_OBJECT_EXTREMA_SPAN
+    is_exact = offsets[-1] - offsets[0] <= full_span
     with replacing(output) if output else nullcontext() as file:
-        counts = _counts(pattern, offsets, region, wanted)
+        if extrema:
+            found = with_extrema(pattern, offsets, count, full_span, show_progress())
+            offsets, rows = list(found), list(found.values())
+        else:
+            rows = measure(pattern, offsets, count, show_progress())
+        generations = [pattern.generation + offset for offset in offsets]
+        columns = _columns(rows, by)
         if file and format in _PLOTS:
             from hashlife.viewer.curves import curve
 
-            title = printable(pattern.name or "")
-            if region:
-                x, y, width, height = map(abbreviated, region)
-                title += f" in {width} by {height} at ({x}, {y})"
-            label = f"{printable(wanted)} count" if wanted else "population"
-            curve(generations, counts, title, label, logarithmic).savefig(file, format=format)
+            curves = columns if by else columns[TOTAL]
+            title = _title(pattern, region)
+            figure = curve(generations, curves, title, label, logarithmic, mark_extremes=extrema)
+            figure.savefig(file, format=format)
         elif file:
-            file.write_text(_csv(generations, counts), encoding="ascii")
+            file.write_text(_csv(generations, columns), encoding="utf-8")
     if as_json:
-        print_json({"generations": generations, "populations": counts})
+        answer: dict[str, object] = {"generations": generations}
+        answer["populations"] = [sum(row.values()) for row in rows]
+        if by:
+            answer |= {"by": by, "columns": columns}
+        if extrema:
+            extremes = {head: _extremes(generations, counts) for head, counts in columns.items()}
+            answer |= {"extrema": extremes, "every_generation": is_exact}
+        print_json(answer)
     elif not output:
-        click.echo(_csv(generations, counts), nl=False)
+        click.echo(_csv(generations, columns), nl=False)
+    if extrema and not is_exact:
+        click.echo(
+            f"hashlife: past {full_span:,} generations, --extrema searches only near the turns of "
+            "the curve, so it can miss a narrow peak or trough",
+            err=True,
+        )
 
 
 def _offsets(span: int, every: int | None, points: int | None, logarithmic: bool) -> Sequence[int]:
@@ -99,16 +138,51 @@ def _offsets(span: int, every: int | None, points: int | None, logarithmic: bool
     return equal_steps(span, count)
 
 
-def _counts(
-    pattern: Pattern, offsets: Sequence[int], region: Box | None, wanted: str | None
-) -> list[int]:
-    if wanted is None:
-        return hashlife.populations(pattern, offsets, region, progress=show_progress())
-    from hashlife.analysis.populations import object_counts
+def _columns(rows: Sequence[Columns], by: Grouping | None) -> dict[str, list[int]]:
+    """Headings go clockwise from north, states in order, and objects from the commonest."""
+    heads = sorted({head for row in rows for head in row}) if by else [TOTAL]
+    columns = {head: [row.get(head, 0) for row in rows] for head in heads}
+    if by == "heading":
+        heads.sort(key=HEADINGS.index)
+    elif by == "object":
+        heads.sort(key=lambda head: -max(columns[head]))
+    else:
+        heads.sort(key=len)  # so that "state 10" follows "state 9"
+    return {head: columns[head] for head in heads}
 
-    return object_counts(pattern, offsets, region, wanted, show_progress())
+
+def _extremes(generations: Sequence[int], counts: list[int]) -> dict[str, dict[str, int]]:
+    """The greatest and the least count, and the first of these generations that has each."""
+    return {
+        key: {"generation": generations[counts.index(count)], "population": count}
+        for key, count in (("max", max(counts)), ("min", min(counts)))
+    }
 
 
-def _csv(generations: Sequence[int], counts: Sequence[int]) -> str:
-    rows = (f"{digits(t)},{digits(count)}\n" for t, count in zip(generations, counts, strict=True))
-    return "generation,population\n" + "".join(rows)
+def _label(name: str | None, heading: str | None, by: Grouping | None) -> str:
+    """What is counted, for the axis of a plot."""
+    if name is None and heading is None and by in (None, "state"):
+        return TOTAL
+    what = printable(name) if name else "object" if by == "object" and not heading else "spaceship"
+    return f"{what} count, heading {heading.upper()}" if heading else f"{what} count"
+
+
+def _title(pattern: Pattern, region: Box | None) -> str:
+    title = printable(pattern.name or "")
+    if region:
+        x, y, width, height = map(abbreviated, region)
+        title += f" in {width} by {height} at ({x}, {y})"
+    return title
+
+
+def _csv(generations: Sequence[int], columns: dict[str, list[int]]) -> str:
+    rows = zip(generations, *columns.values(), strict=True)
+    return csv_text(["generation", *columns], (map(digits, row) for row in rows))
+
+
+def csv_text(heads: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(heads)
+    writer.writerows(rows)
+    return text.getvalue()

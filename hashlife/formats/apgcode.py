@@ -4,12 +4,18 @@ After the `_`, the cells are cut into strips 5 high. A character from `0` to `v`
 strip, `w`, `x` and `y` stand for runs of empty columns, and `z` starts the next strip.
 """
 
+from __future__ import annotations
+
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from hashlife.base.errors import FormatError, LimitError
 from hashlife.base.geometry import ORIENTATIONS
+from hashlife.base.imports import import_whole
+from hashlife.base.integers import parse_integer
 from hashlife.base.limits import (
     MAX_APGCODE_LENGTH,
     MAX_APGCODE_PERIOD,
@@ -22,7 +28,12 @@ from hashlife.formats.labels import Labels
 from hashlife.formats.text import Text, shortened
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.recurrence import find_recurrence
-from hashlife.rules.rule import Rule, symmetries
+from hashlife.rules.hexagonal import Matrix, hexagonal_symmetries
+from hashlife.rules.rule import Rule, require_plain, symmetries
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
@@ -69,8 +80,15 @@ def decode(code: str) -> Tree:
     return Tree.from_cells(cells)
 
 
+def period_in(code: str) -> int:
+    """The period that a good apgcode states."""
+    return 1 if code.startswith("xs") else parse_integer(code[2:].partition("_")[0])
+
+
 def encode(tree: Tree, rule: Rule) -> str:
     """The canonical code of a still life, an oscillator or a spaceship."""
+    if rule.states > 2 or rule._grid or rule._strobes or rule._range == 1:
+        require_plain(rule, "an apgcode")  # but a long range alone does no harm
     _check_size(tree)
     recurrence = find_recurrence(
         tree, rule, MAX_APGCODE_PERIOD, max_population=MAX_APGCODE_POPULATION
@@ -86,23 +104,37 @@ def encode(tree: Tree, rule: Rule) -> str:
 
 
 def canonical_code(phases: Iterable[Sequence[Cell]], period: int, moves: bool, rule: Rule) -> str:
-    """The shortest code, then the first, over the phases and the rule's own symmetries."""
-    orientations = [ORIENTATIONS[name] for name in symmetries(rule)]
-    best: tuple[int, str] | None = None
+    """The shortest code, then the first, over the phases and the rule's own symmetries.
+
+    A hexagonal rule has up to 12 of those, and any other up to 8.
+    """
+    import_whole("numpy")  # slow to import, and reading an apgcode has no need of it
+    import numpy as np
+
+    matrices = np.array(hexagonal_symmetries(rule) or _square_symmetries(rule)).reshape(-1, 2, 2)
+    best = ""
     population = 0
     for cells in phases:
         population = len(cells)
         if not cells:
             return "xs0_0"
-        x_axis, y_axis = map(_from_each_end, zip(*cells, strict=True))
-        for transpose, flip_x, flip_y in orientations:
-            across, down = (y_axis, x_axis) if transpose else (x_axis, y_axis)
-            columns = _columns(across[flip_x], down[flip_y])
-            if best is None or (len(columns), columns) < best:
-                best = len(columns), columns
+        left, top = cells[0]
+        offsets = np.array([(x - left, y - top) for x, y in cells]).T
+        for turned in matrices @ offsets:
+            xs, ys = turned - turned.min(axis=1, keepdims=True)
+            columns = _columns(xs, ys, len(best) or math.inf)
+            if columns and (not best or (len(columns), columns) < (len(best), best)):
+                best = columns
     assert best, "an object has at least one phase"
     prefix = f"xq{period}" if moves else f"xp{period}" if period > 1 else f"xs{population}"
-    return f"{prefix}_{best[1]}"
+    return f"{prefix}_{best}"
+
+
+def _square_symmetries(rule: Rule) -> list[Matrix]:
+    images = (
+        ORIENTATIONS[name].apply(1, 0) + ORIENTATIONS[name].apply(0, 1) for name in symmetries(rule)
+    )
+    return [(a, b, c, d) for a, c, b, d in images]
 
 
 def read(text: Text, labels: Labels) -> Pattern:
@@ -134,24 +166,20 @@ def _phases(tree: Tree, rule: Rule, period: int) -> Iterator[list[Cell]]:
         tree = tree.advance(rule, 1)
 
 
-def _from_each_end(values: Sequence[int]) -> tuple[list[int], list[int]]:
-    least, most = min(values), max(values)
-    return [value - least for value in values], [most - value for value in values]
+def _columns(xs: NDArray[np.int64], ys: NDArray[np.int64], longest: float) -> str | None:
+    """The code after the underscore for cells whose least x and y are 0, unless it is too long."""
+    import numpy as np
 
-
-def _columns(xs: list[int], ys: list[int]) -> str:
-    """The code after the underscore, for cells whose least x and y are 0."""
-    columns: dict[Cell, int] = {}
-    for x, y in zip(xs, ys, strict=True):
-        place = y // _STRIP, x
-        columns[place] = columns.get(place, 0) | 1 << y % _STRIP
-    code = ""
-    last_strip = next_x = 0
-    for (strip, x), bits in sorted(columns.items()):
-        if strip > last_strip:
-            code += "z" * (strip - last_strip)
-            last_strip, next_x = strip, 0
-        whole, rest = divmod(x - next_x, _LONGEST_GAP)
-        code += _GAPS[-1] * whole + _GAPS[rest] + _DIGITS[bits]
-        next_x = x + 1
-    return code
+    width = int(xs.max()) + 1
+    places, place_of_cell = np.unique(ys // _STRIP * width + xs, return_inverse=True)
+    strips, xs = np.divmod(places, width)
+    # Before each column come a `z` for each new strip, and then the empty columns.
+    new_strips = np.diff(strips, prepend=0)
+    gaps = np.where(new_strips, xs, np.diff(xs, prepend=-1) - 1)
+    if len(places) + np.count_nonzero(gaps) + np.count_nonzero(gaps > 3) > longest:
+        return None
+    bits = np.bincount(place_of_cell, 1 << ys % _STRIP).astype(int)
+    return "".join(
+        "z" * new + _GAPS[-1] * (gap // _LONGEST_GAP) + _GAPS[gap % _LONGEST_GAP] + _DIGITS[column]
+        for new, gap, column in zip(new_strips.tolist(), gaps.tolist(), bits.tolist(), strict=True)
+    )

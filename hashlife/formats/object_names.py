@@ -4,7 +4,7 @@ import difflib
 import re
 from functools import lru_cache
 
-from hashlife.base.errors import FormatError, LimitError
+from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.formats import apgcode
 from hashlife.rules.rule import Rule
 
@@ -97,6 +97,12 @@ xp8_g3jgz1ut blocker
 xp8_4b23021eaz57840c4d2 Kok's galaxy
 xp14_j9d0d9j tumbler
 xp30_32aczw8kqrqk8zzzy033 queen bee shuttle
+xp30_w33z8kqrqk8zzzw33 cis-queen bee shuttle
+xp30_w33z8kqrqk8zzzx33 trans-queen bee shuttle
+xp46_330279cx1aad3y833zx4e93x855bc cis-twin bees shuttle
+xp46_330279cx1aad3zx4e93x855bcy8cc trans-twin bees shuttle
+xp46_033y133zzzckgsxsgkczz0cc three-block twin bees shuttle
+xp46_033y133zzzckgsxsgkczz0ccy1cc four-block twin bees shuttle
 xp46_66w33y133w66zzzx3547x7453zzy033 twin bees shuttle
 
 xq4_153 glider
@@ -113,22 +119,29 @@ _SIR_ROBIN = (
     "cec2ik032i210sw3f0hy011w70401011033547442zy0emj896he1e1kif6q2gc50ew9qb30dzgo403gg066m32w11z3"
     "4407q441n6zy311"
 )
+_CORDERSHIP = (
+    "xq96_ya33zy2ooy0ccimzyc73goozgo042kcy7cga3z1h9hyeo0gzw1yboow13631z0guh07zykgoo488y9goggwko8zyk"
+    "262ybc1e08bzyqgo042kcy5o48zyq1h9hya24y233zys1yboozyrguh07"
+)
+# Each of these names also stands for every form whose own name ends with it.
+_FAMILIES = "queenbeeshuttle", "twinbeesshuttle"
 
 
-def _plain(name: str) -> str:
+def name_key(name: str) -> str:
+    """The name without what doesn't matter: case, spaces, hyphens and apostrophes."""
     return re.sub(r"[-\s_'\u2019]", "", name.lower())
 
 
 _ROWS = [row.split(" ", 1) for row in _TABLE.split("\n") if row]
-_ROWS.append([_SIR_ROBIN, "Sir Robin"])
-_CODES = {_plain(name): code for code, names in _ROWS for name in names.split(", ")}
+_ROWS += [_SIR_ROBIN, "Sir Robin"], [_CORDERSHIP, "3-engine Cordership"]
+_CODES = {name_key(name): code for code, names in _ROWS for name in names.split(", ")}
 
 NAMES = {code: names.split(", ")[0] for code, names in _ROWS}
 
 
 def named_code(name: str) -> str | None:
     """The apgcode of the object with this name, whatever its case, spaces and hyphens."""
-    return _CODES.get(_plain(name))
+    return _CODES.get(name_key(name))
 
 
 @lru_cache(maxsize=64)
@@ -136,19 +149,21 @@ def _canonical(code: str, rule: Rule | None) -> str:
     tree = apgcode.decode(code)  # a mistyped code is an error, not a count of 0
     try:
         return apgcode.encode(tree, rule) if rule else code
-    except (FormatError, LimitError):
+    except (FormatError, LimitError, RuleError):
         return code  # no object under this rule, or too large to respell
 
 
-def code_for(name_or_apgcode: str, rule: Rule | None) -> str:
-    """The canonical apgcode for a name or, given a rule, for any phase and orientation's code."""
+def codes_for(name_or_apgcode: str, rule: Rule | None) -> frozenset[str]:
+    """The apgcodes that a name stands for. Given a rule, any phase's apgcode is made canonical."""
     if not isinstance(name_or_apgcode, str):
         raise TypeError(f"an object is a name or an apgcode, not {type(name_or_apgcode).__name__}")
     text = name_or_apgcode.strip().lower()
     if apgcode.is_apgcode(text):
-        return _canonical(text, rule)
+        return frozenset([_canonical(text, rule)])
+    if (family := name_key(text)) in _FAMILIES:
+        return frozenset(code for name, code in _CODES.items() if name.endswith(family))
     if code := named_code(text):
-        return code
-    near = difflib.get_close_matches(_plain(text[:100]), _CODES, n=1)
+        return frozenset([code])
+    near = difflib.get_close_matches(name_key(text[:100]), _CODES, n=1)
     hint = f"did you mean {NAMES[_CODES[near[0]]]!r}?" if near else "give its apgcode instead"
     raise ValueError(f"no object is named {name_or_apgcode[:100]!r}; {hint}")

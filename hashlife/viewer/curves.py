@@ -1,31 +1,64 @@
 """Population curves, for numbers of any size."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from hashlife.analysis.tables import shortened
 from hashlife.base.integers import abbreviated
 
 _PLAIN_BELOW = 10**7
-_MAX_MARKED_POINTS = 60
-_MAX_TITLE = 80
+_MARKED_POINTS = 60  # a curve of no more than this shows each one
+_TITLE_LENGTH = 80
+_LEGEND_ROWS = 18
+_COLORS, _DASHES = 10, ("-", "--", ":", "-.")  # each style of dash goes through all the colours
 
 
 def curve(
-    generations: Sequence[int], counts: Sequence[int], title: str, label: str, logarithmic: bool
+    generations: Sequence[int],
+    counts: Sequence[int] | Mapping[str, Sequence[int]],
+    title: str,
+    label: str,
+    logarithmic: bool,
+    *,
+    mark_extremes: bool = False,
 ) -> Figure:
-    """With logarithmic time, counts are logarithmic too if they span over two powers of ten."""
+    """One curve, or several by name with a legend.
+
+    With logarithmic time, counts are logarithmic too if they span over two powers of ten.
+    """
     figure = Figure((8, 4.5), dpi=120, layout="constrained")
     ax = figure.add_subplot()
-    wide = logarithmic and max(counts) > 100 * min((count for count in counts if count), default=1)
+    curves = counts if isinstance(counts, Mapping) else {"": counts}
+    values = [count for column in curves.values() for count in column] or [0]
+    wide = logarithmic and max(values) > 100 * min(filter(None, values), default=1)
     xs = (_logarithmic if logarithmic else _linear)(ax.xaxis, generations, "generation")
-    ys = (_logarithmic if wide else _linear)(ax.yaxis, counts, label)
-    ax.plot(xs, ys, linewidth=1.2, marker="." if len(xs) <= _MAX_MARKED_POINTS else None)
+    all_ys = (_logarithmic if wide else _linear)(ax.yaxis, values, label)
+    lines = []
+    for place, (name, column) in enumerate(curves.items()):
+        ys = all_ys[place * len(xs) : (place + 1) * len(xs)]
+        color, dashes = f"C{place % _COLORS}", _DASHES[place // _COLORS % len(_DASHES)]
+        marker = "." if len(xs) <= _MARKED_POINTS else None
+        lines += ax.plot(xs, ys, linewidth=1.2, color=color, linestyle=dashes, marker=marker)
+        lines[-1].set_label(shortened(name))
+        if mark_extremes:
+            for count, marker in (max(column), "^"), (min(column), "v"):
+                at = column.index(count)
+                ax.plot(xs[at], ys[at], marker, color=color, markersize=6)
+    if isinstance(counts, Mapping) and lines:
+        more = f"{_LEGEND_ROWS} of {len(lines)}" if len(lines) > _LEGEND_ROWS else None
+        figure.legend(
+            handles=lines[:_LEGEND_ROWS],
+            loc="outside right center",
+            title=more,
+            frameon=False,
+            fontsize="small",
+        )
     ax.set_title(
-        title if len(title) <= _MAX_TITLE else title[:_MAX_TITLE] + "...", parse_math=False
+        title if len(title) <= _TITLE_LENGTH else title[:_TITLE_LENGTH] + "...", parse_math=False
     )
     ax.grid(alpha=0.3)
     ax.spines[["top", "right"]].set_visible(False)

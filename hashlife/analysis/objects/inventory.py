@@ -23,14 +23,14 @@ from hashlife.analysis.objects.motion import (
     tree_of_bodies,
 )
 from hashlife.analysis.objects.species import Selection, Species, species_of
-from hashlife.analysis.objects.tiled import TiledSearch, cells_in
+from hashlife.analysis.objects.tiled import TiledSearch, cells_in, level_for_period
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, padded
 from hashlife.base.integers import Whole, abbreviated, as_count
 from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.engine.progress import Tracker, check_cancelled
 from hashlife.engine.separation import size_of
-from hashlife.engine.tree import EMPTY, Tree
+from hashlife.engine.tree import Tree
 from hashlife.rules.rule import Rule, require_plain
 
 SURE_PERIOD = 64  # the least that a census searches to by itself
@@ -39,12 +39,13 @@ LONG_PERIOD = 1024  # and the most
 _CHEAP_WORK = 1 << 23  # cells times generations: a few tenths of a second
 
 _FIRST_LEVEL = 9  # a margin of 128, for 64 generations and objects 62 across
-_WIDER_LEVELS = 10, 11  # for objects 126 and 382 across
-_WIDER_PERIOD = 128  # Corderships have period 96
+# Corderships have period 96. The small ones fit the lower level, and the rest the higher.
+CORDERSHIP_PERIOD, CORDERSHIP_LEVEL = 128, 11
+_WIDER_LEVELS = 10, CORDERSHIP_LEVEL  # for objects 126 and 382 across
 _LARGE_SHARE = 16  # fragments are worth wider windows if they hold one cell in this many
 
 # The periods for stage 3. The short ones find large still lifes, where long ones cost too much.
-_CLOSER_PERIODS = 4, 16, _WIDER_PERIOD, 256, LONG_PERIOD
+_CLOSER_PERIODS = 4, 16, CORDERSHIP_PERIOD, 256, LONG_PERIOD
 
 
 def as_max_period(max_period: Whole | None) -> int | None:
@@ -72,17 +73,15 @@ class Inventory:
         require_plain(rule, "a census")
         self._tree, self._rule, self._region, self._max_period = tree, rule, region, max_period
         self._species: dict[bytes, Species] = {}
-        # The objects are those of the tiled search, less those replaced, and those added.
+        # The objects are those of the tiled search, less those replaced, plus those added. These
+        # two lists take in what lies outside the region too.
         self._tiled: TiledSearch | None = None
         self._replaced: list[Body] = []
         self._added: list[Body] = []
-        self._freed = self._claimed = EMPTY  # the cells of those two, in the region or not
         self.horizon = max_period or SURE_PERIOD
         tracker.begin(0, 0.1)
         if not self._run_whole():
             self._search_in_stages(tracker)
-        self._replaced = [body for body in self._replaced if self._starts_inside(body)]
-        self._added = [body for body in self._added if self._starts_inside(body)]
 
     # What was found
 
@@ -90,18 +89,20 @@ class Inventory:
         counts: Counter[Species] = Counter()
         for shape, count in self._tiled.objects().items() if self._tiled else ():
             counts[self._species_of(shape)] = count
-        counts.subtract(self._species_of(body.species.shape) for body in self._replaced)
-        counts.update(self._species_of(body.species.shape) for body in self._added)
+        counts.subtract(
+            self._species_of(body.species.shape) for body in self._inside(self._replaced)
+        )
+        counts.update(self._species_of(body.species.shape) for body in self._inside(self._added))
         return Counter({s: n for s, n in counts.items() if n and s.period <= self.horizon})
 
     def unidentified(self) -> int:
-        if self._tiled and not self._claimed and self.horizon > 1:
+        if self._tiled and not self._added and self.horizon > 1:
             return self._tiled.unidentified()
         return self.unidentified_cells().population
 
     def unidentified_cells(self) -> Tree:
         cells = self._tiled.unidentified_cells() if self._tiled else self._tree
-        cells = (cells | self._freed) - self._claimed
+        cells = (cells | tree_of_bodies(self._replaced)) - tree_of_bodies(self._added)
         if self.horizon == 1:  # even a search for still lifes runs two generations
             cells |= self._cells(lambda species: species.period > 1)
         return cells if self._region is None else cells.crop(self._region)
@@ -112,7 +113,7 @@ class Inventory:
     def bodies(self, wanted: Selection) -> Iterator[Body]:
         """Lazily, in the reading order of their first cells."""
         wanted = self._within_horizon(wanted)
-        added = sorted((y, x, species.shape) for species, x, y in self._added if wanted(species))
+        added = sorted((y, x, s.shape) for s, x, y in self._inside(self._added) if wanted(s))
         found: list[Iterable[tuple[int, int, bytes]]] = [added]
         if self._tiled:
             replaced = {(y, x, species.shape) for species, x, y in self._replaced}
@@ -121,7 +122,7 @@ class Inventory:
         return (Body(self._species_of(shape), x, y) for y, x, shape in heapq.merge(*found))
 
     def _cells(self, wanted: Selection) -> Tree:
-        cells = tree_of_bodies(body for body in self._added if wanted(body.species))
+        cells = tree_of_bodies(body for body in self._inside(self._added) if wanted(body.species))
         if not self._tiled:
             return cells
         tiled = self._tiled.cells(lambda shape: wanted(self._species_of(shape)))
@@ -135,9 +136,10 @@ class Inventory:
             self._species[shape] = species_of(shape, self._rule)
         return self._species[shape]
 
-    def _starts_inside(self, body: Body) -> bool:
-        box = self._region
-        return box is None or (box.x <= body.x < box.right and box.y <= body.y < box.bottom)
+    def _inside(self, bodies: list[Body]) -> list[Body]:
+        if (box := self._region) is None:
+            return bodies
+        return [b for b in bodies if box.x <= b.x < box.right and box.y <= b.y < box.bottom]
 
     # The search
 
@@ -150,7 +152,6 @@ class Inventory:
         if horizon < self.horizon:  # it exploded
             return False
         self._added, self.horizon = bodies, min(horizon, period)
-        self._claimed = tree_of_bodies(bodies)
         return True
 
     def _run_together(self, tree: Tree, period: int) -> tuple[list[Body], int]:
@@ -159,12 +160,12 @@ class Inventory:
         return bodies, found.horizon
 
     def _search_in_stages(self, tracker: Tracker) -> None:
-        level = max(_FIRST_LEVEL, (self.horizon - 1).bit_length() + 3)
+        level = max(_FIRST_LEVEL, level_for_period(self.horizon))
         tracker.begin(0.1, 0.5)
         tiled = self._search_windows(level, self.horizon, tracker)
         near = self._near_unidentified(tiled)
         for done, level in enumerate(level for level in _WIDER_LEVELS if level > tiled.level):
-            period = self._max_period or _WIDER_PERIOD
+            period = self._max_period or CORDERSHIP_PERIOD
             if (near and near[0] >= period) or not _may_be_large_ships(tiled):
                 break
             tracker.begin(0.5 + 0.2 * done, 0.7 + 0.2 * done)
@@ -216,15 +217,13 @@ class Inventory:
             return
         too_far = set((tree_of_bodies(bodies) - _dilated(unidentified, period)).cells())
         self._added = [body for body in bodies if too_far.isdisjoint(body.cells)]
-        self._claimed = tree_of_bodies(self._added)
         # The parts are found as the windows found them, with all the company that they had there.
-        parts = self._claimed - unidentified
+        parts = tree_of_bodies(self._added) - unidentified
         company = self._tree & _dilated(parts, 2 * tiled.span + tiled.horizon + REACH)
         check_crowding(company, tiled.horizon)
         claimed = set(parts.cells())
         bodies, _ = separate_tree(company, self._rule, 2, tiled.horizon, span=tiled.span)
         self._replaced = [body for body in bodies if not claimed.isdisjoint(body.cells)]
-        self._freed = tree_of_bodies(self._replaced)
 
 
 def _may_be_large_ships(tiled: TiledSearch) -> bool:

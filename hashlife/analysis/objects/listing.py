@@ -1,7 +1,7 @@
 """The objects of a pattern one by one, and the cells of those of one sort."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
 from hashlife.analysis.objects.inventory import Inventory, as_max_period
@@ -24,7 +24,7 @@ from hashlife.engine.separation import cells_of
 from hashlife.engine.tree import Tree
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
-from hashlife.rules.rule import Rule
+from hashlife.rules.rule import Rule, require_plain
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Object:
     period: int
     displacement: Vector
     heading: str | None
-    pattern: Pattern = field(repr=False)
+    pattern: Pattern
     lane: Exact | None
     timing: Exact | None
 
@@ -100,6 +100,7 @@ def objects(
     glider at (25, 12), heading SE at c/4, lane 13, timing 999999999999999952
     """
     tree, rule = as_pattern(pattern)._tree, pattern.rule
+    require_plain(rule, "a list of objects")
     box = None if region is None else as_box(region)
     wanted, period = Wanted(name, heading, rule), as_max_period(max_period)
     with tracking(progress, "Finding objects") as tracker:
@@ -107,7 +108,7 @@ def objects(
     return as_objects(inventory.bodies(wanted), rule, pattern.generation)
 
 
-def as_objects(bodies: Iterator[Body], rule: Rule, generation: int) -> Iterator[Object]:
+def as_objects(bodies: Iterable[Body], rule: Rule, generation: int) -> Iterator[Object]:
     @lru_cache(maxsize=1024)
     def tree_of(species: Species) -> Tree:
         return Tree.from_cells(cells_of(species.shape))
@@ -141,6 +142,7 @@ def isolate(
     (166666666666666665, 40)
     """
     tree, rule = as_pattern(pattern)._tree, pattern.rule
+    require_plain(rule, "isolating objects")
     is_rest = isinstance(name, str) and name.strip().lower() == "unidentified"
     if is_rest and heading is not None:
         raise ValueError("unidentified cells have no heading")

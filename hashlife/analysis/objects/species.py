@@ -16,9 +16,10 @@ from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.engine.progress import check_cancelled
 from hashlife.engine.separation import cells_of, shape_of
 from hashlife.engine.tree import Cell, Tree
-from hashlife.formats.apgcode import canonical_code
-from hashlife.formats.object_names import NAMES, code_for
+from hashlife.formats.apgcode import canonical_code, period_in
+from hashlife.formats.object_names import NAMES, codes_for, name_key
 from hashlife.pattern.recurrence import find_recurrence
+from hashlife.rules.hexagonal import apply, hexagonal_symmetries
 from hashlife.rules.rule import Rule, as_rule
 
 Kind = Literal["still life", "oscillator", "spaceship"]
@@ -57,7 +58,8 @@ class Tally:
         if self.name:
             name = self.name if self.count == 1 else _plural(self.name)
             return f"{abbreviated(self.count)} {name}{heading}"
-        return f"{counted(self.count, self.kind)} ({shortened(self.apgcode)}){heading}"
+        speed = f" at {self.speed}" if self.heading else ""
+        return f"{counted(self.count, self.kind)} ({shortened(self.apgcode)}){heading}{speed}"
 
     def _repr_html_(self) -> str:
         return tally_table(str(self), [self]).html()
@@ -102,6 +104,14 @@ def speed_of(period: int, displacement: Vector) -> str | None:
     return f"{cells}c" if period == divisor else f"{cells}c/{digits(period // divisor)}"
 
 
+def unheaded(displacement: Vector, rule: Rule) -> Vector:
+    """One displacement to stand for all the ways that a ship can be turned."""
+    if turns := hexagonal_symmetries(rule):
+        return max(apply(turn, *displacement) for turn in turns)
+    less, more = sorted(map(abs, displacement))
+    return more, less
+
+
 class Species:
     """One phase and orientation of an object, with its first cell at (0, 0)."""
 
@@ -128,7 +138,7 @@ class Species:
 
     @cached_property
     def apgcode(self) -> str:
-        """Spelling is slow, so the phases of an object leave it to one of them."""
+        """Spelling is slow, so all the phases of an object ask the same one of them for it."""
         shapes = (shape_of(list(phase.cells())) for phase in self._phases())
         least = min(shapes) if self.period > 1 else self.shape
         return (self if least == self.shape else species_of(least, self._rule))._spelt
@@ -205,19 +215,32 @@ class Wanted:
     """The objects that a user asks for: by a name, an apgcode or a kind, and by a heading."""
 
     def __init__(self, name: str | None, heading: str | None, rule: Rule | None) -> None:
-        words = name.lower().replace("-", " ").replace("_", " ") if isinstance(name, str) else ""
-        self.kind = next((kind for kind in get_args(Kind) if kind.split() == words.split()), None)
-        self.code = None if name is None or self.kind else code_for(name, rule)
         self.heading = None if heading is None else str(heading).upper()
         if self.heading is not None and self.heading not in HEADINGS:
             raise ValueError(f"{self.heading!r} is not a heading; try {', '.join(HEADINGS)}")
+        key = name_key(name) if isinstance(name, str) else None
+        self.kind = next((kind for kind in get_args(Kind) if name_key(kind) == key), None)
+        self._is_cordership = key == "cordership"
+        self._codes: frozenset[str] = frozenset()
+        self.period = None  # of the objects named, where they have just one
+        if name is not None and not self.kind and not self._is_cordership:
+            self._codes = codes_for(name, rule)
+            self.period = period_in(min(self._codes))
 
     def __call__(self, found: "Species | Tally") -> bool:
+        if self._is_cordership and not _is_cordership(found.period, found.displacement):
+            return False
         return (
             self.kind in (None, found.kind)
             and self.heading in (None, found.heading)
-            and (self.code is None or self.code == found.apgcode)
+            and self.period in (None, found.period)  # far quicker than to spell its apgcode
+            and (not self._codes or found.apgcode in self._codes)
         )
+
+
+def _is_cordership(period: int, displacement: Vector) -> bool:
+    """Whether it moves as a switch engine does: 8 cells diagonally in 96 generations."""
+    return period % 96 == 0 and all(12 * abs(move) == period for move in displacement)
 
 
 Selection = Callable[[Species], bool]

@@ -21,6 +21,11 @@ from hashlife.rules.rule import Rule
 ShapeTest = Callable[[bytes], bool]
 
 
+def level_for_period(period: int) -> int:
+    """The least level whose windows have room for objects about as wide as the period is long."""
+    return (period - 1).bit_length() + 3
+
+
 def span_for(level: int, horizon: int) -> int:
     """The widest that an object can be in windows of this level."""
     return (1 << level - 2) - horizon - REACH
