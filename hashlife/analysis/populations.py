@@ -4,7 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, TypeVar
 
-from hashlife.analysis.objects.inventory import Inventory
+from hashlife.analysis.objects.inventory import (
+    CORDERSHIP_PERIOD,
+    LONG_PERIOD,
+    SURE_PERIOD,
+    Inventory,
+)
 from hashlife.analysis.objects.species import Species, Wanted
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import Whole, as_count
@@ -33,7 +38,8 @@ def populations(
     """The population, of the whole or of a region, after each of these numbers of generations.
 
     They may come in any order. With `object`, which is a name, an apgcode or a kind, or with
-    `heading`, it counts those objects as a census does, and not cells.
+    `heading`, it counts those objects as a census does, and not cells. For a name or an apgcode it
+    looks for no other objects of period over 128, so a glider inside such an oscillator counts.
 
     >>> from hashlife import load
     >>> populations(load("gosper-gun"), [0, 30, 10**9])
@@ -61,6 +67,11 @@ def counter(
         return count_cells
     require_plain(rule, "counting objects")
     wanted = Wanted(name, heading, rule)
+    # A search to period 1024 at every point makes a gun's curve 5 times slower. So for a named
+    # object we search only far enough to find it, and to keep a Cordership's parts out of the count.
+    needed = wanted.max_period
+    max_period = max(needed, CORDERSHIP_PERIOD) if needed and needed > SURE_PERIOD else None
+    longest = CORDERSHIP_PERIOD if needed else LONG_PERIOD
 
     def column_of(species: Species) -> str | None:
         if by == "object":
@@ -69,7 +80,7 @@ def counter(
 
     def count_objects(tree: Tree) -> Columns:
         with tracking(None, "") as tracker:
-            found = Inventory(tree, rule, region, None, tracker).counts()
+            found = Inventory(tree, rule, region, max_period, tracker, longest=longest).counts()
         columns: Counter[str] = Counter()
         for species, count in found.items():
             if wanted(species) and (column := column_of(species)):

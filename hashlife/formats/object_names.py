@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from hashlife.base.errors import FormatError, LimitError, RuleError
@@ -96,6 +97,8 @@ xp8_gk2gb3z11 figure eight, figure-8
 xp8_g3jgz1ut blocker
 xp8_4b23021eaz57840c4d2 Kok's galaxy
 xp14_j9d0d9j tumbler
+xp16_om999e0e999mozx8kc0ck8 Rich's p16
+xp30_oox8k2s3zy3103y531e8 buckaroo
 xp30_32aczw8kqrqk8zzzy033 queen bee shuttle
 xp30_w33z8kqrqk8zzzw33 cis-queen bee shuttle
 xp30_w33z8kqrqk8zzzx33 trans-queen bee shuttle
@@ -104,6 +107,8 @@ xp46_330279cx1aad3zx4e93x855bcy8cc trans-twin bees shuttle
 xp46_033y133zzzckgsxsgkczz0cc three-block twin bees shuttle
 xp46_033y133zzzckgsxsgkczz0ccy1cc four-block twin bees shuttle
 xp46_66w33y133w66zzzx3547x7453zzy033 twin bees shuttle
+xp46_wbdz0ggy2bdz2ddy125b8ozz066wc4ozy311 Tanner's p46
+xp100_178cyao8gy0ccy0g8oyac871zye1m31y5322z0g8oyae972xooy079dyao8gz23yzy532 centinal
 
 xq4_153 glider
 xq4_6frc lightweight spaceship, LWSS
@@ -113,16 +118,23 @@ xq3_mhqkzarahh0heezdhb5 dart
 xq7_3nw17862z6952 loafer
 xq7_7dfxg88gxfd7zw123u2222u321 weekender
 xq10_o5995ozes88sezw33 copperhead
+xq3_3u0228mc53bgzof0882d6koq1 turtle
+xq4_go217z1b6koox84szy323 crab
+xq4_3518ow8c4624zwgc2e0kt288zw33 Canada goose
+xq5_ug1hmgc865da808ad568cgmh1guz124w6yb6w421 spider
+xq7_ggg0774wguez1130g06mgcc403ju4y1ooz03331oo31gy112w62ec0ac4zy213111igzy4cc0j6mzy831 lobster
+xq12_fh1i0i1hfzw8sms8zxfjf Schick engine
+xq16_gcbgzvgg826frc Coe ship
 """
-_SIR_ROBIN = (
+_LONG_ROWS = [
     "xq6_yyocxukcy6gocs20h0a38bac2qq73uszyjo4w8y0e4mo0vu0o606s6444u08clav0h03g440qq1333333x11zy9e"
     "cec2ik032i210sw3f0hy011w70401011033547442zy0emj896he1e1kif6q2gc50ew9qb30dzgo403gg066m32w11z3"
-    "4407q441n6zy311"
-)
-_CORDERSHIP = (
-    "xq96_ya33zy2ooy0ccimzyc73goozgo042kcy7cga3z1h9hyeo0gzw1yboow13631z0guh07zykgoo488y9goggwko8zyk"
-    "262ybc1e08bzyqgo042kcy5o48zyq1h9hya24y233zys1yboozyrguh07"
-)
+    "4407q441n6zy311 Sir Robin",
+    "xq96_y8573w8aegvzys33zwg8gyvoozsvv0338gy2442cia049uo239e4z037e8x1z08464ogzy011zy3oozyf51guoz"
+    "yd2451032 2-engine Cordership",
+    "xq96_ya33zy2ooy0ccimzyc73goozgo042kcy7cga3z1h9hyeo0gzw1yboow13631z0guh07zykgoo488y9goggwko8z"
+    "yk262ybc1e08bzyqgo042kcy5o48zyq1h9hya24y233zys1yboozyrguh07 3-engine Cordership",
+]
 # Each of these names also stands for every form whose own name ends with it.
 _FAMILIES = "queenbeeshuttle", "twinbeesshuttle"
 
@@ -132,8 +144,7 @@ def name_key(name: str) -> str:
     return re.sub(r"[-\s_'\u2019]", "", name.lower())
 
 
-_ROWS = [row.split(" ", 1) for row in _TABLE.split("\n") if row]
-_ROWS += [_SIR_ROBIN, "Sir Robin"], [_CORDERSHIP, "3-engine Cordership"]
+_ROWS = [row.split(" ", 1) for row in _TABLE.split("\n") + _LONG_ROWS if row]
 _CODES = {name_key(name): code for code, names in _ROWS for name in names.split(", ")}
 
 NAMES = {code: names.split(", ")[0] for code, names in _ROWS}
@@ -153,8 +164,13 @@ def _canonical(code: str, rule: Rule | None) -> str:
         return code  # no object under this rule, or too large to respell
 
 
-def codes_for(name_or_apgcode: str, rule: Rule | None) -> frozenset[str]:
-    """The apgcodes that a name stands for. Given a rule, any phase's apgcode is made canonical."""
+def codes_for(
+    name_or_apgcode: str, rule: Rule | None, other_names: Iterable[str] = ()
+) -> frozenset[str]:
+    """The apgcodes that a name stands for. Given a rule, any phase's apgcode is made canonical.
+
+    `other_names` are those that the caller knows itself, to be suggested for a misspelling.
+    """
     if not isinstance(name_or_apgcode, str):
         raise TypeError(f"an object is a name or an apgcode, not {type(name_or_apgcode).__name__}")
     text = name_or_apgcode.strip().lower()
@@ -164,6 +180,8 @@ def codes_for(name_or_apgcode: str, rule: Rule | None) -> frozenset[str]:
         return frozenset(code for name, code in _CODES.items() if name.endswith(family))
     if code := named_code(text):
         return frozenset([code])
-    near = difflib.get_close_matches(name_key(text[:100]), _CODES, n=1)
-    hint = f"did you mean {NAMES[_CODES[near[0]]]!r}?" if near else "give its apgcode instead"
+    known = {key: NAMES[code] for key, code in _CODES.items()}
+    known |= {name_key(name): name for name in other_names}
+    near = difflib.get_close_matches(name_key(text[:100]), known, n=1)
+    hint = f"did you mean {known[near[0]]!r}?" if near else "give its apgcode instead"
     raise ValueError(f"no object is named {name_or_apgcode[:100]!r}; {hint}")

@@ -44,8 +44,9 @@ CORDERSHIP_PERIOD, CORDERSHIP_LEVEL = 128, 11
 _WIDER_LEVELS = 10, CORDERSHIP_LEVEL  # for objects 126 and 382 across
 _LARGE_SHARE = 16  # fragments are worth wider windows if they hold one cell in this many
 
-# The periods for stage 3. The short ones find large still lifes, where long ones cost too much.
-_CLOSER_PERIODS = 4, 16, CORDERSHIP_PERIOD, 256, LONG_PERIOD
+# What stage 3 falls back on where the longest period costs too much. Even the shortest of these
+# finds a large still life.
+_CLOSER_PERIODS = 4, 16, CORDERSHIP_PERIOD, 256
 
 
 def as_max_period(max_period: Whole | None) -> int | None:
@@ -64,14 +65,23 @@ def as_max_period(max_period: Whole | None) -> int | None:
 class Inventory:
     """The objects whose first cells are in a region, and the region's other cells.
 
-    Periods were searched up to `horizon`.
+    Periods were searched up to `horizon`. That is `max_period` if there is one, and else as near to
+    `longest` as was cheap.
     """
 
     def __init__(
-        self, tree: Tree, rule: Rule, region: Box | None, max_period: int | None, tracker: Tracker
+        self,
+        tree: Tree,
+        rule: Rule,
+        region: Box | None,
+        max_period: int | None,
+        tracker: Tracker,
+        *,
+        longest: int = LONG_PERIOD,
     ) -> None:
         require_plain(rule, "a census")
         self._tree, self._rule, self._region, self._max_period = tree, rule, region, max_period
+        self._longest = max_period or longest
         self._species: dict[bytes, Species] = {}
         # The objects are those of the tiled search, less those replaced, plus those added. These
         # two lists take in what lies outside the region too.
@@ -145,7 +155,7 @@ class Inventory:
 
     def _run_whole(self) -> bool:
         """Separates a small pattern all at once, and says whether it was small."""
-        period = self._max_period or LONG_PERIOD
+        period = self._longest
         if self._tree.population * period > _CHEAP_WORK:
             return False
         bodies, horizon = self._run_together(self._tree, period)
@@ -189,9 +199,7 @@ class Inventory:
         An object is looked for within a period of the unidentified cells. In a period it can
         spread as far again, and be reached from as far beyond that.
         """
-        periods: tuple[int, ...] = _CLOSER_PERIODS
-        if self._max_period:
-            periods = (*(short for short in periods if short < self._max_period), self._max_period)
+        periods = [*(short for short in _CLOSER_PERIODS if short < self._longest), self._longest]
         if not 0 < tiled.unidentified() * periods[0] <= _CHEAP_WORK:
             return None
         unidentified = tiled.unidentified_cells()

@@ -143,7 +143,9 @@ def isolate(
     """
     tree, rule = as_pattern(pattern)._tree, pattern.rule
     require_plain(rule, "isolating objects")
-    is_rest = isinstance(name, str) and name.strip().lower() == "unidentified"
+    if not isinstance(name, str):
+        raise TypeError(f"an object is a name or an apgcode, not {type(name).__name__}")
+    is_rest = name.strip().lower() == "unidentified"
     if is_rest and heading is not None:
         raise ValueError("unidentified cells have no heading")
     wanted = None if is_rest else Wanted(name, heading, rule)

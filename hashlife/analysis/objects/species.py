@@ -16,7 +16,7 @@ from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.engine.progress import check_cancelled
 from hashlife.engine.separation import cells_of, shape_of
 from hashlife.engine.tree import Cell, Tree
-from hashlife.formats.apgcode import canonical_code, period_in
+from hashlife.formats.apgcode import canonical_code, decode, period_in
 from hashlife.formats.object_names import NAMES, codes_for, name_key
 from hashlife.pattern.recurrence import find_recurrence
 from hashlife.rules.hexagonal import apply, hexagonal_symmetries
@@ -222,10 +222,25 @@ class Wanted:
         self.kind = next((kind for kind in get_args(Kind) if name_key(kind) == key), None)
         self._is_cordership = key == "cordership"
         self._codes: frozenset[str] = frozenset()
-        self.period = None  # of the objects named, where they have just one
+        self._period = None
         if name is not None and not self.kind and not self._is_cordership:
-            self._codes = codes_for(name, rule)
-            self.period = period_in(min(self._codes))
+            self._codes = codes_for(name, rule, other_names=[*get_args(Kind), "Cordership"])
+            self._period = period_in(min(self._codes))
+
+    @property
+    def can_move(self) -> bool:
+        return self.kind in (None, "spaceship") and all(code[1] == "q" for code in self._codes)
+
+    @property
+    def max_period(self) -> int | None:
+        """One that is sure to find an object given by its name or apgcode.
+
+        A search has room for objects about as wide as its period is long.
+        """
+        if self._period is None:
+            return None
+        side = max(max(decode(code).bounds[2:]) for code in self._codes)
+        return min(self._period + 2 * side, MAX_OBJECT_PERIOD)
 
     def __call__(self, found: "Species | Tally") -> bool:
         if self._is_cordership and not _is_cordership(found.period, found.displacement):
@@ -233,7 +248,7 @@ class Wanted:
         return (
             self.kind in (None, found.kind)
             and self.heading in (None, found.heading)
-            and self.period in (None, found.period)  # far quicker than to spell its apgcode
+            and self._period in (None, found.period)  # far quicker than to spell its apgcode
             and (not self._codes or found.apgcode in self._codes)
         )
 

@@ -45,7 +45,7 @@ def ships_through(
     box, last = as_box(region), as_count(generations, "the number of generations")
     as_count(pattern.generation + last, "the generation")
     wanted = Wanted(name, None, pattern.rule)
-    if wanted.kind not in (None, "spaceship"):
+    if not wanted.can_move:
         raise ValueError(f"{name!r} is no spaceship, so it can't pass through a region")
     return _in_own_context(_arrivals(pattern, box, last, wanted, progress))
 
@@ -54,7 +54,7 @@ def _arrivals(
     pattern: Pattern, region: Box, last: int, wanted: Wanted, progress: Progress
 ) -> Generator[Object, None, None]:
     tree, rule = pattern._tree, pattern.rule
-    lookout = _Lookout(rule, max(wanted.period or 0, CORDERSHIP_PERIOD))
+    lookout = _Lookout(rule, max(wanted.max_period or 0, CORDERSHIP_PERIOD))
     predicted, listed, now = EMPTY, set(), 0
     with tracking(progress, "Watching") as tracker:
         while region.width and region.height:
