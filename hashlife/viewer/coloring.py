@@ -109,7 +109,7 @@ class ByObject:
             trees[name].append(cells)
         colors = self._assign([name for name, _ in counts.most_common(len(_OBJECT_COLORS))])
         layers = [
-            Layer(labels.one_line(name, 20), color, union(trees.pop(name, [])))
+            Layer(labels.one_line(name, 22), color, union(trees.pop(name, [])))
             for name, color in colors.items()
         ]
         if trees:

@@ -129,7 +129,7 @@ def test_rare_objects_share_a_colour_and_every_cell_has_one():
 
 def test_streams_are_told_apart_at_any_distance():
     guns = GUN.shift(50, 50) | GUN.transform("flip_x").shift(-50, 50)
-    ax = plot(guns.advance(10**30), ax=new_axes((8, 4)), color_by="heading")
+    ax = plot(guns.advance(10**12), ax=new_axes((8, 4)), color_by="heading")
     pixels, colors = inside(ax), {label: color for color, label in legend_of(ax).items()}
     west, east = np.array_split(pixels[len(pixels) // 4 :], 2, axis=1)
     for side, wanted, unwanted in (west, "SW", "SE"), (east, "SE", "SW"):

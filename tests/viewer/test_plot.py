@@ -256,7 +256,7 @@ def test_a_bare_picture_is_the_cells_and_nothing_else(tmp_path, times):
 @pytest.mark.parametrize(
     ("arguments", "error", "words"),
     [
-        (["-o", "a.bmp"], FormatError, r"a.bmp: the name must end in .png, .svg or .pdf"),
+        (["-o", "a.bmp"], FormatError, r"a.bmp: the name must end in .png, .svg, .pdf or .html"),
         (["-o", "missing/a.png"], FileNotFoundError, "missing/a.png"),
         (["-o", "a.png", "--size", "1e5x1e5"], LimitError, "pixels"),
         (["-o", "a.png", "--size", "70000x100"], LimitError, "side"),

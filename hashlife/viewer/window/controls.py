@@ -25,7 +25,7 @@ QUIET = "0.4"
 
 _BORDER, _FACE, _HIGHLIGHT, _DISABLED = "0.75", "0.95", "#cfe8d7", "0.62"
 _ENTRY_LETTERS = 22
-_MENU_ROWS = 16
+_MENU_COLUMNS = 3  # more would leave no room for the longest names
 _SHORT_KEYS = {"ctrl+": "^", "delete": "del"}
 
 
@@ -179,11 +179,10 @@ class Menu(Control):
         super().__init__(figure)
         self.set(visible=False, zorder=1)
         self._names, self._chosen = names, 0
-        self._rows = max(_MENU_ROWS, -(-len(names) // 4))
-        self._columns = -(-len(names) // self._rows)
+        self._rows = -(-len(names) // _MENU_COLUMNS)
         self.items = [
             self._text(
-                place // self._rows / self._columns,
+                place // self._rows / _MENU_COLUMNS,
                 1 - (place % self._rows + 1) / (self._rows + 1),
                 10,
                 name,
@@ -200,7 +199,7 @@ class Menu(Control):
         """Chooses the name under the mouse. Returns whether there is one."""
         x, y = self.within.inverted().transform((event.x, event.y)).tolist()
         row = round((1 - y) * (self._rows + 1)) - 1
-        place = int(x * self._columns // 1) * self._rows + row
+        place = int(x * _MENU_COLUMNS // 1) * self._rows + row
         if found := 0 <= row < self._rows and 0 <= place < len(self._names):
             self._choose(place)
         return bool(found)

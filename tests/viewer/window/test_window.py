@@ -3,6 +3,7 @@
 import os
 import time
 from importlib.util import find_spec
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from PIL import Image
 
 import naive
 from conftest import require
-from hashlife import Pattern, load, soup
+from hashlife import Pattern, catalogue, load, soup
 from hashlife.viewer.window.session import Session
 from pictures import drawn, green_points, grid, is_green
 from window_user import User
@@ -181,15 +182,24 @@ def test_fit_shows_the_whole_pattern_and_cells_stay_square_on_resize():
 
 
 def test_the_menu_opens_the_catalogues_pattern_and_not_a_file(tmp_path, monkeypatch):
-    acorn, beacon = load("acorn"), load("beacon")
+    names = catalogue()
+    first, third = load(names[0]), load(names[2])
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "beacon").write_text("o!")
+    (tmp_path / names[2]).write_text("o!")
     user = User(GLIDER)
     assert user.press("p", "down", "escape") == GLIDER
-    assert user.press("p", "down", "enter") == beacon
+    assert user.press("p", "down", "enter") == third
     user.press("p")
     place = user.commands.menu.items[0].get_window_extent().get_points().mean(axis=0)
-    assert user.drag(place, place) == acorn
+    assert user.drag(place, place) == first
+
+
+def test_the_menus_names_do_not_overlap():
+    user = User(Pattern(rule="WireWorld"), "age")  # which leaves it the least room
+    user.press("p")
+    boxes = [item.get_window_extent() for item in user.commands.menu.items]
+    assert not any(first.fully_overlaps(second) for first, second in combinations(boxes, 2))
+    assert max(box.x1 for box in boxes) < user.commands.menu.bbox.x1
 
 
 def test_saving_asks_before_it_replaces_and_reports_failures(tmp_path):

@@ -13,7 +13,7 @@ from PIL import ImageGrab
 
 from benchmarks.pictures import display as virtual_display
 from conftest import require
-from hashlife import load, save, soup
+from hashlife import catalogue, load, save, soup
 from pictures import grid, is_floating, is_green, wait_for
 from window_user import User
 
@@ -182,7 +182,9 @@ def test_editing_by_mouse_and_keys_and_the_clipboard_of_other_programs(start):
 def test_it_opens_on_a_soup_and_takes_a_typed_generation(start):
     desktop = start()
     desktop.wait_for_title(r"^soup - generation 0, population 1,\d\d\d")
-    desktop.keys("p", "Right", "Return")
+    desktop.keys("p", "Down", "Return")
+    desktop.wait_for_title(f"^{catalogue()[1]} ")
+    desktop.keys("o", *"gosper", "minus", *"gun", "Return")
     desktop.wait_for_title("^gosper-gun")
     desktop.keys("g", "1", "e", "9", "Return")
     desktop.wait_for_title("generation 1,000,000,000, population 166,666,713")
