@@ -6,6 +6,7 @@ The reader also takes dblife, which differs only in having counts.
 import re
 from collections.abc import Iterator
 
+from hashlife.base.errors import FormatError
 from hashlife.base.geometry import Box
 from hashlife.engine.progress import report_part_done
 from hashlife.formats import dblife
@@ -38,10 +39,14 @@ def read(text: Text, labels: Labels) -> Pattern:
         if not line.startswith("!"):
             break
         start = end + 1
-    if not dblife.is_dblife(text):
-        return labels.pattern(picture_tree(joined(_items(text, start))))
-    items = joined(_counted_items(text, start))
-    return labels.pattern(Runs(items, text.line_number(start), labels, lettered=False).tree)
+    try:
+        tree = picture_tree(joined(_items(text, start)))
+    except FormatError:
+        if not dblife.is_dblife(text):
+            raise
+        items = joined(_counted_items(text, start))
+        tree = Runs(items, text.line_number(start), labels, lettered=False).tree
+    return labels.pattern(tree)
 
 
 def _items(text: Text, start: int) -> Iterator[bytes]:

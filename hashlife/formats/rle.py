@@ -72,7 +72,18 @@ def read(text: Text, labels: Labels) -> Pattern:
         corner = _read_hash_line(line, hash_number, labels) or corner
     if header.rule:
         labels.note_rule(header.rule, text.line_number(start))
+    tree = _within_grid_size(_read_runs(text, start, header, labels), labels)
+    return labels.pattern(tree, corner or labels.default_corner(header.width, header.height))
+
+
+def _read_runs(text: Text, start: int, header: Header, labels: Labels) -> Tree:
     body = _Body(text, labels)
+    if not header.runs:
+        # Most files need no tidying, and the core reads them where they lie, up to the `!`.
+        states = labels.states if body.lettered else None
+        tree, _, _, stop = codecs.read_rle(text.data, start, len(text.data), states)
+        if text.data.startswith(b"!", stop):
+            return tree
     items = joined(body.items(start, header.runs.encode()))
     runs = Runs(items, text.line_number(start), labels, lettered=body.lettered)
     rows = runs.y + bool(runs.x)
@@ -82,8 +93,7 @@ def read(text: Text, labels: Labels) -> Pattern:
             f"{text.name} may be cut short: it has no closing '!', and "
             + (sign if rows < header.height else "ends in a count")
         )
-    tree = _within_grid_size(runs.tree, labels)
-    return labels.pattern(tree, corner or labels.default_corner(header.width, header.height))
+    return runs.tree
 
 
 def _read_hash_line(line: str, number: int, labels: Labels) -> Cell | None:
@@ -141,8 +151,6 @@ class _Body:
             items, bang, _ = without_comments(piece, b"#").partition(b"!")
             if self.lettered:
                 check(number, items, _PLAIN_ITEMS + STATE_TAGS, "a count, a state's letter or $")
-                yield items
-            elif not items.translate(None, _PLAIN_ITEMS + b"\n"):
                 yield items
             else:
                 check(number, items, _PLAIN_ITEMS + _OTHER_TWO_STATE_TAGS, "a count, b, o or $")
