@@ -38,7 +38,7 @@ _SMALL_GRID, _SMALL_TWISTED_GRID, _LARGEST_ARRAY = 1 << 16, 1 << 22, 1 << 24
 
 _ARRAY_SECONDS_PER_CELL = 2e-10  # a first guess for the race, until the array has been timed
 _ARRAY_TIME_PER_RETRY = 10  # HashLife gets another try after losing for this many times as long
-_BUDGET_PER_CELL = 32  # the array lies outside the store, so it may take only a part of the budget
+_BUDGET_PER_CELL = 32  # an array takes 4 to 16 bytes a cell, and must leave room for the nodes
 _FIRST_WALLED_STRIDE = 1 << 6
 
 # An array runs in strides of this many generations at first. The core finds cycles within one;
@@ -82,10 +82,10 @@ class GridStepper:
         self.is_tube = grid.kind == "T" and not grid.box
         self.tube_stretch, self.tube_pace = 0, math.inf
         cells, long_strides = grid.width * grid.height, self.has_walls or self.unfolds
-        most = _SMALL_GRID if long_strides else _SMALL_TWISTED_GRID
-        self.is_array = self.fills or 0 < cells <= most
-        races = long_strides and most < cells <= _LARGEST_ARRAY
-        self.race = _Race(cells) if races and cells * _BUDGET_PER_CELL <= stats().budget else None
+        most = _LARGEST_ARRAY if long_strides else _SMALL_TWISTED_GRID
+        fits = _SMALL_GRID < cells <= most and cells * _BUDGET_PER_CELL <= stats().budget
+        self.is_array = self.fills or 0 < cells <= _SMALL_GRID or (fits and not long_strides)
+        self.race = _Race(cells) if fits and not self.is_array else None
 
     def _free_generations(self, tree: Tree) -> int:
         """How long the edges can't matter. It is negative if a cell lies outside the grid."""

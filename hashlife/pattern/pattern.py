@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import enum
-import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hashlife.base import displays
 from hashlife.base.errors import LimitError, RuleError
 from hashlife.base.geometry import Box, Region, Transform, as_box, as_orientation
-from hashlife.base.imports import import_whole
 from hashlife.base.integers import (
     Whole,
     abbreviated,
-    as_coordinate,
     as_count,
     as_integer,
     too_large,
@@ -23,15 +19,14 @@ from hashlife.base.integers import (
 from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.states import StateTree, fitted
-from hashlife.engine.tree import MAX_WORD_LEVEL, Cell, Tree, union
+from hashlife.engine.tree import Cell, Tree
 from hashlife.pattern import search
+from hashlife.pattern.cells import as_cell, as_state, tree_of_array, tree_of_cells
 from hashlife.pattern.rewind import rewind
 from hashlife.rules.rule import LIFE, Rule, as_rule, without_marks
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
-
-_PAIRS_AT_ONCE = 1 << 17
 
 
 class _Unchanged(enum.Enum):
@@ -72,15 +67,8 @@ class Pattern:
         rule: Rule | str = "B3/S23",
         generation: Whole = 0,
     ) -> Pattern:
-        if isinstance(cells, str | bytes):
-            raise TypeError("cells are (x, y) pairs; for text use loads(), and for a name load()")
         rule, generation = as_rule(rule), as_count(generation, "the generation")
-        if isinstance(cells, Mapping):
-            if rule.states > 2:
-                states = {_as_cell(pair): _as_state(state, rule) for pair, state in cells.items()}
-                return from_tree(StateTree.from_states(states, rule.states), rule, generation)
-            cells = [pair for pair, state in cells.items() if not _is_zero(state)]
-        return from_tree(union(map(_tree_of_pairs, _batches(cells))), rule, generation)
+        return from_tree(tree_of_cells(cells, rule), rule, generation)
 
     @staticmethod
     def from_array(
@@ -90,27 +78,8 @@ class Pattern:
 
         Under a rule of more than two states, the array holds the states.
         """
-        import_whole("numpy")
-        import numpy as np
-
-        values = np.asarray(array)
-        if values.ndim != 2:
-            raise ValueError(f"the array must have 2 dimensions, not {values.ndim}")
-        if values.dtype.kind not in "biuf":
-            raise TypeError(f"the array must hold booleans or numbers, not {values.dtype}")
-        if values.dtype.kind == "f" and np.isnan(values).any():
-            raise ValueError("the array holds NaN, which is neither alive nor dead")
         rule = as_rule(rule)
-        if rule.states == 2:
-            tree = Tree.from_array(values.astype(np.bool_, copy=False))
-        else:
-            for extreme in values.min(initial=0), values.max(initial=0):
-                _as_state(extreme.item(), rule)
-            states = np.ascontiguousarray(values, np.uint8)
-            if values.dtype.kind == "f" and (states != values).any():
-                raise ValueError("the array holds a fraction, but states are whole numbers")
-            tree = StateTree.from_state_array(states, rule.states)
-        return from_tree(tree.shift(*_as_cell(origin)), rule)
+        return from_tree(tree_of_array(array, rule).shift(*as_cell(origin)), rule)
 
     @property
     def population(self) -> int:
@@ -124,7 +93,7 @@ class Pattern:
 
     def state(self, x: Whole, y: Whole) -> int:
         """The state of one cell. An empty one has 0."""
-        cell = self._tree.crop(Box(*_as_cell((x, y)), 1, 1))
+        cell = self._tree.crop(Box(*as_cell((x, y)), 1, 1))
         return next(iter(cell.state_counts()), 0)
 
     def only(self, *states: Whole) -> Pattern:
@@ -133,7 +102,7 @@ class Pattern:
         >>> Pattern({(0, 0): 2, (1, 0): 1, (2, 0): 3}, rule="WireWorld").only(1, 3).state_counts
         {1: 1, 3: 1}
         """
-        return self._with(self._tree.only({_as_state(state, self._rule) for state in states}))
+        return self._with(self._tree.only({as_state(state, self._rule) for state in states}))
 
     @property
     def generation(self) -> int:
@@ -314,7 +283,7 @@ class Pattern:
         return self._with(self._tree ^ self._tree_of(other))
 
     def __contains__(self, cell: Sequence[Whole]) -> bool:
-        return bool(self._tree.crop(Box(*_as_cell(cell), 1, 1)))
+        return bool(self._tree.crop(Box(*as_cell(cell), 1, 1)))
 
     def __bool__(self) -> bool:
         return bool(self._tree)
@@ -400,42 +369,4 @@ def _live_cells(marked: Tree) -> Tree:
     return marked.where(range(1, 26, 2))
 
 
-def _as_state(value: Whole, rule: Rule) -> int:
-    state = as_integer(value, "a state")
-    if not 0 <= state < rule.states:
-        raise RuleError(f"{rule} has the states 0 to {rule.states - 1}, not {abbreviated(state)}")
-    return state
-
-
-def _is_zero(value: object) -> bool:
-    return isinstance(value, numbers.Number) and not value
-
-
-def _as_cell(pair: Sequence[Whole]) -> Cell:
-    try:
-        x, y = pair
-    except (TypeError, ValueError) as error:
-        raise type(error)("a cell is a pair (x, y); for a grid use Pattern.from_array") from None
-    return as_coordinate(x, "a cell's x"), as_coordinate(y, "a cell's y")
-
-
-def _batches(pairs: Any) -> Iterator[Any]:
-    """A few pairs at a time, since Ctrl-C can't stop the sorting or conversion of one batch."""
-    if getattr(pairs, "ndim", 0) > 0:
-        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-            yield pairs[start : start + _PAIRS_AT_ONCE]
-    else:
-        remaining = iter(pairs)
-        while batch := list(islice(remaining, _PAIRS_AT_ONCE)):
-            yield batch
-
-
-def _tree_of_pairs(pairs: Any) -> Tree:
-    """From a list or an array. An array of machine integers needs no loop in Python."""
-    if type(pairs).__name__ == "ndarray" and pairs.dtype.kind in "iu" and pairs.shape[1:] == (2,):
-        corner = pairs.min(axis=0)
-        offsets = pairs.astype("u8") - corner.astype("u8")
-        if offsets.max() < 1 << MAX_WORD_LEVEL:
-            return Tree.from_offsets(offsets).shift(*corner.tolist())
-    listed = pairs.tolist() if hasattr(pairs, "tolist") else pairs
-    return Tree.from_cells([_as_cell(pair) for pair in listed])
+_as_cell = as_cell

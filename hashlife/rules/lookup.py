@@ -50,6 +50,12 @@ def on_grid(family: Family, suffix: str) -> tuple[Family, Grid | None]:
     return dataclasses.replace(family, literal_b0=family.has_b0), grid
 
 
+def at_path(text: str, suffix: str) -> tuple[Family, Grid | None]:
+    if not (path := _existing_file(Path(text))):
+        raise SpellingError("there is no such file")
+    return on_grid(from_file(path), suffix)
+
+
 def from_file(path: Path) -> Family:
     file = open_rule_file(path)
     name = name_of(file) or "_".join(path.stem.split())
@@ -123,10 +129,15 @@ def _from_folders(name: str, folders: Iterable[Path]) -> Family | None:
     stem = re.sub(r"[/\\]", "_", name)  # as in Golly, so that a name can't lead out of its folder
     for folder in folders:
         for suffix in SUFFIXES:
-            path = os.path.expanduser(folder / (stem + suffix))  # noqa: PTH111
-            if os.path.isfile(path):  # noqa: PTH113  (these two never raise, as Path's can)
-                return read_rule_file(open_rule_file(Path(path)), name)
+            if path := _existing_file(folder / (stem + suffix)):
+                return read_rule_file(open_rule_file(path), name)
     return None
+
+
+def _existing_file(path: Path) -> Path | None:
+    """Unlike Path's methods, these don't raise for an unknown user or a folder that is closed."""
+    expanded = os.path.expanduser(path)  # noqa: PTH111
+    return Path(expanded) if os.path.isfile(expanded) else None  # noqa: PTH113
 
 
 def _golly_folders() -> Iterator[Path]:

@@ -32,6 +32,8 @@ __all__ = [
     "without_marks",
 ]
 
+_LONGEST_QUOTED = 200
+
 
 class Rule:
     """A rule, and the grid that it runs on.
@@ -162,9 +164,7 @@ def as_rule(rule: Rule | str) -> Rule:
         from hashlife.rules import lookup
 
         with _quoting(rule):
-            if not Path(match[1]).expanduser().is_file():
-                raise SpellingError("there is no such file")
-            return _rule_of(*lookup.on_grid(Rule.from_file(match[1])._family, match[2] or ""))
+            return _rule_of(*lookup.at_path(match[1], match[2] or ""))
     return read_rule(rule)
 
 
@@ -195,7 +195,7 @@ def _quoting(text: str) -> Iterator[None]:
     try:
         yield
     except SpellingError as reason:
-        shown = text if len(text) <= MAX_RULE_LENGTH else text[:60] + "..."
+        shown = text if len(text) <= _LONGEST_QUOTED else text[:60] + "..."
         raise RuleError(f"rule {shown!r}: {reason}") from None
 
 

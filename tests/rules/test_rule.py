@@ -135,7 +135,7 @@ def test_every_spelling_gives_the_canonical_one(canonical, spellings):
         ("shift", ["Life:T5+1,5+1", "Life:T0,5+1", "Life:P5+1,5", "Life:K4*,4+1"]),
         ("Hutton32 is not built in", ["Hutton32"]),
         ("Investigator is not built in", ["B3/S23Investigator"]),
-        ("no such file", ["nowhere/Missing.rule"]),
+        ("no such file", ["nowhere/Missing.rule", "~nobody-at-all/Missing.rule"]),
         ("8 neighbours, not 9", ["B39/S23"]),
         ("6 neighbours, not 7", ["B2/S7H"]),
         ("4 neighbours, not 5", ["B5/SV"]),

@@ -1,6 +1,7 @@
 #include "kernel/automaton.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string_view>
 #include <utility>
 
@@ -235,23 +236,19 @@ std::unique_ptr<Automaton> counting_automaton(
 }
 
 // The memory holds `extra`, `cells`, `earlier`, `spare_` and the tables of sums, in that order.
-CellArray::CellArray(const Automaton& automaton, size_t width, size_t height,
-                     std::vector<Leaf>& memory)
-    : width(width),
-      height(height),
-      extra(reserve(automaton, memory) + Sweep::kPadding),
-      automaton_(automaton),
-      spare_(extra + 3 * padded_size()),
-      sums_(extra + 4 * padded_size()) {
-    cells = extra + padded_size();
-    earlier = extra + 2 * padded_size();
+size_t CellArray::bytes_for(const Automaton& automaton, size_t width, size_t height) {
+    const size_t sums = automaton.sum_tables * sum_table_size(width, height) * sizeof(uint32_t);
+    return Sweep::kPadding + 4 * padded(width * height) + sums;
 }
 
-uint8_t* CellArray::reserve(const Automaton& automaton, std::vector<Leaf>& memory) const {
-    const size_t sums = automaton.sum_tables * sum_table_size(width, height) * sizeof(uint32_t);
-    const size_t bytes = Sweep::kPadding + 4 * padded_size() + sums;
-    memory.resize(std::max(memory.size(), bytes / sizeof(Leaf) + 1));
-    return reinterpret_cast<uint8_t*>(memory.data());
-}
+CellArray::CellArray(const Automaton& automaton, size_t width, size_t height, void* memory)
+    : width(width),
+      height(height),
+      extra(static_cast<uint8_t*>(memory) + Sweep::kPadding),
+      cells(extra + padded(size())),
+      earlier(cells + padded(size())),
+      automaton_(automaton),
+      spare_(earlier + padded(size())),
+      sums_(spare_ + padded(size())) {}
 
 }  // namespace hashlife

@@ -4,10 +4,10 @@
 
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernel/byte_kernel.hpp"
-#include "store/node.hpp"
 
 namespace hashlife {
 
@@ -45,11 +45,12 @@ std::unique_ptr<Automaton> counting_automaton(
 // A rectangle of cells and the generation before it, in memory that it borrows.
 class CellArray {
 public:
-    CellArray(const Automaton& automaton, size_t width, size_t height, std::vector<Leaf>& memory);
+    static size_t bytes_for(const Automaton& automaton, size_t width, size_t height);
+    CellArray(const Automaton& automaton, size_t width, size_t height, void* memory);
 
     const size_t width, height;
-    uint8_t *cells, *earlier;
     uint8_t* const extra;  // one more array of the same size, for the caller
+    uint8_t *cells, *earlier;
 
     size_t size() const { return width * height; }
 
@@ -60,8 +61,7 @@ public:
     }
 
 private:
-    size_t padded_size() const { return (size() + 2 * Sweep::kPadding + 63) / 64 * 64; }
-    uint8_t* reserve(const Automaton& automaton, std::vector<Leaf>& memory) const;
+    static size_t padded(size_t size) { return (size + 2 * Sweep::kPadding + 63) / 64 * 64; }
 
     const Automaton& automaton_;
     uint8_t* const spare_;

@@ -8,10 +8,9 @@ void ByteRule::run_base(Mutator& mutator, std::span<const Quad> windows, int gen
                         Id* results, Workspace& workspace) const {
     const size_t side = size_t(1) << (base_level - patches_.level), half = side / 2;
     const bool gives_leaves = base_level == kBaseLevel;
-    CellArray array(automaton_, side, side, workspace.spare);
-    if (gives_leaves && workspace.centres.size() < windows.size()) {
-        workspace.centres.resize(windows.size());
-    }
+    reserve_cells(mutator, workspace.spare, CellArray::bytes_for(automaton_, side, side));
+    CellArray array(automaton_, side, side, workspace.spare.data());
+    Leaf* const centres = workspace.centres_for(windows.size());
     for (size_t i = 0; i < windows.size(); ++i) {
         std::memset(array.cells, 0, array.size());
         const auto quarters = windows[i].ids();
@@ -23,12 +22,13 @@ void ByteRule::run_base(Mutator& mutator, std::span<const Quad> windows, int gen
         run(array, generations);
         uint8_t* const centre = array.cells + side / 4 * side + side / 4;
         if (gives_leaves) {
-            patches_.pack(centre, side, workspace.centres[i]);
+            patches_.pack(centre, side, centres[i]);
         } else {
-            pack_square(mutator, {centre, side, half, half}, patches_, base_level - 1, results + i);
+            const Mutator::Scratch lets_go_of_the_parts(mutator);
+            results[i] = pack_square(mutator, {centre, side, half, half}, patches_, base_level - 1);
         }
     }
-    if (gives_leaves) mutator.intern_all({workspace.centres.data(), windows.size()}, results);
+    if (gives_leaves) mutator.intern_all({centres, windows.size()}, results);
 }
 
 // Each generation computes only the cells that can still reach the centre.

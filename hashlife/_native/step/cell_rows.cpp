@@ -21,7 +21,7 @@ void copy_rows(CellRows from, CellRows to) {
     copy_rows({cells, side, side, side}, rows);
 }
 
-[[gnu::noinline]] void pack_leaf(Mutator& mutator, CellRows rows, Patches patches, Id* result) {
+[[gnu::noinline]] Id pack_leaf(Mutator& mutator, CellRows rows, Patches patches) {
     const size_t side = patches.side();
     Leaf leaf;
     if (rows.width >= side && rows.height >= side) {
@@ -31,7 +31,7 @@ void copy_rows(CellRows from, CellRows to) {
         copy_rows(rows, {cells, side, side, side});
         patches.pack(cells, side, leaf);
     }
-    mutator.intern_all({&leaf, 1}, result);
+    return mutator.intern(leaf);
 }
 
 }  // namespace
@@ -48,27 +48,27 @@ void unpack_square(Mutator& mutator, Square square, Patches patches, CellRows ro
     }
 }
 
-void pack_square(Mutator& mutator, CellRows rows, Patches patches, int level, Id* result) {
-    if (rows.empty()) return;
-    if (level == kLeafLevel) return pack_leaf(mutator, rows, patches, result);
+Id pack_square(Mutator& mutator, CellRows rows, Patches patches, int level) {
+    if (rows.empty()) return kEmpty;
+    if (level == kLeafLevel) return pack_leaf(mutator, rows, patches);
     const size_t half = size_t(1) << (level - 1 - patches.level);
-    const Mutator::Scratch scratch(mutator, 4);
-    Id* const quarters = scratch.data();
-    for (int i = 0; i < 4; ++i) {
-        pack_square(mutator, rows.from(i % 2 * half, i / 2 * half), patches, level - 1,
-                    quarters + i);
-    }
-    const Quad quad{quarters[0], quarters[1], quarters[2], quarters[3]};
-    mutator.join_all({&quad, 1}, result);
+    const auto part = [&](size_t x, size_t y) {
+        return pack_square(mutator, rows.from(x, y), patches, level - 1);
+    };
+    return mutator.join({part(0, 0), part(half, 0), part(0, half), part(half, half)});
 }
 
 Handle square_of(Mutator& mutator, CellRows rows, Patches patches) {
     int level = kBaseLevel;
     while (size_t(1) << (level - patches.level) < std::max(rows.width, rows.height)) ++level;
-    mutator.reserve_scratch(1 + 4 * level);
-    const Mutator::Scratch result(mutator, 1);
-    pack_square(mutator, rows, patches, level, result.data());
-    return Handle({*result.data(), level});
+    return Handle({pack_square(mutator, rows, patches, level), level});
+}
+
+void reserve_cells(Mutator& mutator, std::vector<Leaf>& memory, size_t bytes) {
+    const size_t size = bytes / sizeof(Leaf) + 1;
+    if (size <= memory.size()) return;
+    mutator.charge((size - memory.size()) * sizeof(Leaf));
+    memory.resize(size);
 }
 
 }  // namespace hashlife

@@ -1,6 +1,8 @@
 // Between a square and rows of cells, a byte each, that lie over its top-left corner.
 #pragma once
 
+#include <vector>
+
 #include "kernel/patches.hpp"
 #include "store/mutator.hpp"
 
@@ -22,11 +24,13 @@ struct CellRows {
 // The rows start as zeros. Cells beyond them are left out.
 void unpack_square(Mutator& mutator, Square square, Patches patches, CellRows rows);
 
-// Sets `*result`, which starts as kEmpty and is a root. It takes four ids of scratch for each
-// level.
-void pack_square(Mutator& mutator, CellRows rows, Patches patches, int level, Id* result);
+// Cells beyond the rows are empty.
+Id pack_square(Mutator& mutator, CellRows rows, Patches patches, int level);
 
-// The same outside a jump, into the smallest square above a leaf that holds the rows.
+// The same, into the smallest square above a leaf that holds the rows.
 Handle square_of(Mutator& mutator, CellRows rows, Patches patches);
+
+// Grows `memory` to at least that many bytes, which count against the budget.
+void reserve_cells(Mutator& mutator, std::vector<Leaf>& memory, size_t bytes);
 
 }  // namespace hashlife

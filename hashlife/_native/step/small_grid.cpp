@@ -43,7 +43,9 @@ GridRun run_grid(Mutator& mutator, Square square, const Automaton& automaton, Pa
                  uint64_t generations) {
     const size_t margin = automaton.range;
     std::vector<Leaf> memory;
-    CellArray array(automaton, width + 2 * margin, height + 2 * margin, memory);
+    const size_t array_width = width + 2 * margin, array_height = height + 2 * margin;
+    reserve_cells(mutator, memory, CellArray::bytes_for(automaton, array_width, array_height));
+    CellArray array(automaton, array_width, array_height, memory.data());
     const auto grid = [&] {
         return CellRows{array.cells + margin * array.width + margin, array.width, width, height};
     };

@@ -7,7 +7,8 @@
 namespace hashlife {
 
 void Builder::start_band(uint64_t band) {
-    std::ranges::sort(words_, {}, &Word::column);
+    std::sort(words_.begin(), words_.end(),
+              [](const Word& a, const Word& b) { return a.column < b.column; });
     for (auto word = words_.begin(); word != words_.end();) {
         const uint64_t column = word->column;
         Leaf leaf{};
@@ -45,7 +46,8 @@ void Builder::add_long_run(uint64_t x, uint64_t y, uint64_t length) {
 void Builder::join_tiles(int level) {
     std::vector<Tile> tiles = std::move(tiles_[level]);
     const auto parent = [](const Tile& tile) { return std::pair(tile.row / 2, tile.column / 2); };
-    std::ranges::stable_sort(tiles, {}, parent);
+    std::stable_sort(tiles.begin(), tiles.end(),
+                     [&](const Tile& a, const Tile& b) { return parent(a) < parent(b); });
     for (auto tile = tiles.begin(); tile != tiles.end();) {
         const auto place = parent(*tile);
         Id quarters[4] = {};

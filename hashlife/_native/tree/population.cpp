@@ -55,7 +55,7 @@ struct Layer {
     void add_population(Mutator& mutator, Id id, int level, std::span<uint64_t> sum) const {
         const uint64_t small = small_population(mutator, id, level);
         if (small != kLarge) return add_to(sum, {&small, 1});
-        const size_t place = std::ranges::lower_bound(nodes, id) - nodes.begin();
+        const size_t place = std::lower_bound(nodes.begin(), nodes.end(), id) - nodes.begin();
         add_to(sum, std::span(counts.digits).subspan(place * counts.limbs, counts.limbs));
     }
 
@@ -77,7 +77,7 @@ Counts populations(Mutator& mutator, std::span<const Id> squares, int level) {
         const int layer_level = level - int(layers.size());
         std::erase_if(ids,
                       [&](Id id) { return small_population(mutator, id, layer_level) != kLarge; });
-        std::ranges::sort(ids);
+        std::sort(ids.begin(), ids.end());
         ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
         layers.push_back({std::exchange(ids, {})});
         if (layers.back().nodes.empty()) break;

@@ -59,7 +59,7 @@ std::vector<uint8_t> extreme(Mutator& mutator, Square square, bool vertical, boo
         const bool later = halves[greatest].empty() ? !greatest : greatest;
         place[(level - 1) / 8] |= uint8_t(later << (level - 1) % 8);
         strip.swap(halves[later]);
-        std::ranges::sort(strip);
+        std::sort(strip.begin(), strip.end());
         strip.erase(std::unique(strip.begin(), strip.end()), strip.end());
     }
     uint32_t occupied = 0;

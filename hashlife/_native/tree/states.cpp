@@ -32,23 +32,12 @@ struct Recoder {
         uint8_t cells[kLeafSide * kLeafSide] = {};
         unpack_square(mutator, tile, from, {cells, side, side, side});
         for (size_t at = 0; at < side * side; at += 8) {
-            if (std::memcmp(cells + at, "\0\0\0\0\0\0\0", 8) == 0) continue;
+            uint64_t eight;
+            std::memcpy(&eight, cells + at, 8);
+            if (eight == 0) continue;
             for (size_t i = at; i < at + 8; ++i) cells[i] = new_states[cells[i]];
         }
-        return pack(cells, side, tile_level + to.level);
-    }
-
-    Id pack(const uint8_t* cells, size_t stride, int level) {
-        if (level == kLeafLevel) {
-            Leaf leaf;
-            to.pack(cells, stride, leaf);
-            return mutator.intern(leaf);
-        }
-        const size_t half = size_t(1) << (level - 1 - to.level);
-        const auto part = [&](size_t x, size_t y) {
-            return pack(cells + y * stride + x, stride, level - 1);
-        };
-        return mutator.join({part(0, 0), part(half, 0), part(0, half), part(half, half)});
+        return pack_square(mutator, {cells, side, side, side}, to, tile_level + to.level);
     }
 };
 
