@@ -1,7 +1,18 @@
 import argparse
 import importlib
 
-NAMES = ["suite", "others", "budget", "engine", "files", "pictures", "page", "studies", "surveys"]
+NAMES = [
+    "suite",
+    "others",
+    "rules",
+    "budget",
+    "engine",
+    "files",
+    "pictures",
+    "page",
+    "studies",
+    "surveys",
+]
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",
