@@ -67,8 +67,8 @@ def counter(
         return count_cells
     require_plain(rule, "counting objects")
     wanted = Wanted(name, heading, rule)
-    # A search to period 1024 at every point makes a gun's curve 5 times slower. So for a named
-    # object we search only far enough to find it, and to keep a Cordership's parts out of the count.
+    # A search to period 1024 at every point makes a gun's curve 7 times slower. So for a named
+    # object we search only far enough to find it, and to keep a Cordership's parts out of it.
     needed = wanted.max_period
     max_period = max(needed, CORDERSHIP_PERIOD) if needed and needed > SURE_PERIOD else None
     longest = CORDERSHIP_PERIOD if needed else LONG_PERIOD

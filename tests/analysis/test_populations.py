@@ -9,7 +9,7 @@ from matplotlib.image import imread
 
 import naive
 import strategies
-from hashlife import LimitError, Pattern, load, populations
+from hashlife import LimitError, Pattern, census, load, populations
 from hashlife.viewer.curves import curve
 
 
@@ -95,7 +95,8 @@ def test_a_curve_states_its_units_and_offset():
     [
         (["--every", 2, "--log"], 2, "--every"),
         (["--points", 0], 2, "at least 1"),
-        (["-o", "curve.doc"], 1, ".csv"),
+        (["-o", "curve.doc"], 2, ".csv"),
+        (["--by", "state", "--object", "glider"], 2, "--by state"),
         (["-g", "1e18", "--every", 1], 1, "limit"),
         (["--object", "gilder"], 1, "did you mean 'glider'"),
         (["-o", "no/such/folder.png"], 1, "folder.png"),
@@ -106,3 +107,64 @@ def test_the_command_names_the_cause_of_an_error(command, arguments, status, cau
     assert (done.returncode, done.stdout) == (status, "")
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"), [("glider", None), ("glider", "NW"), ("still life", None), (None, "SE")]
+)
+def test_objects_are_counted_as_a_census_counts_them(name, heading):
+    pattern, generations, region = load("r-pentomino"), [1103, 300, 700], (-200, -200, 300, 400)
+    counts = populations(pattern, generations, region, object=name, heading=heading)
+    censuses = [census(pattern.advance(generation), region) for generation in generations]
+    assert counts == [found.count(name or "spaceship", heading) for found in censuses]
+    assert any(counts)
+
+
+def test_the_blocks_of_a_cordership_are_not_counted():
+    ship = load("3-engine Cordership")
+    assert populations(ship, range(0, 96, 7), object="block") == [0] * 14
+    assert populations(ship, [0, 50], object="3-engine Cordership") == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "rule", ["B2/S/C3", "B3/S23:T8,8", "B03/S23", "R2,C0,M1,S5..9,B7..8,NM", "WireWorld"]
+)
+def test_cells_are_counted_under_every_family_of_rules(rule):
+    pattern, generations = load("r-pentomino", rule=rule), [5, 0, 3, 8]
+    later = [pattern.advance(generation) for generation in generations]
+    assert populations(pattern, generations) == [len(list(p.cells())) for p in later]
+
+
+def test_the_command_has_a_column_for_each_heading_object_or_state(command, tmp_path):
+    text = command("population", "simkin-double-gun", "--points", 2, "--by", "heading").stdout
+    assert text == "generation,SE,NW\n0,0,0\n1000,8,8\n"
+    arguments = "-g", 1103, "--points", 2, "--by", "object", "--json", "-o", tmp_path / "a.png"
+    result = json.loads(command("population", "r-pentomino", *arguments).stdout)
+    assert list(result["columns"].items())[:2] == [("block", [0, 8]), ("glider", [0, 6])]
+    assert result["populations"] == [0, 25]
+    text = command("population", "block", "--rule", "B2/S/C3", "-g", 1, "--by", "state").stdout
+    assert text == "generation,state 1,state 2\n0,4,0\n1,8,4\n"
+
+
+def test_each_column_has_a_curve_in_the_legend():
+    figure = curve([0, 1], {"N": [1, 2], "SE": [5, 3]}, "", "ships", False)
+    assert [line.get_ydata().tolist() for line in figure.axes[0].lines] == [[1, 2], [5, 3]]
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["N", "SE"]
+    assert not curve([0, 1], {}, "", "ships", True).axes[0].lines
+
+
+def test_extrema_include_the_peak_between_two_points(command):
+    arguments = "-g", 1103, "--points", 3, "--extrema", "--json"
+    result = json.loads(command("population", "r-pentomino", *arguments).stdout)
+    assert result["extrema"]["population"]["max"] == {"generation": 821, "population": 319}
+    assert result["every_generation"] is True
+    assert result["populations"] == populations(load("r-pentomino"), result["generations"])
+
+
+def test_extrema_find_the_troughs_of_a_sawtooth(command, shared):
+    arguments = "-g", "1e7", "--log", "--points", 40, "--extrema", "--json"
+    done = command("population", shared / "cases/sawtooth.rle", *arguments)
+    result = json.loads(done.stdout)
+    points = zip(result["generations"], result["populations"], strict=True)
+    assert min(count for generation, count in points if generation > 10**5) < 300
+    assert (result["every_generation"], "can miss" in done.stderr) == (False, True)

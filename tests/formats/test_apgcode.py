@@ -58,7 +58,7 @@ def test_a_code_draws_the_cells_in_some_orientation(cells):
 def test_only_the_rules_own_symmetries_count():
     diagonals = [(0, 0), (1, 1)], [(1, 0), (0, 1)]
     codes = [canonical_code([cells], 1, False, Rule("B2/S34H")) for cells in diagonals]
-    assert codes == ["xs2_12", "xs2_21"]
+    assert codes == ["xs2_3", "xs2_14"]  # on the hexagonal grid, only the first two are neighbours
 
 
 def test_nothing_has_a_code_too():

@@ -6,7 +6,8 @@
 // run in company just as it would have alone.
 //
 // This is a second stepper beside the kernel, because the kernel keeps one bit for a cell and has
-// no room for a label.
+// no room for a label. It would have to run each group alone, and that is slower: for a young soup
+// in benchmarks/objects.py it takes 8 times as long, before any check of who affects whom.
 #pragma once
 
 #include <algorithm>
