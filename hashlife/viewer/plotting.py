@@ -22,7 +22,8 @@ from hashlife.base.integers import Whole
 from hashlife.base.limits import MAX_PICTURE_SIDE, MIN_SIDE_WITH_AXES
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.tree import Cell
-from hashlife.pattern.pattern import Pattern, _as_cell, as_pattern
+from hashlife.pattern.cells import as_cell
+from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.render import Raster, as_size
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, resolves
@@ -73,7 +74,7 @@ def plot(
     as_pattern(pattern)
     style = Style(color, background, cmap, grid, color_by)
     box = None if region is None else as_box(region)
-    corner = None if origin is None else _as_cell(origin)
+    corner = None if origin is None else as_cell(origin)
     coloring = _coloring(pattern, style, progress)
     extent = _extent(pattern, box, coloring)
     if corner is not None and not resolves(extent, corner):
