@@ -105,12 +105,12 @@ def count_blocks(tree: Tree, box: Box, level: int) -> Counts:
     return counts
 
 
-def shares(counts: Counts, whole: int) -> NDArray[np.float64]:
-    """A row of positive counts divided by `whole`, but never rounded down to 0."""
-    if counts.dtype != np.object_ and whole.bit_length() < 1000:
-        return np.asarray(counts / float(whole))
+def shares(counts: Counts, total: int) -> NDArray[np.float64]:
+    """A row of positive counts divided by `total`, but never rounded down to 0."""
+    if counts.dtype != np.object_ and total.bit_length() < 1000:
+        return np.asarray(counts / float(total))
     # Python divides integers of any length without overflow.
-    quotients = np.array([count / whole for count in counts.tolist()], np.float64)
+    quotients = np.array([count / total for count in counts.tolist()], np.float64)
     return np.maximum(quotients, np.finfo(np.float64).smallest_normal)
 
 
