@@ -10,6 +10,7 @@ NAMES = [
     "files",
     "pictures",
     "page",
+    "objects",
     "studies",
     "surveys",
 ]

@@ -35,6 +35,7 @@ _LAZY = {
     "analysis.objects.census": ["Census", "census"],
     "analysis.objects.listing": ["Object", "isolate", "objects"],
     "analysis.objects.species": ["Tally"],
+    "analysis.objects.traffic": ["ships_through"],
     "analysis.fates.growth": ["Growth", "Law"],
     "analysis.fates.inquiry": ["fate"],
     "analysis.fates.verdict": ["Fate"],
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from hashlife.analysis.objects.census import Census, census
     from hashlife.analysis.objects.listing import Object, isolate, objects
     from hashlife.analysis.objects.species import Tally
+    from hashlife.analysis.objects.traffic import ships_through
     from hashlife.analysis.populations import populations
     from hashlife.analysis.surveys.findings import Survey
     from hashlife.analysis.surveys.survey import survey
@@ -118,6 +120,7 @@ __all__ = [
     "raster",
     "save",
     "save_page",
+    "ships_through",
     "soup",
     "stats",
     "survey",
