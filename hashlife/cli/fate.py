@@ -1,16 +1,23 @@
 """`hashlife fate`."""
 
 from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import hashlife
+from hashlife.analysis.tables import Table, counted
+from hashlife.base.integers import abbreviated
 from hashlife.cli import options
-from hashlife.cli.output import print_json, show_progress
+from hashlife.cli.output import print_json, print_report, show_progress
+
+if TYPE_CHECKING:
+    from hashlife import Fate, Stream
+    from hashlife.analysis.objects.motion import Exact
 
 
 @click.command()
-@click.argument("source", metavar="PATTERN")
+@click.argument("sources", metavar="PATTERN...", nargs=-1, required=True)
 @click.option(
     "--limit",
     type=options.COUNT,
@@ -18,26 +25,81 @@ from hashlife.cli.output import print_json, show_progress
     show_default=True,
     help="Look this many generations ahead.",
 )
+@click.option("--period", type=options.COUNT, help="Try this period first, whatever the limit.")
 @options.jump_options
 @options.rule_option
 @options.json_option
 @options.engine_options
-def fate(source: str, limit: int, jump: options.Jump, rule: str | None, as_json: bool) -> None:
+def fate(
+    sources: tuple[str, ...],
+    limit: int,
+    period: int | None,
+    jump: options.Jump,
+    rule: str | None,
+    as_json: bool,
+) -> None:
     """Say what becomes of a pattern, and whether that is proved.
 
-    It dies, repeats, settles, is a gun, grows by a law, or is unknown within the limit.
+    It dies, repeats, settles, is a gun, grows by a law, or is unknown within the limit. Several
+    patterns give a table.
 
     Example: hashlife fate gosper-gun
     """
-    pattern = jump.apply(options.open_pattern(source, rule))
-    result = hashlife.fate(pattern, limit=limit, progress=show_progress())
-    if not as_json:
-        click.echo(result)
-        return
+    if period == 0:
+        raise click.BadParameter("a period is at least 1", param_hint="'--period'")
+    # All are opened first, so that a mistyped name doesn't come after minutes of work.
+    patterns = [options.open_pattern(source, rule) for source in sources]
+    results = [
+        hashlife.fate(jump.apply(pattern), limit=limit, period=period, progress=show_progress())
+        for pattern in patterns
+    ]
+    named = list(zip(sources, results, strict=True))
+    if len(named) == 1 and as_json:
+        print_json(_as_json(results[0]))
+    elif len(named) == 1:
+        print_report(results[0])
+    elif as_json:
+        print_json([{"pattern": source} | _as_json(result) for source, result in named])
+    else:
+        proved = sum(result.proved for result in results)
+        heads = "pattern", "fate", "period", "speed", "population", "since", "proved"
+        rows = [(source, *_as_row(result)) for source, result in named]
+        print_report(
+            Table(f"{counted(len(rows), 'pattern')}, {proved:,} proved", heads, rows).text()
+        )
+
+
+def _as_row(result: "Fate") -> tuple[str, ...]:
+    def number(value: int | None) -> str:
+        return "" if value is None else abbreviated(value)
+
+    population = number(result.population)
+    if result.growth:
+        population = result.growth._leading_term()
+    elif result.trend:
+        population = f"{result.trend} (estimate)"
+    proved = "yes" if result.proved else f"no, checked to {number(result.checked_to)}"
+    speed = result.speed or ""
+    return result.kind, number(result.period), speed, population, number(result.since), proved
+
+
+def _as_json(result: "Fate") -> dict[str, Any]:
     growth = result.growth and {
         "degree": result.growth.degree,
         "period": result.growth.period,
         "leading": str(result.growth.leading),
         "since": result.growth.since,
     }
-    print_json(asdict(replace(result, growth=None)) | {"growth": growth})
+    streams = result.streams and [_stream_as_json(stream) for stream in result.streams]
+    plain = asdict(replace(result, growth=None))
+    return plain | {"growth": growth, "streams": streams, "speed": result.speed}
+
+
+def _stream_as_json(stream: "Stream") -> dict[str, Any]:
+    def exact(number: "Exact") -> int | str:
+        return number.numerator if number.denominator == 1 else str(number)
+
+    return asdict(stream) | {
+        "lane": exact(stream.lane),
+        "timings": list(map(exact, stream.timings)),
+    }

@@ -4,21 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import pairwise
-
-import numpy as np
+from operator import sub
 
 from hashlife.analysis.tables import Table
 from hashlife.base.integers import Whole, abbreviated, as_count
 from hashlife.engine.progress import check_cancelled
+from hashlife.pattern.pattern import Pattern
+from hashlife.pattern.recurrence import Recurrence, shortest
 
 MAX_DEGREE = 2  # the plane has room for no more
-
-# A difference of this order is the sum of equally spaced samples with these weights.
-_WEIGHTS = [
-    [(-1) ** (order - place) * math.comb(order, place) for place in range(order + 1)]
-    for order in range(MAX_DEGREE + 2)
-]
 
 
 @dataclass(frozen=True)
@@ -35,12 +29,12 @@ class Law:
     def population(self, generation: int) -> int:
         """By Newton's forward differences, which keep to whole numbers."""
         periods, phase = divmod(generation - self.start, self.period)
-        differences = self.samples[phase :: self.period]
-        total, binomial = 0, 1
-        for order in range(1, self.degree + 2):
-            total += binomial * differences[0]
+        row: Sequence[int] = self.samples[phase :: self.period]
+        total, binomial = row[0], 1
+        for order in range(1, self.degree + 1):
+            row = differences(row, 1)
             binomial = binomial * (periods - order + 1) // order
-            differences = tuple(later - earlier for earlier, later in pairwise(differences))
+            total += binomial * row[0]
         return total
 
     def fits(self, start: int, populations: Sequence[int]) -> bool:
@@ -50,33 +44,63 @@ class Law:
     def leading(self) -> Fraction:
         """The coefficient of the highest power of time, as a mean over the phases."""
         degree, period = self.degree, self.period
-        total = sum(_difference(self.samples, phase, period, degree) for phase in range(period))
+        total = sum(differences(self.samples, period, degree))
         return Fraction(total, math.factorial(degree) * period ** (degree + 1))
 
 
-def _difference(samples: Sequence[int], place: int, stride: int, order: int) -> int:
-    return sum(weight * samples[place + k * stride] for k, weight in enumerate(_WEIGHTS[order]))
+@dataclass(frozen=True)
+class LongLaw:
+    """A law whose period is too long to tabulate. It keeps the pattern, and jumps."""
+
+    degree: int
+    period: int
+    leading: Fraction
+    pattern: Pattern
+
+    __module__ = "hashlife"
+
+    def population(self, generation: int) -> int:
+        periods, phase = divmod(generation - self.pattern.generation, self.period)
+        times = range(phase, phase + min(periods + 1, self.degree + 1) * self.period, self.period)
+        samples = tuple(self.pattern.advance(time).population for time in times)
+        return Law(len(samples) - 1, 1, 0, samples).population(periods)
 
 
-def fit(start: int, samples: Sequence[int]) -> Law | None:
-    """The law of least period that all the samples obey, with a whole period of them to spare."""
-    # Most periods fail at the first sample. The low 64 bits of all of them rule out the others.
-    low_bits = np.array([sample % 2**64 for sample in samples], np.uint64)
-    for period in range(1, len(samples) // 2 + 1):
+def differences(samples: Sequence[int], stride: int, order: int = 1) -> Sequence[int]:
+    """
+    >>> differences([0, 1, 4, 9, 16], 1, 2)
+    [2, 2, 2]
+    """
+    for _ in range(order):
+        samples = list(map(sub, samples[stride:], samples))
+    return samples
+
+
+def law_of(start: int, samples: Sequence[int], periods: Sequence[int]) -> Law:
+    """The simplest law of a sequence whose differences across all these periods are zero.
+
+    The samples, as many as the periods add up to, determine all the rest.
+    """
+    common = math.lcm(*periods)
+    rows = [samples]
+    for period in periods[:-1]:
+        rows.append(differences(rows[-1], period))
+    length = (MAX_DEGREE + 1) * common
+    sequence = [0] * length
+    for period, row in zip(reversed(periods), reversed(rows), strict=True):
         check_cancelled()
-        for degree in range(min(MAX_DEGREE + 1, len(samples) // period - 1)):
-            needed = (degree + 1) * period
-            if _difference(samples, 0, period, degree + 1):
-                continue
-            differences = low_bits
-            for _ in range(degree + 1):
-                differences = differences[period:] - differences[:-period]
-            if differences.any():
-                continue
-            places = range(len(samples) - needed)
-            if not any(_difference(samples, place, period, degree + 1) for place in places):
-                return Law(degree, period, start, tuple(samples[:needed]))
-    return None
+        steps, sequence = sequence, list(row[:period])
+        for step in steps[: length - period]:
+            sequence.append(sequence[-period] + step)
+    degree = max(
+        (k for k in range(1, MAX_DEGREE + 1) if any(differences(sequence, common, k))), default=0
+    )
+
+    def is_period(shorter: Recurrence) -> bool:
+        return not any(differences(sequence[: (degree + 1) * common], shorter.period, degree + 1))
+
+    least = shortest(Recurrence(common), is_period).period
+    return Law(degree, least, start, tuple(sequence[: (degree + 1) * least]))
 
 
 @dataclass(frozen=True)
@@ -90,25 +114,27 @@ class Growth:
     period: int
     leading: Fraction
     since: int
-    _law: Law = field(repr=False, compare=False)
+    _law: Law | LongLaw = field(repr=False, compare=False)
 
     __module__ = "hashlife"
 
     def population(self, generation: Whole) -> int:
         """What the law gives for a generation, which is absolute."""
-        whole = as_count(generation, "the generation")
-        if whole < self.since:
+        time = as_count(generation, "the generation")
+        if time < self.since:
             raise ValueError(
                 f"the law holds from generation {abbreviated(self.since)}, "
-                f"not at {abbreviated(whole)}"
+                f"not at {abbreviated(time)}"
             )
-        return self._law.population(whole)
+        return self._law.population(time)
+
+    def _leading_term(self) -> str:
+        factor = "" if self.leading == 1 else f"{self.leading} "
+        return factor + ("t" if self.degree == 1 else f"t^{self.degree}")
 
     def __str__(self) -> str:
-        factor = "" if self.leading == 1 else f"{self.leading} "
-        power = "t" if self.degree == 1 else f"t^{self.degree}"
         return (
-            f"{factor}{power} plus lower terms, with period {self.period:,}, "
+            f"{self._leading_term()} plus lower terms, with period {self.period:,}, "
             f"from generation {abbreviated(self.since)}"
         )
 

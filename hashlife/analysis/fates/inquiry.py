@@ -1,84 +1,110 @@
-"""What becomes of a pattern.
+"""The search for a fate: which finder is asked when, and what is then put to the checker.
 
-It is looked at in generations that grow by about half each time. Each look asks whether it is empty
-or only ash. From `_LATE` on, and at the limit, dearer questions follow: whether the whole repeats,
-and whether its population obeys a law. Generations here count from the pattern's own.
+The pattern is looked at in generations that grow by about half each time. Each look asks whether it
+is empty or only ash. The costlier finders, for a pattern that repeats as a whole or that grows, are
+asked at some doublings. Generations here count from the pattern's own.
 """
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, count, islice
 
-from hashlife.analysis.fates import guns
-from hashlife.analysis.fates.ash import Ash, common_period
-from hashlife.analysis.fates.growth import Growth, Law, fit
+from hashlife.analysis.fates.conclusions import from_ash, from_certificate, from_law
+from hashlife.analysis.fates.finders import ash as ash_finder
+from hashlife.analysis.fates.finders import laws, zones
+from hashlife.analysis.fates.finders.recurrences import PERIODS_NEEDED, find_recurrences
+from hashlife.analysis.fates.finders.snapshot import Snapshot
+from hashlife.analysis.fates.proofs import FOREVER
+from hashlife.analysis.fates.proofs.ash import Ash, check_ash
+from hashlife.analysis.fates.proofs.guns_and_puffers import check_growth
+from hashlife.analysis.fates.proofs.population import as_growth
 from hashlife.analysis.fates.timeline import Timeline
+from hashlife.analysis.fates.trend import trend_of
 from hashlife.analysis.fates.verdict import Fate
-from hashlife.analysis.objects.species import Vector, identities, kind_of, tallies
+from hashlife.analysis.objects.census import take_census
+from hashlife.analysis.objects.motion import Body, bodies_in
+from hashlife.analysis.objects.species import Tally, identities, tallies
 from hashlife.base.integers import Whole, as_count
-from hashlife.base.limits import MAX_ASH_CELLS, MAX_LAW_SAMPLES, MAX_STRIDE
+from hashlife.base.limits import (
+    MAX_ASH_CELLS,
+    MAX_LAW_SAMPLES,
+    MAX_OBJECT_PERIOD,
+    MAX_SOUGHT_PERIOD,
+)
+from hashlife.engine.grids import find_cycle
 from hashlife.engine.progress import Progress, Tracker, tracking
 from hashlife.engine.tree import Tree
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.pattern.recurrence import find_recurrence
+from hashlife.pattern.recurrence import Recurrence
 
 DEFAULT_LIMIT = 10**6
 
-_FIRST_LOOK, _LATE = 128, 1 << 15
+_FIRST_LOOK, _EARLY, _LATE = 128, 1 << 10, 1 << 16  # generations
 _WATCH = 4  # generations: enough for the usual ash and ships
-_MAX_HORIZON, _ASH_WORK = 4096, 4_000_000  # generations, and cells times generations
-_FEW_CELLS = 2000
-_FIRST_SAMPLES = 1 << 11
-_SPOT_CHECK, _LOOK_BACK = 32, 512  # consecutive generations
-_DOUBLINGS_PER_GUN_SEARCH = 8
+_LONGEST_WATCH, _ASH_WORK = 4096, 1_000_000  # generations, and cells times generations
+_FEW_CELLS, _MANY_CELLS = 2000, 50_000
+_SLOW = 16  # generations to a cell: a Cordership takes 12
+_EVIDENCE = 8  # a law that isn't proved must hold for this many times as long as it took to start
+_LONG_PERIOD = 1 << 20  # the longest that is sought before the last look
+_SECOND_THOUGHTS = 1 << 28, 1 << 32  # where even a large pattern is searched for long periods
+_PERIODS_FOR_A_HINT = 64  # how far to run, past the limit, to prove a gun of the user's period
 
 
-def fate(pattern: Pattern, *, limit: Whole = DEFAULT_LIMIT, progress: Progress = None) -> Fate:
+def fate(
+    pattern: Pattern,
+    *,
+    limit: Whole = DEFAULT_LIMIT,
+    period: Whole | None = None,
+    progress: Progress = None,
+) -> Fate:
     """What becomes of the pattern, as far as `limit` more generations show.
 
+    `period` is a guess at the period of a spaceship, oscillator, gun or puffer. It is tried first,
+    whatever the limit, and the answer is still the least period.
+
     >>> from hashlife import load
-    >>> print(fate(load("gosper-gun")))
-    A gun of period 30. Each period it emits 1 glider heading SE, and gains 5 cells. This is proved.
+    >>> gun = fate(load("gosper-gun"))
+    >>> gun.kind, gun.period, gun.proved
+    ('gun', 30, True)
     >>> fate(load("acorn")).since
     5206
     """
     timeline = Timeline(as_pattern(pattern)._tree, pattern.rule)
     generations = as_count(limit, "the limit")
-    as_count(pattern.generation + generations, "the generation")
+    hint = None if period is None else as_count(period, "the period")
+    if hint == 0:
+        raise ValueError("the period must be at least 1")
+    as_count(pattern.generation + max(generations, hint or 0), "the generation")
     with tracking(progress, "Seeking its fate") as tracker:
-        return Inquiry(timeline, pattern.generation, generations, tracker).verdict()
+        return Inquiry(timeline, pattern.generation, generations, tracker, hint).verdict()
 
 
 class Inquiry:
-    """One search for a fate. `ash` is left holding the objects, if the verdict rests on them."""
+    """One search for a fate. `bodies` is left holding the objects, if the verdict rests on them."""
 
-    def __init__(self, timeline: Timeline, origin: int, limit: int, tracker: Tracker) -> None:
-        self._timeline, self._origin, self._limit, self._tracker = timeline, origin, limit, tracker
-        self._eventful = 0  # something is known to change at this generation
-        self.ash: Ash | None = None
+    def __init__(
+        self, timeline: Timeline, origin: int, limit: int, tracker: Tracker, hint: int | None = None
+    ) -> None:
+        self._timeline, self._origin, self._limit = timeline, origin, limit
+        self._tracker, self._hint = tracker, hint
+        # The arguments about parts and zones need two states, range 1 and an empty, endless plane.
+        self._is_plain = timeline.rule._is_plain
+        self._is_large = timeline.at(0).population > _MANY_CELLS
+        self._next_crash = 0  # nothing can be settled before this generation
+        self.bodies: list[Body] | None = None
 
     def verdict(self, max_population: int | None = None) -> Fate:
         """It gives up early at a look that finds more than `max_population` cells."""
-        earlier = self._timeline.at(0).population
+        if found := self._as_hinted(0) or self._as_hinted(self._hint or 0):
+            return found
+        if self._timeline.rule.bounds and all(self._timeline.rule.bounds):
+            return self._on_finite_grid()
         for generation in self._looks():
-            population = self._reach(generation).population
-            if not population:
-                since = self._timeline.first(lambda _, tree: not tree, generation)
-                return Fate(kind="dies", since=self._origin + since, population=0, proved=True)
-            last = generation == self._limit
-            late = last or (generation >= _LATE and generation.bit_count() == 1)
-            swelling = population > _FEW_CELLS and 5 * population > 6 * earlier and not last
-            earlier = population
-            if not swelling and (found := self._as_ash(generation, population)):
+            if found := self._look(generation):
                 return found
-            if late and self._eventful <= 2 * generation:
-                found = None if swelling else self._as_repeating(generation)
-                if found := found or self._as_growing(generation):
-                    return found
-            if max_population is not None and population > max_population:
-                break
-        return Fate(kind="unknown", checked_to=self._origin + generation)
+            if max_population and self._timeline.at(generation).population > max_population:
+                return Fate(kind="unknown", checked_to=self._origin + generation)
+        return self._as_hinted_growth() or self._as_fitted() or self._unknown()
 
     def _looks(self) -> Iterator[int]:
         generation = _FIRST_LOOK
@@ -87,191 +113,189 @@ class Inquiry:
             generation += generation // (2 if generation.bit_count() == 1 else 3)
         yield self._limit
 
+    def _look(self, generation: int) -> Fate | None:
+        before = self._timeline.at(self._timeline.marks[-1]).population
+        population = self._reach(generation).population
+        if not population:
+            return from_ash(self._timeline, self._origin, Ash(generation, ()))
+        # A search that fails costs about as much as the run so far, so the costly ones are made
+        # only at some doublings, and only where the population gives them a chance.
+        is_last, is_doubling = generation == self._limit, generation.bit_count() == 1
+        doublings = generation.bit_length() - 1
+        gap = max(doublings // 32 * 8, 2)  # every second doubling, and fewer past 2^32
+        is_chosen = is_last or (is_doubling and doublings % gap == 0)
+        is_late = is_last or (is_chosen and generation >= _LATE)
+        is_level = population <= _FEW_CELLS or 5 * population <= 6 * before
+        is_spreading = is_doubling and self._is_spreading(generation)
+        may_repeat = is_level and not is_spreading
+        if self._is_large:
+            may_grow = is_late and is_spreading
+        else:
+            is_young = is_doubling and _EARLY <= generation < _LATE
+            may_grow = is_late or (is_young and self._gains_steadily(generation))
+        searches = [
+            (self._as_repeating_at_half, is_doubling),
+            (self._as_hinted, is_late),
+            (self._as_repeating, may_repeat and is_chosen and self._is_large),
+            (self._as_ash, is_last or (is_level and (is_late or not self._is_large))),
+            (self._as_repeating, may_repeat and is_late and not self._is_large),
+            (self._as_growing, is_last or may_grow),
+        ]
+        for search, is_due in searches:
+            if is_due and self._next_crash <= generation and (found := search(generation)):
+                return found
+        return None
+
+    def _longest_sought(self, generation: int) -> int:
+        """Up to what period every one is sought. The cost goes by its root, times the size."""
+        if generation == self._limit:
+            return MAX_SOUGHT_PERIOD
+        is_cheap = not self._is_large and generation <= _LONG_PERIOD * PERIODS_NEEDED * 4
+        return _LONG_PERIOD if is_cheap or generation in _SECOND_THOUGHTS else _EARLY
+
     def _reach(self, generation: int) -> Tree:
         """The cells at a later generation. The bar moves by the logarithm of time."""
-        done = math.log2(generation + 2) / math.log2(self._limit + 2) * 0.95
+        done = min(math.log2(generation + 2) / math.log2(self._limit + 2), 1) * 0.95
         self._tracker.begin(0, done)
         tree = self._timeline.mark(generation)
         self._tracker.begin(done, done)
         return tree
 
-    def _proved(self, since: int, period: int, displacement: Vector) -> Fate:
-        return Fate(
-            kind=kind_of(period, displacement),
-            since=self._origin + since,
-            population=self._timeline.at(since).population,
-            period=period,
-            displacement=displacement,
-            proved=True,
-        )
+    # ---- Dies, repeats or settles
 
-    # ---- Ash
+    def _on_finite_grid(self) -> Fate:
+        """Such a grid must fall into a cycle, and the engine looks for that as it runs."""
+        timeline = self._timeline
+        self._tracker.begin(0, 0.95)
+        cycle = find_cycle(timeline.at(0), timeline.rule, self._limit)
+        found = self._as_repeating_after(*cycle) if cycle else None
+        return found or Fate(kind="unknown", checked_to=self._origin + self._limit)
 
-    def _as_ash(self, generation: int, population: int, watch: int = _WATCH) -> Fate | None:
-        if population > MAX_ASH_CELLS:
-            return None
-        # Waiting for long periods costs about as much as the run so far, and no more.
-        patience = _MAX_HORIZON if generation == self._limit else generation // 128
-        horizon = max(min(patience, _MAX_HORIZON, _ASH_WORK // population), _WATCH)
-        ash = Ash.find(self._timeline, generation, watch, horizon + watch - _WATCH)
-        if not ash:
-            return None
-        if (meeting := ash.next_meeting(generation)) is not None:
-            self._eventful = max(self._eventful, meeting)
-            return None
-        self.ash, since = ash, ash.since()
-        if len(ash.groups) == 1:
-            return self._proved(since, *self._period_of(ash, generation))
-        ships = ((body.species, 1) for body in ash.bodies if any(body.species.displacement))
-        return Fate(
-            kind="settles",
-            since=self._origin + since,
-            population=self._timeline.at(since).population,
-            ships=tallies(identities(ships)),
-            proved=True,
-        )
+    def _as_hinted(self, generation: int) -> Fate | None:
+        return self._as_repeating_after(generation, self._hint) if self._hint else None
 
-    def _period_of(self, ash: Ash, generation: int) -> tuple[int, Vector]:
-        """For objects of one velocity. Two that trade places can repeat sooner than either does."""
-        period = common_period(ash.bodies)
-        if 2 < period <= _MAX_HORIZON:
-            sooner = find_recurrence(
-                self._timeline.at(generation), self._timeline.rule, period // 2
-            )
-            period = sooner.period if sooner else period
-        [(dx, dy, time)] = ash.groups
-        return period, (dx * period // time, dy * period // time)
+    def _as_repeating_at_half(self, generation: int) -> Fate | None:
+        """A period that is a power of two shows for free, between one doubling and the next."""
+        return self._as_repeating_after(generation // 2, generation - generation // 2)
 
-    # ---- The whole repeats
+    def _as_repeating_after(self, generation: int, period: int) -> Fate | None:
+        if not self._timeline.at(generation + period):
+            return from_ash(self._timeline, self._origin, Ash(generation + period, ()))
+        return self._if_accepted(ash_finder.repeating(self._timeline, generation, period))
 
     def _as_repeating(self, generation: int) -> Fate | None:
-        """By baby steps and giant steps, which find a period in twice its square root."""
-        timeline = self._timeline
-        stride = min(1 << (max(generation, 256).bit_length() + 1) // 2, MAX_STRIDE)
-        start = timeline.at(generation)
-        seen: dict[tuple[int, int, int], list[tuple[int, Tree]]] = {}
+        longest = min(max(generation, _EARLY), self._longest_sought(generation))
+        return self._if_accepted(ash_finder.search_for_repeat(self._timeline, generation, longest))
 
-        def outline(tree: Tree) -> tuple[int, int, int]:
-            _, _, width, height = tree.bounds
-            return tree.population, width, height
+    def _if_accepted(self, ash: Ash | None) -> Fate | None:
+        if not ash or check_ash(self._timeline, ash) != FOREVER:
+            return None
+        return from_ash(self._timeline, self._origin, ash)
 
-        def trials() -> Iterator[tuple[int, Tree]]:
-            for time, tree in enumerate(islice(timeline.steps(start), stride)):
-                yield time, tree
-                seen.setdefault(outline(tree), []).append((time, tree))
-            strides = min(max(generation // stride, 1), MAX_STRIDE)
-            widest = 2 * max(map(max, seen))
-            for taken, tree in enumerate(islice(timeline.steps(start, stride), 1, strides + 1), 1):
-                if max(outline(tree)) > widest:
-                    return
-                yield taken * stride, tree
+    def _as_ash(self, generation: int) -> Fate | None:
+        timeline, population = self._timeline, self._timeline.at(generation).population
+        if population > MAX_ASH_CELLS or not self._is_plain:
+            return None
+        # Waiting for long periods costs about as much as the run so far, and no more.
+        patience = _LONGEST_WATCH if generation == self._limit else generation // 128
+        horizon = max(min(patience, _LONGEST_WATCH, _ASH_WORK // population), _WATCH)
+        if not (bodies := bodies_in(timeline.at(generation), timeline.rule, _WATCH, horizon)):
+            return None
+        ash = ash_finder.ash_of(timeline, generation, bodies)
+        if (end := check_ash(timeline, ash)) != FOREVER:
+            # A ship that goes round a loop is always about to crash, so a near crash means nothing.
+            self._next_crash = int(end) if end > 4 * generation + _LATE else 0
+            return None
+        self.bodies = bodies
+        ships = ((body.species, 1) for body in bodies if any(body.species.displacement))
+        return from_ash(self._timeline, self._origin, ash, tallies(identities(ships)))
 
-        for time, tree in trials():
-            for earlier_time, earlier in reversed(seen.get(outline(tree), [])):
-                if tree.box and earlier.box and tree.shape == earlier.shape:
-                    move = tree.box.x - earlier.box.x, tree.box.y - earlier.box.y
-                    return self._repeating(generation, time - earlier_time, move)
-        return None
+    def _as_large_ash(self, now: Snapshot, recurrences: tuple[Recurrence, ...]) -> Fate | None:
+        """Ash whose objects are too large or too slow for the census to find by itself."""
+        timeline, generation = self._timeline, now.generation
+        if len(recurrences) == 1:
+            return self._if_accepted(
+                ash_finder.repeating(timeline, generation, recurrences[0].period)
+            )
+        ash = ash_finder.ash_by_recurrence(timeline, now, recurrences)
+        if not ash or check_ash(timeline, ash) != FOREVER:
+            return None
+        ships: list[Tally] = []
+        for part in ash.parts:
+            if any(part.recurrence.displacement):
+                cells, longest = part.cells, min(part.recurrence.period, MAX_OBJECT_PERIOD)
+                found = take_census(cells, timeline.rule, 0, None, longest, self._tracker)
+                if found.unidentified:
+                    return None
+                ships += found.objects
+        ships.sort(key=lambda tally: (-tally.count, tally.apgcode))
+        return from_ash(timeline, self._origin, ash, tuple(ships))
 
-    def _repeating(self, generation: int, period: int, move: Vector) -> Fate | None:
-        def repeats(_: int, tree: Tree) -> bool:
-            return self._timeline.advance(tree, period) == tree.shift(*move)
+    # ---- Grows
 
-        if not repeats(generation, self._timeline.at(generation)):
-            return None  # it starts to only after this generation
-        return self._proved(self._timeline.first(repeats, generation), period, move)
+    def _is_spreading(self, generation: int) -> bool:
+        """Whether its box has lately grown at the pace of a ship, even a slow one."""
+        before, now = (self._timeline.mark(t).bounds for t in (generation // 2, generation))
+        return _SLOW * max(now.width - before.width, now.height - before.height) > generation // 2
 
-    # ---- Growth
+    def _gains_steadily(self, generation: int) -> bool:
+        """Whether its gain has risen with each doubling, as that of a young gun or puffer does."""
+        a, b, c, d = (self._timeline.mark(generation >> k).population for k in (3, 2, 1, 0))
+        return 2 * (d - c) >= 3 * (c - b) > 0 and c - b >= b - a
 
     def _as_growing(self, generation: int) -> Fate | None:
-        """Fits a law to ever more of the populations that lead up to this generation."""
-        samples: list[int] = []
-        # Single steps are dear, so long periods are sought only at every third doubling.
-        thorough = generation == self._limit or generation.bit_length() % 3 == 1
-        most = min(MAX_LAW_SAMPLES if thorough else _FIRST_SAMPLES, generation * 3 // 4)
-        while len(samples) < most:
-            size = min(max(2 * len(samples), _FIRST_SAMPLES), most)
-            start = generation + 1 - size
-            samples[:0] = self._timeline.populations(self._timeline.at(start), size - len(samples))
-            law = fit(start, samples) if size >= _SPOT_CHECK else None
-            if law and law.degree == 0:
-                return self._as_ash_with_loops(generation, samples[-1], law.period)
-            if law and law.leading > 0 and (found := self._follow(law, generation)):
+        timeline = self._timeline
+        if not self._is_plain or generation < _FIRST_LOOK:
+            return None
+        now, longest = Snapshot(timeline, generation), self._longest_sought(generation)
+        if not (recurrences := find_recurrences(timeline, now, longest, self._hint)):
+            return None
+        if (found := self._as_large_ash(now, recurrences)) or len(recurrences) == 1:
+            return found
+        if not (certificate := zones.find_certificate(timeline, now, recurrences)):
+            return None
+        end, enough = check_growth(timeline, certificate), max(self._limit + 1, 2 * generation)
+        if end == FOREVER:
+            return from_certificate(timeline, self._origin, certificate, FOREVER)
+        if end < enough:
+            return None
+        # Something may go wrong, but only past the limit, as with a block far down a gun's lane.
+        return self._if_tested(from_certificate(timeline, self._origin, certificate, enough))
+
+    def _if_tested(self, result: Fate | None) -> Fate | None:
+        """A verdict that isn't proved, if its law holds at the limit, and began long before."""
+        if not result or not (growth := result.growth):
+            return None
+        end = self._origin + self._limit
+        if (growth.since - self._origin) * _EVIDENCE > self._limit:
+            return None
+        if growth.population(end) != self._reach(self._limit).population:
+            return None
+        return replace(result, checked_to=end)
+
+    def _as_hinted_growth(self) -> Fate | None:
+        """A gun must be several periods old to be proved, which may be past the limit."""
+        period = self._hint or 0
+        generation = 1 << max(period * PERIODS_NEEDED, self._limit).bit_length()
+        while generation <= period * _PERIODS_FOR_A_HINT:
+            self._reach(generation)
+            if (found := self._as_growing(generation)) and found.proved:
                 return found
+            generation *= 2
         return None
 
-    def _as_ash_with_loops(self, generation: int, population: int, period: int) -> Fate | None:
-        """A ship that goes round a loop is an object to a short look, and always about to crash."""
-        watch = min(max(2 * period, _MAX_HORIZON), _ASH_WORK // population)
-        return self._as_ash(generation, population, watch) if watch > _WATCH else None
+    def _as_fitted(self) -> Fate | None:
+        timeline, latest = self._timeline, self._limit // 4
+        if self._next_crash > self._limit:
+            return None
+        # Single steps are slow on a large pattern, so long periods are sought while it is young.
+        samples = MAX_LAW_SAMPLES if laws.looks_polynomial(timeline, self._limit) else 2 * _EARLY
+        for generation, most in (min(_LATE // 2, latest), samples), (latest, _EARLY):
+            if law := laws.find_law(timeline, generation, most, self._limit):
+                growth = as_growth(law, laws.likely_start(timeline, law), self._origin)
+                return self._if_tested(from_law(timeline, self._origin, growth))
+        return None
 
-    def _follow(self, law: Law, generation: int) -> Fate | None:
-        """Checks the law at ever later times, up to the limit or until a gun is proved."""
-        timeline, front = self._timeline, None
-        for doublings in chain(range(8), (1 << power for power in count(3))):
-            now = min(generation << doublings, self._limit)
-            self._reach(now)
-            before = now - min(_SPOT_CHECK, now) + 1
-            if not law.fits(before, timeline.populations(timeline.at(before), now + 1 - before)):
-                self._eventful = max(self._eventful, now)
-                return None
-            fresh = None
-            if front:
-                fresh = guns.find_front(timeline, now, front.period)
-            elif law.degree == 1 and (
-                doublings % _DOUBLINGS_PER_GUN_SEARCH == 0 or now == self._limit
-            ):
-                fresh = guns.find_gun(timeline, now, law.period)
-            front = fresh or front
-            whole = fresh and guns.front_for_stride(timeline, now, fresh, law.period)
-            proved = False
-            if whole and guns.lasts(timeline, now, whole):
-                # Each stride gains the same, so two of them pin the law down for ever.
-                if not law.fits(now, timeline.populations(timeline.at(now), 2 * whole.period)):
-                    return None
-                proved = True
-            if proved or now == self._limit:
-                break
-        since = self._start_of(law)
-        if whole:
-            since = self._after_last_break(law, since, guns.steady_since(timeline, now, whole))
-        checked_to = None if proved else self._origin + self._limit
-        return replace(self._growing(law, front, since), proved=proved, checked_to=checked_to)
-
-    def _growing(self, law: Law, front: guns.Front | None, since: int) -> Fate:
-        absolute = replace(law, start=self._origin + law.start)
-        return Fate(
-            kind="gun" if front else "grows",
-            since=self._origin + since,
-            population=law.population(since),
-            period=front.period if front else None,
-            ships=tallies(front.emitted) if front else None,
-            growth=Growth(law.degree, law.period, law.leading, self._origin + since, absolute),
-        )
-
-    def _start_of(self, law: Law) -> int:
-        """The generation after the last one found to break the law."""
-        timeline = self._timeline
-
-        def holds(generation: int, tree: Tree) -> bool:
-            return law.fits(generation, timeline.populations(tree, _SPOT_CHECK))
-
-        since = timeline.first(holds, law.start)
-        enough = max(law.period, _FIRST_SAMPLES)
-        for generation, tree in enumerate(timeline.steps(timeline.at(since)), since):
-            if generation >= min(since + enough, law.start):
-                break
-            if tree.population != law.population(generation):
-                since = generation + 1
-        return since
-
-    def _after_last_break(self, law: Law, start: int, end: int) -> int:
-        """From when the law holds in every generation up to `end`, looking back to `start`."""
-        timeline = self._timeline
-        start = max(start, end - MAX_LAW_SAMPLES)  # further back is not vouched for
-        for stop in range(end, start, -_LOOK_BACK):
-            first = max(stop - _LOOK_BACK, start)
-            counts = enumerate(timeline.populations(timeline.at(first), stop - first), first)
-            if breaks := [time for time, count in counts if count != law.population(time)]:
-                return breaks[-1] + 1
-        return start
+    def _unknown(self) -> Fate:
+        trend = None if self._next_crash > self._limit else trend_of(self._timeline, self._limit)
+        return Fate(kind="unknown", checked_to=self._origin + self._limit, trend=trend)

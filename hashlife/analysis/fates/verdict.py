@@ -1,15 +1,52 @@
 """A pattern's fate as a value, and in words."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from hashlife.analysis.fates.growth import Growth
-from hashlife.analysis.objects.species import Kind, Tally, Vector, heading_of, tally_table
-from hashlife.analysis.tables import Table, counted, exact_repr
+from hashlife.analysis.objects.motion import Exact
+from hashlife.analysis.objects.species import Kind, Tally, Vector, heading_of, speed_of, tally_table
+from hashlife.analysis.tables import Table, counted, exact_repr, shortened
 from hashlife.base.integers import abbreviated
 
 FateKind = Kind | Literal["dies", "settles", "gun", "grows", "unknown"]
+
+_DEBRIS_NAMED, _TIMINGS_SHOWN = 6, 8
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The ships of one kind that a gun sends down one lane.
+
+    `period` is the stream's own, the least. Its ships have these `timings`, plus multiples of it.
+    """
+
+    apgcode: str
+    name: str | None
+    heading: str
+    lane: Exact
+    period: int
+    timings: tuple[Exact, ...]
+
+    __module__ = "hashlife"
+    __repr__ = exact_repr
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name or shortened(self.apgcode)} heading {self.heading} "
+            f"in lane {_exact(self.lane)}: period {abbreviated(self.period)}, "
+            f"timing{'s' if len(self.timings) > 1 else ''} {self._timings()}"
+        )
+
+    def _timings(self) -> str:
+        more = len(self.timings) - _TIMINGS_SHOWN
+        shown = [_exact(timing) for timing in self.timings[:_TIMINGS_SHOWN]]
+        return _listed([*shown, f"{more:,} more"] if more > 0 else shown)
+
+    def _repr_html_(self) -> str:
+        return _stream_table(str(self), [self]).html()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,8 +55,9 @@ class Fate:
 
     `kind` is `dies`, `still life`, `oscillator`, `spaceship`, `settles`, `gun`, `grows` or
     `unknown`. That holds from generation `since`, when there are `population` cells. `ships` are
-    those that escape, or those that a gun emits each `period`. A verdict that is not `proved` was
-    seen to hold up to generation `checked_to`, and may fail later.
+    those that escape, or those that a gun, puffer or rake emits each `period`. A gun also has
+    `streams`, and a puffer `debris`. A verdict that is not `proved` was seen to hold up to
+    generation `checked_to`, and may fail later. An unknown fate may have a `trend`, an estimate.
     """
 
     kind: FateKind
@@ -31,22 +69,32 @@ class Fate:
     growth: Growth | None = None
     proved: bool = False
     checked_to: int | None = None
+    streams: tuple[Stream, ...] | None = None
+    debris: tuple[Tally, ...] | None = None
+    trend: str | None = None
 
     __module__ = "hashlife"
     __repr__ = exact_repr
+
+    @property
+    def speed(self) -> str | None:
+        """Of a spaceship, or of a puffer's head, as in `"c/4"` or `"2c/5"`."""
+        return (
+            speed_of(self.period, self.displacement) if self.period and self.displacement else None
+        )
 
     def __str__(self) -> str:
         if self.proved:
             return f"{self._finding()} This is proved."
         checked = abbreviated(self.checked_to or 0)
-        if self.kind == "unknown":
-            return f"Unknown: no fate was found by generation {checked}."
-        return f"{self._finding()} This is not proved, only checked to generation {checked}."
+        if self.kind != "unknown":
+            return f"{self._finding()} This is not proved, only checked to generation {checked}."
+        estimate = f" As an estimate only, {_trend_in_words(self.trend)}." if self.trend else ""
+        return f"Unknown: no fate was found by generation {checked}.{estimate}"
 
     def _finding(self) -> str:
         since, cells = abbreviated(self.since or 0), counted(self.population or 0, "cell")
         period = abbreviated(self.period or 0)
-        ships = _listed([str(tally) for tally in self.ships or ()])
         match self.kind:
             case "dies":
                 return f"It dies: no cell is alive from generation {since}."
@@ -57,27 +105,56 @@ class Fate:
             case "spaceship":
                 assert self.displacement
                 dx, dy = map(abbreviated, self.displacement)
+                heading = heading_of(self.displacement)
                 return (
-                    f"A spaceship of period {period}, from generation {since}. Each period "
-                    f"it moves by ({dx}, {dy}), heading {heading_of(self.displacement)}."
+                    f"A spaceship of period {period}, from generation {since}. Each period it "
+                    f"moves by ({dx}, {dy}), heading {heading} at {self.speed}."
                 )
             case "settles":
-                return f"It settles at generation {since}, with {cells}. Escaping: {ships}."
+                escaping = _with_speeds(self.ships or ())
+                return f"It settles at generation {since}, with {cells}. Escaping: {escaping}."
             case "gun":
-                assert self.growth
-                assert self.period
-                gain = self.growth.leading * self.period
-                mean = "" if self.period % self.growth.period == 0 else " on average"
-                return (
-                    f"A gun of period {period}. "
-                    f"Each period it emits {ships}, and gains {_cells(gain)}{mean}."
-                )
+                return self._as_gun()
             case _:
-                return f"It grows: at generation t its population is {self.growth}."
+                return f"{self._head()}It grows: at generation t its population is {self.growth}."
+
+    def _as_gun(self) -> str:
+        assert self.growth
+        assert self.period
+        ships, gain = self.ships or (), self.growth.leading * self.period
+        mean = "" if self.period % self.growth.period == 0 else " on average"
+        speeds = _listed(dict.fromkeys(tally.speed for tally in ships))
+        periods = sorted({stream.period for stream in self.streams or ()})
+        spacing = ""
+        if periods and periods != [self.period]:
+            streams = "a stream" if len(self.streams or ()) == 1 else "streams"
+            spacing = f" in {streams} of period {_listed(map(abbreviated, periods))}"
+        return (
+            f"A gun of period {abbreviated(self.period)}. "
+            f"Each period it emits {_listed(ships)}, and gains {_cells(gain)}{mean}. "
+            f"The ships fly at {speeds}{spacing}, "
+            f"and the growth is steady from generation {abbreviated(self.growth.since)}."
+        )
+
+    def _head(self) -> str:
+        if not (self.period and self.displacement):
+            return ""
+        output = [f"emits {_with_speeds(self.ships)}"] if self.ships else []
+        if self.debris:
+            rest = sum(tally.count for tally in self.debris[_DEBRIS_NAMED:])
+            others = [counted(rest, "other object")] if rest else []
+            output.append(f"leaves {_listed([*self.debris[:_DEBRIS_NAMED], *others])}")
+        return (
+            f"A {'puffer' if self.debris else 'rake'} of period {abbreviated(self.period)}, "
+            f"heading {heading_of(self.displacement)} at {self.speed}. "
+            f"Each period it {', and '.join(output)}. "
+        )
 
     def _repr_html_(self) -> str:
-        if self.ships:
-            return tally_table(str(self), self.ships).html()
+        if self.streams:
+            return _stream_table(str(self), self.streams).html()
+        if self.ships or self.debris:
+            return tally_table(str(self), (self.ships or ()) + (self.debris or ())).html()
         facts = {"since": self.since, "population": self.population, "period": self.period}
         shown = {"kind": str(self.kind)}
         shown |= {head: abbreviated(value) for head, value in facts.items() if value is not None}
@@ -88,5 +165,32 @@ def _cells(number: Fraction) -> str:
     return counted(number.numerator, "cell") if number.denominator == 1 else f"{number} cells"
 
 
-def _listed(items: list[str]) -> str:
+def _listed(things: Iterable[object]) -> str:
+    items = [str(thing) for thing in things]
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def _with_speeds(ships: Sequence[Tally]) -> str:
+    speeds = {tally.speed for tally in ships}
+    if len(speeds) == 1 < len(ships):
+        return f"{_listed(ships)}, all at {speeds.pop()}"
+    return _listed(f"{tally} at {tally.speed}" for tally in ships)
+
+
+def _trend_in_words(trend: str) -> str:
+    if trend == "sawtooth":
+        return "its population is a sawtooth, which rises ever higher and falls back"
+    return "its population " + ("stays bounded" if trend == "bounded" else f"grows like {trend}")
+
+
+def _stream_table(caption: str, streams: Iterable[Stream]) -> Table:
+    rows = [
+        (s.name or s.apgcode, s.heading, _exact(s.lane), abbreviated(s.period), s._timings())
+        for s in streams
+    ]
+    return Table(caption, ("ship", "heading", "lane", "period", "timings"), rows)
+
+
+def _exact(number: Exact) -> str:
+    whole = abbreviated(number.numerator)
+    return whole if number.denominator == 1 else f"{whole}/{number.denominator}"

@@ -139,8 +139,8 @@ def by_inquiry(soup: Soup, rule: Rule, limit: int) -> Outcome:
         return Outcome(fate.kind, None, verdict=str(fate))
     if fate.since is None or not fate.population:
         return Outcome(fate.kind, fate.since)
-    if inquiry.ash:
-        counts = identities((body.species, 1) for body in inquiry.ash.bodies)
+    if inquiry.bodies:
+        counts = identities((body.species, 1) for body in inquiry.bodies)
         return Outcome(fate.kind, fate.since, _listed(tallies(counts)))
     tree = timeline.at(fate.since - pattern.generation)
     ash = take_census(tree, rule, fate.since, None, fate.period, unheard)

@@ -13,7 +13,8 @@ import hashlife
 import naive
 import strategies
 from hashlife import Fate, LimitError, Pattern, fate, load, loads
-from hashlife.analysis.fates.growth import fit
+from hashlife.analysis.fates.finders.laws import fit
+from hashlife.analysis.fates.trend import classify
 
 GLIDER = loads("bo$2bo$3o!")  # heading SE
 BLOCK = loads("2o$2o!")
@@ -137,7 +138,7 @@ def test_growth_laws(golly_patterns, file, degree, period, leading, at_a_billion
     pattern = load(golly_patterns / "Life" / file)
     result = fate(pattern)
     growth = result.growth
-    assert (result.kind, result.proved, result.checked_to) == ("grows", False, 10**6)
+    assert (result.kind, result.proved, result.checked_to) == ("grows", True, None)
     assert (growth.degree, growth.period, growth.leading) == (degree, period, Fraction(leading))
     assert growth.population(10**9) == at_a_billion
     first = range(growth.since, growth.since + 300)
@@ -345,12 +346,201 @@ def test_a_proved_verdict_holds_long_after(cells, rule):
             assert before.advance(result.period) != before.shift(*result.displacement)
 
 
+def case(shared, name):
+    return load(shared / "cases" / f"{name}.rle")
+
+
+def test_a_gun_whose_streams_are_thinned_has_the_period_of_the_thinning(shared):
+    result = fate(case(shared, "thinned-gun"))
+    assert (result.kind, result.period, result.proved) == ("gun", 9960, True)
+    assert ships(result) == {("glider", "NW"): 331, ("glider", "SE"): 331}
+    assert [(s.period, len(s.timings)) for s in result.streams] == [(9960, 331)] * 2
+
+
+def test_ships_that_upset_an_oscillator_in_passing_have_not_settled(shared):
+    result = fate(case(shared, "masked-birth"))
+    assert (result.kind, result.since, result.population) == ("settles", 1557, 614)
+
+
+def test_a_gun_of_three_mechanisms(shared):
+    result = fate(case(shared, "three-guns"))
+    assert (result.kind, result.period, result.proved) == ("gun", 7590, True)
+    assert result.growth.leading * result.period == 3815
+    assert sorted(stream.period for stream in result.streams) == [22, 30, 46]
+
+
+def test_a_gun_of_corderships(shared):
+    result = fate(case(shared, "cordership-gun"))
+    assert (result.kind, result.period, result.proved) == ("gun", 690, True)
+    assert [(t.period, t.heading, t.speed, t.count) for t in result.ships] == [
+        (96, "SE", "c/12", 1)
+    ]
+
+
+def test_a_stream_can_have_a_shorter_period_than_its_gun(shared):
+    result = fate(case(shared, "pseudo-p14-gun"))
+    [stream] = result.streams
+    assert (result.period, stream.period, len(stream.timings)) == (42, 14, 1)
+    assert "a stream of period 14" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("name", "trend"),
+    [("sawtooth", "sawtooth"), ("caber-tosser", "log t"), ("sqrt-gun", "t^(1/2)")],
+)
+def test_what_has_no_law_has_a_trend(shared, name, trend):
+    result = fate(case(shared, name))
+    assert result == Fate(kind="unknown", checked_to=10**6, trend=trend)
+    assert "estimate" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("curve", "trend"),
+    [
+        (lambda t: 900 + t * math.log(t) / 50, "t log t"),
+        (lambda t: 900 + t % 7, "bounded"),
+        (lambda t: 900, "bounded"),
+        (lambda t: 900 + 5 * int(math.log(t, 3)), "log t"),
+        (lambda t: 900 + t, None),
+        (lambda t: 900 + t**1.5, None),
+        (lambda t: 900 + t * t, None),
+    ],
+)
+def test_trends(curve, trend):
+    times = [m << k for k in range(9, 19) for m in (2, 3)]
+    assert classify(times, [round(100 * curve(t)) for t in times]) == trend
+
+
+@pytest.mark.parametrize("name", ["gosper-gun", "simkin-double-gun", "p44-mwss-gun"])
+def test_streams_hold_the_lanes_and_timings_of_the_ships_in_flight(name):
+    gun = load(name).advance(7).shift(-5, 9)
+    expected = {(s.apgcode, s.heading, s.lane, t) for s in fate(gun).streams for t in s.timings}
+    period = fate(gun).period
+    flying = [
+        ship
+        for ship in hashlife.objects(gun.advance(3000), "spaceship")
+        if max(abs(ship.box.x), abs(ship.box.y)) > 200
+    ]
+    assert {(o.apgcode, o.heading, o.lane, o.timing % period) for o in flying} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "period", "speed", "emitted", "debris"),
+    [
+        ("space-rake", 20, "c/2", {("glider", "NE"): 1}, {}),
+        ("blinker-puffer", 8, "c/2", {}, {"blinker": 1}),
+        ("block-laying-switch-engine", 288, "c/12", {}, {"block": 8}),
+    ],
+)
+def test_puffers_and_rakes(name, period, speed, emitted, debris):
+    result = fate(load(name))
+    assert (result.kind, result.proved, result.period, result.speed) == (
+        "grows",
+        True,
+        period,
+        speed,
+    )
+    assert (ships(result), {tally.name: tally.count for tally in result.debris}) == (
+        emitted,
+        debris,
+    )
+    assert str(result).startswith(f"A {'puffer' if debris else 'rake'} of period {period}, heading")
+
+
+def test_a_pattern_with_two_sources_has_a_law_and_no_head():
+    pattern = GUN | load("blinker-puffer").shift(-100, -300)
+    result = fate(pattern)
+    assert (result.kind, result.proved, result.period, result.ships) == ("grows", True, None, None)
+    assert result.growth.population(10**15) == pattern.advance(10**15).population
+
+
+def test_streams_that_cross_without_touching_are_proved():
+    gun = load("simkin-gun")
+    for wait in range(0, 120, 20):
+        pattern = gun | gun.advance(wait).transform("flip_x").shift(-500, 0)
+        if pattern.advance(12_000).population > 2 * gun.advance(11_000).population:
+            break
+    result = fate(pattern)
+    assert (result.kind, result.period, result.proved) == ("gun", 120, True)
+    assert ships(result) == {("glider", "NW"): 1, ("glider", "NE"): 1}
+
+
+def test_a_law_needs_evidence_in_proportion_to_its_start():
+    """After a crash at about 40,000, the law can't be proved: a block lies far down the lane."""
+    pattern = GUN | in_the_lane(10**7) | (GLIDER | BLOCK.shift(10**4, 10**4)).shift(0, 5000)
+    assert fate(pattern, limit=200_000).kind == "unknown"
+    result = fate(pattern)
+    assert (result.kind, result.proved, result.since // 1000) == ("gun", False, 39)
+
+
+def test_a_law_too_long_to_tabulate_is_still_exact(monkeypatch):
+    monkeypatch.setattr("hashlife.analysis.fates.proofs.population.MAX_COUNTED", 40)
+    for name in "simkin-gun", "p44-mwss-gun":
+        gun = load(name).replace(generation=5)
+        result = pickle.loads(pickle.dumps(fate(gun)))
+        assert (result.kind, result.proved, type(result.growth._law).__name__) == (
+            "gun",
+            True,
+            "LongLaw",
+        )
+        for later in result.since, result.since + 131, 10**20 + 3:
+            assert result.growth.population(later) == gun.advance(later - 5).population
+
+
+def test_a_guess_at_the_period_is_tried_whatever_the_limit(golly_patterns):
+    machine = load(golly_patterns / "Life/Guns/pseudo-p34-gun.rle")
+    assert fate(machine, limit=0, period=102 * 7 * 10**9).period == 102
+    ship = fate(load("weekender"), limit=0, period=7 * 10**30)
+    assert (ship.period, ship.speed) == (7, "2c/7")
+    assert fate(load("simkin-gun"), limit=0, period=360) == fate(load("simkin-gun"))
+    assert fate(load("pulsar"), period=4) == fate(load("pulsar"))
+    assert fate(load("diehard"), limit=0, period=200).since == 130
+    with pytest.raises(ValueError, match="at least 1"):
+        fate(GUN, period=0)
+
+
+def test_a_ship_of_millions_of_cells(shared):
+    fleet = case(shared, "cordership")
+    for level in range(8, 23):
+        fleet |= fleet.shift(2**level, 0)
+    result = fate(fleet)
+    assert fleet.population > 3_000_000
+    assert (result.kind, result.period, result.speed, result.since) == ("spaceship", 96, "c/12", 0)
+
+
+def test_other_rules(shared):
+    strobing = fate(load(shared / "cases/rules/b0_false_still_life.rle"))
+    assert (strobing.kind, strobing.period, strobing.since) == ("oscillator", 2, 1)
+    dying = fate(load(shared / "cases/rules/generations_dying_only.rle"))
+    assert (dying.kind, dying.since, dying.proved) == ("dies", 199, True)
+
+
+def test_a_glider_on_a_grid():
+    torus = fate(GLIDER.replace(rule="B3/S23:T10,12"))
+    assert (torus.kind, torus.period, torus.since, torus.proved) == ("oscillator", 240, 0, True)
+    tube = fate(GLIDER.replace(rule="B3/S23:T0,12"))
+    assert (tube.kind, tube.period, tube.displacement) == ("spaceship", 48, (12, 0))
+    walled = GLIDER.replace(rule="B3/S23:P400,400")
+    assert fate(walled, limit=500).kind == "unknown"
+    assert (fate(walled).kind, fate(walled).population) == ("still life", 4)
+
+
+def test_where_the_proofs_do_not_apply_a_law_is_only_checked():
+    pattern = GUN.replace(rule="LifeHistory")
+    result = fate(pattern, limit=20_000)
+    assert (result.kind, result.proved, result.checked_to) == ("grows", False, 20_000)
+    assert result.growth.population(10**6) == pattern.advance(10**6).population
+
+
 def test_a_fate_in_words():
     assert str(fate(GUN)).startswith(
         "A gun of period 30. Each period it emits 1 glider heading SE, and gains 5 cells."
     )
     assert "generation 130" in str(fate(load("diehard")))
-    assert "heading NNW" in str(fate(load("sir-robin")))
+    assert "at c/4, and the growth is steady from generation 0." in str(fate(GUN))
+    assert "heading NNW at (2,1)c/6" in str(fate(load("sir-robin")))
+    assert "<td" in fate(GUN)._repr_html_()
+    assert pickle.loads(pickle.dumps(fate(GUN))) == fate(GUN)
     grows = fate(load("spacefiller"), limit=500)
     assert "1/4 t^2" in str(grows)
     assert "<table>" in grows._repr_html_()
@@ -359,7 +549,7 @@ def test_a_fate_in_words():
 
 
 def test_a_long_search_reports_progress_and_can_be_cancelled(golly_patterns):
-    pattern = load(golly_patterns / "Life/Puffers/line-puffer-unstable.rle")
+    pattern = load(golly_patterns / "Life/Puffers/line-puffer-superstable.rle")
     heard, started = [], time.monotonic()
 
     def listen(done):
@@ -378,11 +568,26 @@ def test_the_command(command):
     assert command("fate", "gosper-gun").stdout == f"{fate(GUN)}\n"
     assert command("fate", "acorn", "--limit", "1e3").stdout.startswith("Unknown")
     assert json.loads(command("fate", "breeder", "--json").stdout) == {
-        **dict.fromkeys(["period", "displacement", "ships"]),
+        **dict.fromkeys(["period", "displacement", "ships", "checked_to"]),
+        **dict.fromkeys(["streams", "debris", "trend", "speed"]),
         "kind": "grows",
         "since": 0,
         "population": load("breeder").population,
         "growth": {"degree": 2, "period": 960, "leading": "1/768", "since": 0},
-        "proved": False,
-        "checked_to": 10**6,
+        "proved": True,
     }
+
+
+def test_the_command_with_several_patterns(command):
+    lines = command("fate", "glider", "gosper-gun", "acorn", "--limit", 2000).stdout.splitlines()
+    assert [line.split() for line in lines[2:]] == [
+        ["glider", "spaceship", "4", "c/4", "5", "0", "yes"],
+        ["gosper-gun", "gun", "30", "1/6", "t", "0", "yes"],
+        ["acorn", "unknown", "no,", "checked", "to", "2,000"],
+    ]
+    options = "--json", "--period", 60, "--limit", 0
+    glider, gun = json.loads(command("fate", "glider", "gosper-gun", *options).stdout)
+    assert (glider["pattern"], glider["speed"], gun["period"]) == ("glider", "c/4", 30)
+    [stream] = fate(GUN).streams
+    assert gun["streams"] == [{**vars(stream), "timings": list(stream.timings)}]
+    assert command("fate", "glider", "--period", 0).returncode == 2

@@ -1,0 +1,140 @@
+"""Zones: convex polygons whose sides move steadily, and the generations in which they meet."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from hashlife.analysis.fates.proofs import FOREVER
+from hashlife.base.geometry import Box
+from hashlife.engine.progress import check_cancelled
+from hashlife.engine.tree import LEAF_LEVEL, Tree
+from hashlife.pattern.recurrence import Recurrence
+
+
+class Side(NamedTuple):
+    """The half plane a*x + b*y <= offset + speed*t, at generation t."""
+
+    a: int
+    b: int
+    speed: int
+    offset: int
+
+    def excess(self, box: Box, generation: int) -> int:
+        """How far the box sticks out past this side. It is inside if that is not positive."""
+        a, b, speed, offset = self
+        x = box.x + box.width - 1 if a > 0 else box.x
+        y = box.y + box.height - 1 if b > 0 else box.y
+        return a * x + b * y - speed * generation - offset
+
+    def gain(self, recurrence: Recurrence) -> int:
+        """How far a point that moves by one recurrence gains on this side."""
+        dx, dy = recurrence.displacement
+        return self.a * dx + self.b * dy - self.speed * recurrence.period
+
+
+class Zone(NamedTuple):
+    """A region, and the recurrences that its cells obey, by their places in the certificate."""
+
+    obeys: frozenset[int]
+    sides: tuple[Side, ...]
+
+    def holds(self, box: Box, generation: int) -> bool:
+        return all(side.excess(box, generation) <= 0 for side in self.sides)
+
+
+class Clash(NamedTuple):
+    """From `first` to before `stop`, some zones with no recurrence in common share a point."""
+
+    first: int
+    stop: float
+    zones: tuple[int, ...]
+
+
+def covers(zones: Sequence[Zone], cells: Tree, generation: int) -> bool:
+    """Whether every cell is in some zone. It quarters what no single zone holds."""
+    pieces = [cells]
+    while pieces:
+        check_cancelled()
+        piece = pieces.pop()
+        if piece.box and not any(zone.holds(piece.box, generation) for zone in zones):
+            if piece.box.width == piece.box.height == 1:
+                return False
+            pieces += quarters(piece)
+    return True
+
+
+def quarters(tree: Tree) -> list[Tree]:
+    if tree.node.level > LEAF_LEVEL:
+        half = 1 << tree.node.level - 1
+        children = enumerate(tree.node.children())
+        return [Tree(n, tree.x + i % 2 * half, tree.y + i // 2 * half) for i, n in children if n]
+    x, y, width, height = tree.bounds
+    width, height = (width + 1) // 2, (height + 1) // 2
+    corners = [(x + i * width, y + j * height) for i in (0, 1) for j in (0, 1)]
+    crops = (tree.crop(Box(*corner, width, height)) for corner in corners)
+    return [Tree(crop.window(tree.x, tree.y, LEAF_LEVEL), tree.x, tree.y) for crop in crops]
+
+
+def clashes(zones: Sequence[Zone], start: int) -> Iterator[Clash]:
+    """The clashes from `start` on, leaving out some that only add a zone to another clash."""
+
+    def extend(group: tuple[int, ...], common: frozenset[int]) -> Iterator[Clash]:
+        check_cancelled()
+        first, stop = _shared_time(tuple(side for i in group for side in zones[i].sides))
+        if stop <= max(first, start):
+            return
+        if not common:
+            yield Clash(max(first, start), stop, group)
+        for i in range(group[-1] + 1, len(zones)):
+            if not common <= zones[i].obeys:
+                yield from extend((*group, i), common & zones[i].obeys)
+
+    for place, zone in enumerate(zones):
+        yield from extend((place,), zone.obeys)
+
+
+@lru_cache(maxsize=4096)
+def _shared_time(sides: tuple[Side, ...]) -> tuple[int, float]:
+    """The generations, as (first, stop), at which some point is inside all the sides.
+
+    This is Fourier-Motzkin elimination: adding each lower bound on x to each upper bound leaves
+    inequalities without x. The same for y leaves inequalities in t alone.
+    """
+    first, stop = 0, FOREVER
+    for _, _, speed, offset in _eliminate(_tightest(_eliminate(sides, 0)), 1):
+        if speed > 0:
+            first = max(first, -(offset // speed))
+        elif speed < 0:
+            stop = min(stop, offset // -speed + 1)
+        elif offset < 0:
+            return 0, 0
+    return first, stop
+
+
+_Row = tuple[int, int, int, int]
+
+
+def _eliminate(rows: Sequence[_Row], axis: int) -> Iterator[_Row]:
+    yield from (row for row in rows if not row[axis])
+    lower = [row for row in rows if row[axis] < 0]
+    for upper in (row for row in rows if row[axis] > 0):
+        m, (a, b, speed, offset) = upper[axis], upper
+        for row in lower:
+            n = -row[axis]
+            yield (
+                n * a + m * row[0],
+                n * b + m * row[1],
+                n * speed + m * row[2],
+                n * offset + m * row[3],
+            )
+
+
+def _tightest(rows: Iterable[_Row]) -> list[_Row]:
+    """Of parallel inequalities, only the strictest. Offsets are rounded up, which only loosens."""
+    offsets: dict[tuple[int, int, int], int] = {}
+    for a, b, speed, offset in rows:
+        divisor = math.gcd(a, b, speed) or 1
+        key, offset = (a // divisor, b // divisor, speed // divisor), -(-offset // divisor)
+        offsets[key] = min(offset, offsets.get(key, offset))
+    return [(*key, offset) for key, offset in offsets.items()]
