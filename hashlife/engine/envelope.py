@@ -11,8 +11,8 @@ from hashlife.engine.states import StateTree, from_patches
 from hashlife.engine.tree import Node, OddTree, Tree
 from hashlife.rules.rule import Rule
 
-# The core keeps a call's results in a table beside the store. An entry takes up to 150 bytes while
-# the table grows, so this holds the table to a seventh of any but the smallest budget.
+# The core keeps all the results of one call alive, with their nodes. It gives up at a number that
+# usually fits the budget with room to spare, since a store that is nearly full is slow.
 _BUDGET_PER_RESULT = 1024
 _LEAST_RESULTS = 1 << 16
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hashlife.engine.settings import INSTALLED_FOLDER
 from hashlife.formats import object_names
+from hashlife.formats.object_names import name_key
 
 _FOLDER = INSTALLED_FOLDER / "patterns"
 
@@ -26,7 +27,7 @@ def catalogue_file(name: str) -> Path | None:
 
 def named_object(name: str) -> tuple[str, str] | None:
     """The usual name and the apgcode of the object that has this among its names."""
-    code = object_names.named_code(name)
+    code = object_names.named_code(_key(name))
     return (object_names.NAMES[code], code) if code else None
 
 
@@ -42,4 +43,5 @@ def nearest_names(name: str) -> list[str]:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[-\s_'\u2010-\u2015\u2019]", "", name.lower())
+    """Also without the dashes that a word processor puts for a hyphen."""
+    return name_key(re.sub("[\u2010-\u2015]", "", name))

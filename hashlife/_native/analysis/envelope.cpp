@@ -14,6 +14,8 @@ struct Trace {
 
 struct TooManyResults {};
 
+constexpr size_t kBytesPerResult = 96;  // in a table that is from a quarter to half full
+
 // The part of the whole call's progress that one window stands for.
 struct ProgressShare {
     double start, size;
@@ -66,26 +68,41 @@ private:
     }
 
     // A rule gives only the last generation of a run, so ask it for runs of every length.
-    [[gnu::noinline]] Trace run_base(const Quad& window, bool full) {
-        const int level = rule_.base_level - 1;
+    Trace run_base(const Quad& window, bool full) {
         const int count =
             full ? 1 << rule_.base_step_log2 : generations_.low_bits(rule_.base_step_log2);
         if (count == 0) return {centre(window, rule_.base_level), kEmpty};
-        Trace trace;
+        return rule_.base_level == kLeafLevel + 1 ? trace_leaf(window, count)
+                                                  : trace_node(window, count);
+    }
+
+    [[gnu::noinline]] Trace trace_leaf(const Quad& window, int count) {
         Leaf last{}, visited{};
         for (int generations = 1; generations <= count; ++generations) {
-            Id result = kEmpty;
-            rule_.run_base(mutator_, {&window, 1}, generations, &result, workspace_);
-            if (level == kLeafLevel) {
-                last = mutator_.leaf(result);
-                for (int y = 0; y < kLeafSide; ++y) visited.words[y] |= last.words[y];
-            } else {
-                const Handle held(Square{result, level});
-                mutator_.join({result, kEmpty, kEmpty, kEmpty});  // roots it until the call ends
-                trace = {result, unite(trace.visited, result, level)};
-            }
+            const Mutator::Scratch result(mutator_, 1);
+            rule_.run_base(mutator_, {&window, 1}, generations, result.data(), workspace_);
+            last = mutator_.leaf(*result.data());
+            for (int y = 0; y < kLeafSide; ++y) visited.words[y] |= last.words[y];
         }
-        return level == kLeafLevel ? Trace{mutator_.intern(last), mutator_.intern(visited)} : trace;
+        return {mutator_.intern(last), mutator_.intern(visited)};
+    }
+
+    // For a rule of long range, whose base case gives more than a leaf.
+    [[gnu::noinline]] Trace trace_node(const Quad& window, int count) {
+        const int level = rule_.base_level - 1;
+        const auto run_rule = [&](int generations) {
+            const Mutator::Scratch result(mutator_, 1);
+            rule_.run_base(mutator_, {&window, 1}, generations, result.data(), workspace_);
+            return Handle(Square{*result.data(), level});
+        };
+        Trace trace;
+        for (int generations = 1; generations <= count; ++generations) {
+            const Handle result = run_rule(generations);
+            const Quad quarters = mutator_.quad(result.square().id);
+            trace.last = mutator_.join(quarters);  // the same node, now rooted until the call ends
+            trace.visited = unite(trace.visited, trace.last, level);
+        }
+        return trace;
     }
 
     // The 2x2 block that starts at (column, row) among the 4x4 grandchildren of a window.
@@ -129,6 +146,7 @@ private:
 
     void count_result() {
         if (room_-- == 0) throw TooManyResults{};
+        mutator_.charge(kBytesPerResult);
     }
 
     Mutator& mutator_;
