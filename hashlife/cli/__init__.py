@@ -23,6 +23,7 @@ _COMMANDS = [
     "view",
     "population",
     "census",
+    "objects",
     "fate",
     "survey",
     "patterns",
