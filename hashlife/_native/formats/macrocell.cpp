@@ -9,6 +9,7 @@
 #include <charconv>
 #include <optional>
 
+#include "formats/spaces.hpp"
 #include "tree/memo.hpp"
 
 namespace hashlife {
@@ -24,10 +25,6 @@ constexpr auto kDrawnRows = [] {
     }
     return rows;
 }();
-
-bool is_space(char character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
-}
 
 std::string_view stripped(std::string_view text) {
     while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

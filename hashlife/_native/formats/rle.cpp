@@ -5,6 +5,7 @@
 #include <charconv>
 #include <utility>
 
+#include "formats/spaces.hpp"
 #include "tree/builder.hpp"
 #include "tree/readout.hpp"
 
@@ -13,10 +14,6 @@ namespace {
 
 constexpr int kLetters = 24;  // `A` to `X`; each prefix from `p` on adds this many
 constexpr int kNoTag = -1;
-
-bool is_space(char character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
-}
 
 bool is_letter(char character) { return character >= 'A' && character <= 'X'; }
 
