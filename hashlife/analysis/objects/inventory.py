@@ -42,7 +42,9 @@ _FIRST_LEVEL = 9  # a margin of 128, for 64 generations and objects 62 across
 # Corderships have period 96. The small ones fit the lower level, and the rest the higher.
 CORDERSHIP_PERIOD, CORDERSHIP_LEVEL = 128, 11
 _WIDER_LEVELS = 10, CORDERSHIP_LEVEL  # for objects 126 and 382 across
-_LARGE_SHARE = 16  # fragments are worth wider windows if they hold one cell in this many
+# Fragments are worth wider windows if they hold one cell in 16, and if one of each shape comes to
+# no more cells than all 96 phases of a large Cordership.
+_LARGE_SHARE, _FEW_SHAPES = 16, 1 << 15
 
 # What stage 3 falls back on where the longest period costs too much. Even the shortest of these
 # finds a large still life.
@@ -99,10 +101,9 @@ class Inventory:
         counts: Counter[Species] = Counter()
         for shape, count in self._tiled.objects().items() if self._tiled else ():
             counts[self._species_of(shape)] = count
-        counts.subtract(
-            self._species_of(body.species.shape) for body in self._inside(self._replaced)
-        )
-        counts.update(self._species_of(body.species.shape) for body in self._inside(self._added))
+        for bodies, change in (self._replaced, -1), (self._added, 1):
+            for body in self._inside(bodies):
+                counts[self._species_of(body.species.shape)] += change
         return Counter({s: n for s, n in counts.items() if n and s.period <= self.horizon})
 
     def unidentified(self) -> int:
@@ -240,7 +241,7 @@ def _may_be_large_ships(tiled: TiledSearch) -> bool:
     population = cells_in(tiled.objects()) + tiled.unidentified()
     variety = sum(map(size_of, fragments))
     is_large_share = 0 < population <= _LARGE_SHARE * cells_in(fragments)
-    return is_large_share and variety * LONG_PERIOD <= 4 * _CHEAP_WORK
+    return is_large_share and variety <= _FEW_SHAPES
 
 
 def _dilated(tree: Tree, radius: int) -> Tree:

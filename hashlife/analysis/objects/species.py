@@ -68,7 +68,7 @@ class Tally:
 def _plural(name: str) -> str:
     if any(word in name for word in (" on ", " with ", " tie ")) or name[-1] in "sSxy2":
         return f"of {name}"
-    return "loaves" if name == "loaf" else name + "s"
+    return {"loaf": "loaves", "Canada goose": "Canada geese"}.get(name, name + "s")
 
 
 def kind_of(period: int, displacement: Vector) -> Kind:

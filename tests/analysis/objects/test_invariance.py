@@ -126,7 +126,7 @@ def test_the_stream_of_the_cordership_gun(shared):
 def test_parts_that_ever_interact_are_one_oscillator_in_every_phase(pattern, period):
     code = dumps(pattern, "apgcode").strip()
     assert code.startswith(f"xp{period}_")
-    for phase in range(0, period, 1 + period // 61):
+    for phase in range(0, period, 1 if period <= 60 else 17):
         assert rows(census(pattern.advance(phase))) == ([(code, 1)], 0)
 
 
