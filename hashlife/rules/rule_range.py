@@ -1,0 +1,60 @@
+"""The least and the greatest rule under which a pattern runs as it does under its own."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from hashlife.rules import notation
+from hashlife.rules.neighbourhood import (
+    CENTRE,
+    HEXAGONAL,
+    MOORE,
+    VON_NEUMANN,
+    set_of,
+    with_count,
+    with_letter,
+)
+from hashlife.rules.rule import Rule
+
+
+def rule_range(table: int, used: int) -> tuple[str, str]:
+    """The two rules that agree with the table on the `used` neighbourhoods.
+
+    They are in the table's own notation. Each condition of it that no used neighbourhood meets,
+    such as S8 or B2a, is left out of the first rule and put into the second.
+    """
+    free = sum(condition for condition in _conditions_of(table) if not condition & used)
+    return notation.spell(table & ~free), notation.spell(table | free)
+
+
+def is_hexagonal(rule: Rule) -> bool:
+    """Whether the rule counts the six neighbours of the hexagonal grid."""
+    table = getattr(rule._family, "table", None)
+    return table is not None and notation.spell(table).endswith("H") and "MAP" not in str(rule)
+
+
+@lru_cache(maxsize=64)
+def _conditions_of(table: int) -> list[int]:
+    """Those of the first notation that can write the table."""
+    return next(
+        conditions
+        for conditions in _notations()
+        if all(table & condition in (0, condition) for condition in conditions)
+    )
+
+
+def _notations() -> Iterator[list[int]]:
+    """The sets of neighbourhoods that each notation can tell apart, from counts to a full MAP."""
+
+    def births_and_survivals(births: list[int]) -> list[int]:
+        return births + [birth << CENTRE for birth in births]
+
+    for neighbours in MOORE, VON_NEUMANN, HEXAGONAL:
+        yield births_and_survivals([with_count(neighbours, count) for count in range(9)])
+    letters = [letter for count in range(1, 8) for letter in with_letter(count).values()]
+    yield births_and_survivals([with_count(MOORE, 0), *letters, with_count(MOORE, 8)])
+    for cells in VON_NEUMANN | CENTRE, HEXAGONAL | CENTRE, MOORE | CENTRE:
+        yield [
+            set_of(index for index in range(512) if index & cells == entry)
+            for entry in range(512)
+            if entry & cells == entry
+        ]
