@@ -12,6 +12,7 @@ NAMES = [
     "page",
     "objects",
     "studies",
+    "fates",
     "surveys",
 ]
 

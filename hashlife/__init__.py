@@ -36,9 +36,9 @@ _LAZY = {
     "analysis.objects.listing": ["Object", "isolate", "objects"],
     "analysis.objects.species": ["Tally"],
     "analysis.objects.traffic": ["ships_through"],
-    "analysis.fates.growth": ["Growth", "Law"],
+    "analysis.fates.growth": ["Growth", "Law", "LongLaw"],
     "analysis.fates.inquiry": ["fate"],
-    "analysis.fates.verdict": ["Fate"],
+    "analysis.fates.verdict": ["Fate", "Stream"],
     "analysis.surveys.findings": ["Find", "Soup", "Survey"],
     "analysis.surveys.survey": ["survey"],
     "render": ["Raster", "raster"],
@@ -51,7 +51,7 @@ _LAZY = {
 if TYPE_CHECKING:
     from hashlife.analysis.fates.growth import Growth
     from hashlife.analysis.fates.inquiry import fate
-    from hashlife.analysis.fates.verdict import Fate
+    from hashlife.analysis.fates.verdict import Fate, Stream
     from hashlife.analysis.objects.census import Census, census
     from hashlife.analysis.objects.listing import Object, isolate, objects
     from hashlife.analysis.objects.species import Tally
@@ -102,6 +102,7 @@ __all__ = [
     "Rule",
     "RuleError",
     "Stats",
+    "Stream",
     "Survey",
     "Tally",
     "animate",

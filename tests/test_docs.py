@@ -175,11 +175,21 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         ],
         "Cells that `rewind` separates, besides small objects": [limits.MAX_REWOUND_CELLS],
         "The period of an object, for `identify`": [limits.MAX_OBJECT_PERIOD],
-        "The period of one mechanism, for `fate`": [limits.MAX_STRIDE**2],
-        "The common period of neighbours in ash, for `fate`": [limits.MAX_ASH_PERIOD],
-        "Ash, for `fate`": [limits.MAX_ASH_CELLS],
-        "A gun's period, over its population's": [limits.MAX_GUN_MULTIPLE],
-        "The period of a growth law": [limits.MAX_LAW_SAMPLES // (degree + 2) for degree in (1, 2)],
+        "A period that `fate` finds with no hint, unless it is a power of two": [
+            limits.MAX_SOUGHT_PERIOD
+        ],
+        "Trial division of a period, in search of the least": [limits.MAX_PERIOD_FACTOR],
+        "Ash that is separated into objects, for `fate`": [limits.MAX_ASH_CELLS],
+        "Generations in which ships narrowly miss other objects": [limits.MAX_NEAR_MISS],
+        "Velocities in a growing pattern": [limits.MAX_VELOCITIES],
+        "The periods of a proved law: their sum, and their common multiple": [
+            limits.MAX_COUNTED,
+            limits.MAX_LAW_PERIOD,
+        ],
+        "Generations counted back in search of a proved law's `since`": [limits.MAX_COUNTED_BACK],
+        "The period of a growth law that is only fitted": [
+            limits.MAX_LAW_SAMPLES // (degree + 2) for degree in (1, 2)
+        ],
         "A survey": [limits.MAX_SOUPS, limits.MAX_SURVEY_SIZE],
         "A soup in a survey": [limits.MAX_SOUP_POPULATION],
         "Unsettled soups that a survey names, and soups that grow": [limits.MAX_NAMED_SOUPS],

@@ -50,9 +50,6 @@ MAX_REWOUND_PERIOD = 1 << 12  # of an object that `rewind` or `find` has to reco
 MAX_REWOUND_CELLS = 10**5  # that are in no small object, and so are separated one by one
 
 # Fates
-MAX_STRIDE = 1 << 10  # a whole pattern is seen to repeat for periods up to its square
-MAX_ASH_PERIOD = 1 << 14  # the longest common period of neighbours that is run through
-MAX_GUN_MULTIPLE = 1024  # a gun's period, over that of its population
 MAX_SOUGHT_PERIOD = 1 << 26  # but for powers of two, and the user's own guess
 MAX_PERIOD_FACTOR = 10**6  # trial division, in search of the least period, goes no further
 MAX_ASH_CELLS = 1 << 21
