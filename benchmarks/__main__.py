@@ -14,6 +14,7 @@ NAMES = [
     "studies",
     "fates",
     "surveys",
+    "building",
 ]
 
 parser = argparse.ArgumentParser(

@@ -31,6 +31,7 @@ __version__ = "1.0.0"
 _LAZY = {
     "pattern.soups": ["hashsoup", "soup"],
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
+    "analysis.identity": ["Identity", "identify"],
     "analysis.populations": ["populations"],
     "analysis.objects.census": ["Census", "census"],
     "analysis.objects.listing": ["Object", "isolate", "objects"],
@@ -52,6 +53,8 @@ if TYPE_CHECKING:
     from hashlife.analysis.fates.growth import Growth
     from hashlife.analysis.fates.inquiry import fate
     from hashlife.analysis.fates.verdict import Fate, Stream
+    from hashlife.analysis.fates.verdict import Fate
+    from hashlife.analysis.identity import Identity, identify
     from hashlife.analysis.objects.census import Census, census
     from hashlife.analysis.objects.listing import Object, isolate, objects
     from hashlife.analysis.objects.species import Tally
@@ -94,6 +97,7 @@ __all__ = [
     "FormatError",
     "Growth",
     "HashLifeError",
+    "Identity",
     "LimitError",
     "MemoryBudgetError",
     "Object",
@@ -112,6 +116,7 @@ __all__ = [
     "dumps",
     "fate",
     "hashsoup",
+    "identify",
     "isolate",
     "load",
     "loads",

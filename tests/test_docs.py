@@ -223,7 +223,14 @@ def key_sets(value):
 
 
 def test_the_commands_page_lists_the_json_keys(capsys, settings_restored):
-    calls = ["run block", "population block", "census block", "fate gosper-gun", "patterns"]
+    calls = [
+        "run block",
+        "identify block",
+        "population block",
+        "census block",
+        "fate gosper-gun",
+        "patterns",
+    ]
     printed = set()
     for call in [*calls, "survey --soups 2 --workers 1"]:
         commands.main([*call.split(), "--json"], standalone_mode=False)

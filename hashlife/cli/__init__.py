@@ -25,6 +25,7 @@ _COMMANDS = [
     "census",
     "objects",
     "fate",
+    "identify",
     "survey",
     "patterns",
 ]
