@@ -57,6 +57,40 @@ private:
     CachedRule rule_{compute, &function_, cache_.data(), {}};
 };
 
+class ListedAutomaton final : public Automaton {
+public:
+    template <class Function>
+    ListedAutomaton(const Function& function, int states) : Automaton(1, 1) {
+        for (size_t number = 0; number < sizeof listing_; ++number) {
+            uint8_t block[9] = {};
+            size_t digits = number;
+            for (const int cell : {4, 5, 3, 7, 1}) {
+                block[cell] =
+                    uint8_t(std::exchange(digits, digits / kListedStates) % kListedStates);
+            }
+            if (*std::max_element(block, block + 9) < states) listing_[number] = function(block);
+        }
+    }
+
+    void step(const Sweep& sweep, int, void*) const override {
+        byte_kernel().by_listing(sweep, listing_);
+    }
+
+private:
+    uint8_t
+        listing_[kListedStates * kListedStates * kListedStates * kListedStates * kListedStates]{};
+};
+
+template <class Function>
+std::unique_ptr<Automaton> automaton_of(Function function, int states,
+                                        const std::vector<int>& cells) {
+    const auto is_corner = [](int cell) { return cell % 2 == 0 && cell != 4; };
+    if (states <= kListedStates && std::none_of(cells.begin(), cells.end(), is_corner)) {
+        return std::make_unique<ListedAutomaton>(function, states);
+    }
+    return std::make_unique<CachedAutomaton<Function>>(std::move(function), cells);
+}
+
 // Tries 64 transitions at a time. For each input and state, a word has the bits of those that
 // match.
 class FirstMatch {
@@ -214,14 +248,13 @@ std::unique_ptr<Automaton> table_automaton(int states, std::vector<int> cells,
                                            std::span<const uint8_t> sets,
                                            std::span<const uint32_t> inputs,
                                            std::span<const uint8_t> results) {
-    return std::make_unique<CachedAutomaton<FirstMatch>>(
-        FirstMatch(states, cells, sets, inputs, results), cells);
+    return automaton_of(FirstMatch(states, cells, sets, inputs, results), states, cells);
 }
 
 std::unique_ptr<Automaton> tree_automaton(int states, std::vector<int> cells,
                                           std::span<const uint32_t> entries) {
-    return std::make_unique<CachedAutomaton<TreeWalk>>(
-        TreeWalk{size_t(states), cells, {entries.begin(), entries.end()}}, cells);
+    return automaton_of(TreeWalk{size_t(states), cells, {entries.begin(), entries.end()}}, states,
+                        cells);
 }
 
 std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table) {

@@ -159,37 +159,52 @@ uint64_t wanted_columns(size_t width, size_t inset) {
     return columns;
 }
 
-// A cell stays as it is unless its block changed in the last generation, and most blocks don't.
-void by_cache(const Sweep& sweep, const CachedRule& shared_rule) {
+// Sets each cell to `next_state(cell)`. A cell stays as it is unless a cell that it sees changed in
+// the last generation, and most don't.
+template <class NextState>
+void step_changed(const Sweep& sweep, bool sees_corners, NextState next_state) {
     const auto [cells, next, changes, width, height, inset] = sweep;
     const size_t first = inset * width, last = (height - inset) * width;
     for (size_t at = first - width; at < last + width; at += kWidth) {
-        store(changes + at, load(cells + at) ^ load(next + at));
+        const Bytes now = load(cells + at);
+        store(changes + at, now ^ load(next + at));
+        store(next + at, now);
     }
-    std::memcpy(next + first - width, cells + first - width, last - first + 2 * width);
-
-    const CachedRule rule = shared_rule;  // a copy, which a store of a byte can't seem to change
-    const uint64_t seen = neighbours_of(rule.sees + 4, 3), columns = wanted_columns(width, inset);
-    // In a von Neumann rule the corners don't matter, and then neither do their changes.
-    const Bytes corners =
-        Bytes{} + uint8_t(rule.sees[0] | rule.sees[2] | rule.sees[6] | rule.sees[8]);
+    const uint64_t columns = wanted_columns(width, inset);
     for (size_t start = first; start < last; start += 64) {
         uint64_t active = 0;
         for (size_t part = 0; part < 64; part += kWidth) {
             const uint8_t* const middle = changes + start + part;
             const uint8_t *const above = middle - width, *const below = middle + width;
-            const Bytes cross =
+            Bytes near =
                 load(above) | load(middle - 1) | load(middle) | load(middle + 1) | load(below);
-            const Bytes diagonals =
-                load(above - 1) | load(above + 1) | load(below - 1) | load(below + 1);
-            active |= uint64_t(nonzero_bits(cross | (diagonals & corners))) << part;
+            if (sees_corners) {
+                near |= load(above - 1) | load(above + 1) | load(below - 1) | load(below + 1);
+            }
+            active |= uint64_t(nonzero_bits(near)) << part;
         }
         if (last - start < 64) active &= (uint64_t(1) << (last - start)) - 1;
         for (active &= columns; active; active &= active - 1) {
             const size_t at = start + __builtin_ctzll(active);
-            next[at] = cached(rule, seen, cells + at, width);
+            next[at] = next_state(cells + at);
         }
     }
+}
+
+void by_cache(const Sweep& sweep, const CachedRule& rule) {
+    const uint64_t seen = neighbours_of(rule.sees + 4, 3);
+    const bool sees_corners = rule.sees[0] | rule.sees[2] | rule.sees[6] | rule.sees[8];
+    step_changed(sweep, sees_corners, [rule, seen, width = sweep.width](const uint8_t* cell) {
+        return cached(rule, seen, cell, width);
+    });
+}
+
+void by_listing(const Sweep& sweep, const uint8_t* listing) {
+    step_changed(sweep, false, [listing, width = sweep.width](const uint8_t* cell) {
+        constexpr unsigned k = kListedStates;
+        const unsigned row = (cell[-1] * k + cell[1]) * k + cell[0];
+        return listing[(*(cell - width) * k + cell[width]) * (k * k * k) + row];
+    });
 }
 
 // ---- Larger than Life
@@ -362,9 +377,9 @@ void by_counting(const Sweep& sweep, const CountingRule& rule, void* sum_tables)
 }  // namespace
 
 #ifdef HASHLIFE_KERNEL_avx2
-extern const ByteKernel avx2_byte_kernel{by_verdict, by_cache, by_counting};
+extern const ByteKernel avx2_byte_kernel{by_verdict, by_cache, by_listing, by_counting};
 #else
-extern const ByteKernel portable_byte_kernel{by_verdict, by_cache, by_counting};
+extern const ByteKernel portable_byte_kernel{by_verdict, by_cache, by_listing, by_counting};
 #endif
 
 }  // namespace hashlife

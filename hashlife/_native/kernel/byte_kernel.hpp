@@ -42,6 +42,11 @@ struct CachedRule {
     uint8_t sees[10];  // 0xff for each cell of the block that matters, else 0; then a spare byte
 };
 
+// A von Neumann rule of few states, such as Codd's or the loops, can list all its answers. They go
+// by north, south, west, east and centre, as the digits of a number in this base. On Evoloop that
+// takes two thirds of the time of the cache.
+constexpr int kListedStates = 9;
+
 // Larger than Life. A cell's count of live neighbours is a weighted sum of a few entries in tables
 // of running sums; rules/counting.py says which.
 struct CountingRule {
@@ -70,6 +75,7 @@ constexpr size_t sum_table_size(size_t width, size_t height) {
 struct ByteKernel {
     void (*by_verdict)(const Sweep& sweep, const VerdictRule& rule);
     void (*by_cache)(const Sweep& sweep, const CachedRule& rule);
+    void (*by_listing)(const Sweep& sweep, const uint8_t* listing);
     void (*by_counting)(const Sweep& sweep, const CountingRule& rule, void* sum_tables);
 };
 

@@ -9,8 +9,8 @@
 // So the store, the recursion and most tree operations need know nothing of states.
 #pragma once
 
-#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "store/node.hpp"
 
@@ -37,7 +37,7 @@ struct Patches {
 
     // Between a leaf and rows of cells, a byte each, that start `stride` bytes apart.
     void unpack(const Leaf& leaf, uint8_t* cells, size_t stride) const {
-        (level == 0 ? unpack_as<1> : level == 1 ? unpack_as<2> : unpack_as<4>)(leaf, cells, stride);
+        (level == 0 ? unpack_as<1> : level == 1 ? unpack_as<2> : unpack_large)(leaf, cells, stride);
     }
 
     void pack(const uint8_t* cells, size_t stride, Leaf& leaf) const {
@@ -77,6 +77,40 @@ private:
                 const uint64_t eight =
                     spread<bits>(low >> x * bits) | spread<bits>(high >> x * bits) << bits;
                 std::memcpy(cells + x, &eight, 8);
+            }
+        }
+    }
+
+    typedef uint8_t Sixteen __attribute__((vector_size(16)));
+
+    // Eight bytes of each vector, from `first` on, in turns.
+    template <int first, int... place>
+    static Sixteen interleaved(Sixteen a, Sixteen b, std::integer_sequence<int, place...>) {
+#ifdef __clang__
+        return __builtin_shufflevector(a, b, (first + place / 2 + place % 2 * 16)...);
+#else
+        return __builtin_shuffle(a, b, Sixteen{(first + place / 2 + place % 2 * 16)...});
+#endif
+    }
+
+    // Four rows of cells at a time. Each byte of a leaf's row holds a half of two cells' states.
+    static void unpack_large(const Leaf& leaf, uint8_t* cells, size_t stride) {
+        typedef uint32_t Words __attribute__((vector_size(16)));
+        constexpr auto kPlaces = std::make_integer_sequence<int, 16>();
+        constexpr uint32_t kLow = 0x0f0f0f0f;
+        for (int y = 0; y < 2; ++y) {
+            const auto rows = [&](int row) {
+                return Words{leaf.row(row), leaf.row(row + 8), leaf.row(row + 16),
+                             leaf.row(row + 24)};
+            };
+            const Words low = rows(4 * y), high = rows(4 * y + 1);
+            const auto even = Sixteen((low & kLow) | (high & kLow) << 4);
+            const auto odd = Sixteen((low >> 4 & kLow) | (high & ~kLow));
+            const Sixteen in_order[2] = {interleaved<0>(even, odd, kPlaces),
+                                         interleaved<8>(even, odd, kPlaces)};
+            for (int i = 0; i < 4; ++i) {
+                std::memcpy(cells + (y + 2 * i) * stride,
+                            reinterpret_cast<const uint8_t*>(in_order) + 8 * i, 8);
             }
         }
     }

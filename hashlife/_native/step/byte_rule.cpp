@@ -11,6 +11,9 @@ void ByteRule::run_base(Mutator& mutator, std::span<const Quad> windows, int gen
     reserve_cells(mutator, workspace.spare, CellArray::bytes_for(automaton_, side, side));
     CellArray array(automaton_, side, side, workspace.spare.data());
     Leaf* const centres = workspace.centres_for(windows.size());
+    for (size_t i = 0; gives_leaves && i < windows.size(); ++i) {
+        for (const Id leaf : windows[i].ids()) prefetch_whole(mutator.leaf(leaf));
+    }
     for (size_t i = 0; i < windows.size(); ++i) {
         std::memset(array.cells, 0, array.size());
         const auto quarters = windows[i].ids();
