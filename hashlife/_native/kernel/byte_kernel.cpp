@@ -343,10 +343,11 @@ struct Counter {
         }
         for (size_t i = 0; i < rule.interval_count; ++i) {
             const auto [alive, first, last] = rule.intervals[i];
+            const Count bit = Count(1 << alive);
 #pragma GCC unroll 4
             for (size_t part = 0; part < sizeof(Count); ++part) {
                 const auto within = counts[part] - Count(first) <= Count(last - first);
-                passed[part] |= Counts(within) & Count(1 << alive);
+                passed[part] |= Counts(within) & bit;
             }
         }
         return narrowed(passed);
