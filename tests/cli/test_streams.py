@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import hashlife
+from hashlife.cli import commands
 
 UNBUFFERED = os.environ | {"PYTHONUNBUFFERED": "1"}
 FULL = "hashlife: standard output: No space left on device\n"
@@ -33,6 +34,15 @@ def test_the_file_is_saved_whatever_becomes_of_the_report(tmp_path, redirection,
     finished = in_shell(f"run acorn -g 1e4 -o {tmp_path}/kept.mc {redirection}")
     assert (finished.returncode, finished.stderr) == (status, message)
     assert hashlife.load(tmp_path / "kept.mc") == hashlife.load("acorn").advance(10**4)
+
+
+def test_every_command_that_saves_is_held_to_saving_first():
+    parameters = [
+        parameter
+        for name in commands.list_commands(None)
+        for parameter in commands.get_command(None, name).params
+    ]
+    assert {parameter.name for parameter in parameters if "-o" in parameter.opts} == {"output"}
 
 
 def test_the_report_is_printed_though_the_save_fails(tmp_path):
