@@ -1,4 +1,4 @@
-"""Objects where they stand, and when moving boxes can meet."""
+"""Objects where they stand, and the tracks of those that move."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -14,7 +14,6 @@ from hashlife.rules.rule import Rule
 
 Velocity = tuple[int, int, int]  # cells right and down, in so many generations
 Exact = int | Fraction  # an int wherever it is whole
-STILL = (0, 0, 1)
 
 REACH = 2  # cells farther apart than this have no neighbour in common
 
@@ -132,31 +131,3 @@ def by_velocity(bodies: Iterable[Body]) -> dict[Velocity, list[Body]]:
     for body in bodies:
         groups.setdefault(body.species.velocity, []).append(body)
     return groups
-
-
-def relative(velocity: Velocity, other: Velocity) -> Velocity:
-    (dx, dy, time), (other_dx, other_dy, other_time) = velocity, other
-    return dx * other_time - other_dx * time, dy * other_time - other_dy * time, time * other_time
-
-
-def passing(moving: Box, velocity: Velocity, fixed: Box, start: int) -> range:
-    """The generations from `start` on at which a box that moves is within reach of another.
-
-    >>> passing(Box(0, 0, 3, 3), (1, 0, 2), Box(10, 0, 2, 2), 0)
-    range(12, 27)
-    """
-    dx, dy, time = velocity
-    ends = []
-    for move, near, far in (
-        (dx, fixed.x - moving.right, fixed.right - moving.x),
-        (dy, fixed.y - moving.bottom, fixed.bottom - moving.y),
-    ):
-        near, far = (near + 1 - REACH) * time, (far - 1 + REACH) * time
-        if move < 0:
-            move, near, far = -move, -far, -near
-        if move:
-            start = max(start, -(-near // move))
-            ends.append(far // move + 1)
-        elif not near <= 0 <= far:
-            return range(0)
-    return range(start, min(ends))
