@@ -367,6 +367,3 @@ def _live_cells(marked: Tree) -> Tree:
             "a cell has state 6, a boundary that kills its neighbours, so the marks must stay"
         )
     return marked.where(range(1, 26, 2))
-
-
-_as_cell = as_cell
