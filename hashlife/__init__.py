@@ -53,7 +53,6 @@ if TYPE_CHECKING:
     from hashlife.analysis.fates.growth import Growth
     from hashlife.analysis.fates.inquiry import fate
     from hashlife.analysis.fates.verdict import Fate, Stream
-    from hashlife.analysis.fates.verdict import Fate
     from hashlife.analysis.identity import Identity, identify
     from hashlife.analysis.objects.census import Census, census
     from hashlife.analysis.objects.listing import Object, isolate, objects
