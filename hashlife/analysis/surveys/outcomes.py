@@ -15,7 +15,14 @@ from hashlife.analysis.fates.inquiry import Inquiry
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import FateKind
 from hashlife.analysis.objects.census import take_census
-from hashlife.analysis.objects.species import Identity, Tally, identities, kind_of, tallies
+from hashlife.analysis.objects.species import (
+    Identity,
+    Tally,
+    identities,
+    kind_of,
+    tallies,
+    unheaded,
+)
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.limits import MAX_SOUP_POPULATION
@@ -113,7 +120,7 @@ def _census_of_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
         return None
     (dx, dy), period = found.objects[0].displacement, found.objects[0].period
     divisor = math.gcd(dx, dy, period)
-    return _Cluster(_listed(found.objects), (dx // divisor, dy // divisor, period // divisor))
+    return _Cluster(_listed(found.objects, rule), (dx // divisor, dy // divisor, period // divisor))
 
 
 _cached_census = lru_cache(maxsize=_CACHED_CLUSTERS)(_census_of_cluster)
@@ -141,15 +148,11 @@ def by_inquiry(soup: Soup, rule: Rule, limit: int) -> Outcome:
         return Outcome(fate.kind, fate.since)
     if inquiry.bodies:
         counts = identities((body.species, 1) for body in inquiry.bodies)
-        return Outcome(fate.kind, fate.since, _listed(tallies(counts)))
+        return Outcome(fate.kind, fate.since, _listed(tallies(counts), rule))
     tree = timeline.at(fate.since - pattern.generation)
     ash = take_census(tree, rule, fate.since, None, fate.period, unheard)
-    return Outcome(fate.kind, fate.since, _listed(ash.objects), ash.unidentified)
+    return Outcome(fate.kind, fate.since, _listed(ash.objects, rule), ash.unidentified)
 
 
-def _listed(objects: Iterable[Tally]) -> list[Counted]:
-    return [(_unheaded(t.apgcode, t.period, t.displacement), t.count) for t in objects]
-
-
-def _unheaded(code: str, period: int, move: tuple[int, int]) -> Identity:
-    return code, period, (max(map(abs, move)), min(map(abs, move)))
+def _listed(objects: Iterable[Tally], rule: Rule) -> list[Counted]:
+    return [((t.apgcode, t.period, unheaded(t.displacement, rule)), t.count) for t in objects]

@@ -150,6 +150,15 @@ def test_a_rule_file_and_a_live_background(tmp_path):
         assert result.count(result.objects[0].apgcode) == result.objects[0].count
 
 
+def test_each_object_of_a_hexagonal_rule_has_one_row():
+    assert len(survey(40, rule="B2/S34H").objects) == 9
+    ship = load("xq3_30ba", rule="B2/S2H")
+    turned = Pattern([(x - y, x) for x, y in ship.cells()], rule=ship.rule)  # by 60 degrees
+    twice_turned = Pattern([(x - y, x) for x, y in turned.cells()], rule=ship.rule)
+    [row] = survey([ship, turned, twice_turned]).objects
+    assert (row.apgcode, row.count) == ("xq3_30ba", 3)
+
+
 def test_a_text_seed_stays_text():
     result = survey(1, seed="<b>\x1b[2J")
     assert "\x1b" not in str(result)
