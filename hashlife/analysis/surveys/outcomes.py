@@ -25,6 +25,7 @@ from hashlife.analysis.objects.species import (
 )
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
+from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_SOUP_POPULATION
 from hashlife.engine.progress import Tracker, check_cancelled
 from hashlife.engine.separation import cells_of
@@ -142,8 +143,11 @@ def by_inquiry(soup: Soup, rule: Rule, limit: int) -> Outcome:
     timeline, unheard = Timeline(pattern._tree, rule, threads=1), Tracker(None)
     inquiry = Inquiry(timeline, pattern.generation, limit, unheard)
     fate = inquiry.verdict(max(MAX_SOUP_POPULATION, (soup.size or 0) ** 2, 2 * pattern.population))
-    if fate.kind in ("gun", "grows"):
+    if fate.kind in ("gun", "grows") or fate.trend not in (None, "bounded"):
         return Outcome(fate.kind, None, verdict=str(fate))
+    if fate.checked_to is not None and fate.checked_to < pattern.generation + limit:
+        cells = abbreviated(timeline.at(fate.checked_to - pattern.generation).population)
+        return Outcome(fate.kind, None, verdict=f"It was given up at {cells} cells. {fate}")
     if fate.since is None or not fate.population:
         return Outcome(fate.kind, fate.since)
     if inquiry.bodies:

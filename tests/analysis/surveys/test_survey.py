@@ -63,6 +63,14 @@ def test_soups_that_do_not_settle_are_counted_and_named():
 def test_soups_that_explode_are_given_up():
     result = survey(2, rule="B2/S")
     assert (result.soups, result.unsettled, result.objects) == (2, 2, ())
+    assert [find.soup.seed for find in result.finds] == [0, 1]
+    assert result.finds[0].verdict.startswith("It was given up at ")
+
+
+def test_growth_that_has_no_law_is_a_find():
+    replicator = hashlife.loads("2b3o$bo2bo$o3bo$o2bo$3o!", rule="B36/S23")
+    [find] = survey([replicator], limit=20_000).finds
+    assert (find.soup.kind, find.verdict) == ("unknown", str(fate(replicator, limit=20_000)))
 
 
 def test_an_interruption_carries_what_was_done():
