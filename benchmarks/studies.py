@@ -29,7 +29,8 @@ def _summary(result: hashlife.Fate) -> list[Any]:
 
 
 def _rows() -> Iterator[list[str]]:
-    fates = {name: best(fate_of, name) for name in hashlife.catalogue()}
+    # The primer follows the primes, so it has no law.
+    fates = {name: best(fate_of, name) for name in hashlife.catalogue() if name != "primer"}
     if unproved := [name for name, fate in fates.items() if not fate.answer[-1]]:
         raise SystemExit(f"No fate was proved for {', '.join(unproved)}")
     yield ["acorn", f"{fates['acorn'].seconds:.3f}", "0.5"]

@@ -42,7 +42,7 @@ DEFAULT_LIMIT = 10**6
 _FIRST_LOOK, _EARLY, _LATE = 128, 1 << 10, 1 << 16  # generations
 _WATCH = 4  # generations: enough for the usual ash and ships
 _LONGEST_WATCH, _ASH_WORK = 4096, 1_000_000  # generations, and cells times generations
-_FEW_CELLS, _MANY_CELLS = 2000, 50_000
+_FEW_CELLS, _MANY_CELLS, _RUNAWAY = 2000, 50_000, 2_000_000
 _SLOW = 16  # generations to a cell: a Cordership takes 12
 _EVIDENCE = 8  # a law that isn't proved must hold for this many times as long as it took to start
 _LONG_PERIOD = 1 << 20  # the longest that is sought before the last look
@@ -91,6 +91,7 @@ class Inquiry:
         self._is_plain = timeline.rule._is_plain
         self._is_large = timeline.at(0).population > _MANY_CELLS
         self._next_crash = 0  # nothing can be settled before this generation
+        self._is_orderly = True  # false while some outlying part is seen not to repeat
         self.bodies: list[Body] | None = None
 
     def verdict(self, max_population: int | None = None) -> Fate:
@@ -126,8 +127,10 @@ class Inquiry:
         is_chosen = is_last or (is_doubling and doublings % gap == 0)
         is_late = is_last or (is_chosen and generation >= _LATE)
         is_level = population <= _FEW_CELLS or 5 * population <= 6 * before
-        is_spreading = is_doubling and self._is_spreading(generation)
+        is_spreading = is_doubling and self._spreads(generation // 2, generation)
         may_repeat = is_level and not is_spreading
+        if is_last:  # it may have stopped spreading only just now
+            may_repeat = generation < _LATE or not self._spreads(generation, generation * 33 // 32)
         if self._is_large:
             may_grow = is_late and is_spreading
         else:
@@ -148,6 +151,9 @@ class Inquiry:
 
     def _longest_sought(self, generation: int) -> int:
         """Up to what period every one is sought. The cost goes by its root, times the size."""
+        gained = self._timeline.at(generation).population - self._timeline.at(0).population
+        if gained > _RUNAWAY:  # a pattern with a long period grows slowly
+            return 4 * _EARLY
         if generation == self._limit:
             return MAX_SOUGHT_PERIOD
         is_cheap = not self._is_large and generation <= _LONG_PERIOD * PERIODS_NEEDED * 4
@@ -233,10 +239,11 @@ class Inquiry:
 
     # ---- Grows
 
-    def _is_spreading(self, generation: int) -> bool:
-        """Whether its box has lately grown at the pace of a ship, even a slow one."""
-        before, now = (self._timeline.mark(t).bounds for t in (generation // 2, generation))
-        return _SLOW * max(now.width - before.width, now.height - before.height) > generation // 2
+    def _spreads(self, start: int, end: int) -> bool:
+        """Whether its box grows at the pace of a ship, even a slow one, between two generations."""
+        before, after = self._timeline.at(start).bounds, self._timeline.at(end).bounds
+        growth = max(after.width - before.width, after.height - before.height)
+        return _SLOW * growth > end - start
 
     def _gains_steadily(self, generation: int) -> bool:
         """Whether its gain has risen with each doubling, as that of a young gun or puffer does."""
@@ -248,7 +255,9 @@ class Inquiry:
         if not self._is_plain or generation < _FIRST_LOOK:
             return None
         now, longest = Snapshot(timeline, generation), self._longest_sought(generation)
-        if not (recurrences := find_recurrences(timeline, now, longest, self._hint)):
+        recurrences = find_recurrences(timeline, now, longest, self._hint)
+        self._is_orderly = bool(recurrences)
+        if not recurrences:
             return None
         if (found := self._as_large_ash(now, recurrences)) or len(recurrences) == 1:
             return found
@@ -289,8 +298,11 @@ class Inquiry:
         if self._next_crash > self._limit:
             return None
         # Single steps are slow on a large pattern, so long periods are sought while it is young.
-        samples = MAX_LAW_SAMPLES if laws.looks_polynomial(timeline, self._limit) else 2 * _EARLY
-        for generation, most in (min(_LATE // 2, latest), samples), (latest, _EARLY):
+        is_likely = self._is_orderly and laws.looks_polynomial(timeline, self._limit)
+        attempts = [(min(_LATE // 2, latest), MAX_LAW_SAMPLES if is_likely else 2 * _EARLY)]
+        if is_likely and latest > _LATE // 2:
+            attempts.append((latest, _EARLY))
+        for generation, most in attempts:
             if law := laws.find_law(timeline, generation, most, self._limit):
                 growth = as_growth(law, laws.likely_start(timeline, law), self._origin)
                 return self._if_tested(from_law(timeline, self._origin, growth))

@@ -11,6 +11,7 @@ from hashlife.pattern.recurrence import Recurrence
 from hashlife.rules.rule import Rule
 
 _RECENT = 48  # generations kept besides the marked ones: about what one certificate looks at
+_WAYPOINT = 1024
 
 
 class Timeline:
@@ -28,6 +29,10 @@ class Timeline:
     def at(self, generation: int) -> Tree:
         kept = self._marked | self._recent
         nearest = max(earlier for earlier in kept if earlier <= generation)
+        if generation - nearest > 4 * _WAYPOINT and generation % _WAYPOINT:
+            # Generations close to this one will be asked for next, earlier ones too.
+            nearest = generation - generation % _WAYPOINT
+            kept[nearest] = self.at(nearest)
         tree = self.advance(kept[nearest], generation - nearest)
         self._recent.pop(generation, None)
         self._recent[generation] = tree

@@ -9,7 +9,7 @@ from hashlife.analysis.fates.timeline import Timeline
 
 _DOUBLINGS, _FEWEST_POINTS, _EARLIEST = 10, 10, 1024
 _SMALL = 20_000  # cells: below this, the beat of the guns can hide a slow gain
-_LONG_MEAN, _SHORT_MEAN = 1024, 16  # generations
+_LONG_MEAN, _SHORT_MEAN = 1024, 2  # generations
 _POWERS = 0, 1 / 4, 1 / 2, 1  # of time; 0 stands for its logarithm
 
 

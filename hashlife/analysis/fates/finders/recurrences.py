@@ -26,6 +26,7 @@ PERIODS_NEEDED = 6  # a pattern is younger than this many periods only while its
 _DIRECTIONS = [(7, 2), (2, 7), (-2, 7), (-7, 2), (-7, -2), (-2, -7), (2, -7), (7, -2)]
 _SIMPLE, _ODD = 96, 1024  # the greatest denominators of velocities
 _WOBBLE = 64  # cells by which a corner may stray from its course
+_SURE = 1 / 500  # the odds, below which a measured velocity is not doubted
 _WINDOW_SHARE = 64  # a window's side is the pattern's age over this
 _WRONG_VELOCITIES, _WRONG_PERIODS = 4, 24
 
@@ -66,13 +67,21 @@ def find_recurrences(
         known, found[velocity] = found.get(velocity), velocity.with_period(period)
         return found[velocity] != known
 
-    while len(found) < MAX_VELOCITIES:
+    def guesses() -> Iterator[tuple[float, Recurrence, _Corner]]:
         corners = list(dict.fromkeys(_corners(before, now, tuple(found.values()))))
-        simple = sorted(
-            (g for c in corners for g in _simple_velocities(c, elapsed)), key=itemgetter(0)
-        )
-        odd = ((v, c) for c in corners[:2] for v in _odd_velocity(timeline, now, c, elapsed))
-        if not any(learn(*guess) for guess in chain((g[1:] for g in simple), odd)):
+        simple = (guess for corner in corners for guess in _simple_velocities(corner, elapsed))
+        yield from sorted(simple, key=itemgetter(0))
+        for corner in corners[:2]:
+            if velocity := _odd_velocity(timeline, now, corner, elapsed):
+                yield 1, velocity, corner
+
+    while len(found) < MAX_VELOCITIES:
+        for odds, velocity, corner in guesses():
+            if learn(velocity, corner):
+                break
+            if velocity in failed and odds < _SURE:
+                return ()  # a corner that doesn't repeat: there can be no certificate yet
+        else:
             break
     return tuple(found.values())
 
@@ -102,7 +111,7 @@ def _simple_velocities(
 
 def _odd_velocity(
     timeline: Timeline, now: Snapshot, corner: _Corner, elapsed: int
-) -> Iterator[Recurrence]:
+) -> Recurrence | None:
     """A velocity such as a Herschel's on its track, found by seeing the corner's cells again."""
     home = padded(corner.place, _WOBBLE // 2)
     cells, later, reached = now.cells.crop(home), now.cells, 0
@@ -112,8 +121,8 @@ def _odd_velocity(
             later, reached = timeline.advance(later, period - reached), period
             dx, dy = recurrence.displacement
             if later.shift(-dx, -dy).crop(home) == cells:
-                yield recurrence.velocity
-                return
+                return recurrence.velocity
+    return None
 
 
 def _period_at(
