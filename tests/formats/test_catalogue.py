@@ -254,6 +254,13 @@ def _(pattern, divisor):
     assert round(Fraction(10**24, pattern.advance(10**12).population), 6) == divisor
 
 
+@claim(r"to the W for each prime, at (\d+) generations to a number")
+def _(pattern, spacing):
+    ships = list(hashlife.ships_through(pattern, (-20, 0, 1, 300), 35 * spacing, name="lwss"))
+    numbers = [2 + Fraction(ship.timing - ships[0].timing, spacing) for ship in ships]
+    assert numbers[:10] == [2, 3, 5, 7, 11, 13, 17, 19, 23, 29]
+
+
 @pytest.mark.parametrize("name", hashlife.catalogue())
 def test_the_description_is_true(name):
     pattern = load(name)
