@@ -1,6 +1,6 @@
 #include "bindings/bridge.hpp"
 #include "step/step.hpp"
-#include "step/workers.hpp"
+#include "step/worker_pool.hpp"
 
 namespace hashlife {
 namespace {

@@ -33,7 +33,6 @@ public:
         std::memcpy(name.words, rule.name.data(), rule.name.size());
         name.words[kLeafSide - 1] = uint32_t(rule.name.size()) + 1;  // never the empty leaf
         Id key = full_key_ = mutator.intern(name);
-        keep_for_later(mutator, key);
 
         double share_of_full =
             0;  // of the partial pace; it halves, and gains a half, with each bit
@@ -45,7 +44,6 @@ public:
                 const Id place = Id(level);
                 key = mutator.join(
                     {key, place % kBase, place / kBase % kBase, place / kBase / kBase + 1});
-                keep_for_later(mutator, key);
             }
             levels_[level] = {key, bit ? float(1 / (1 + share_of_full)) : 0};
             share_of_full = (share_of_full + bit) / 2;
@@ -79,12 +77,6 @@ private:
         Id partial_key;
         float first_share;
     };
-
-    // Every result under a key is lost with it, so it ranks as costly.
-    static void keep_for_later(Mutator& mutator, Id key) {
-        const Usage usage = Usage::fresh(0).costing(Usage::kMaxCost / 2, mutator.store.clock());
-        mutator.store.arena.usage(key).store(usage, std::memory_order_relaxed);
-    }
 
     bool has_bit(int level) const { return generations_.bit(level - level_of_bit_0_); }
 

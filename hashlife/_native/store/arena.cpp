@@ -11,6 +11,16 @@ Pages& Pool::add_array(size_t block_bytes, Pages::Use use) {
     return pages;
 }
 
+Pages& Pool::add_optional_array(size_t block_bytes) {
+    return *(optional_ = &add_array(optional_bytes_ = block_bytes, Pages::kDense));
+}
+
+void Pool::set_first_full_block(size_t block) {
+    if (const size_t old = std::exchange(first_full_block_, block); old < block) {
+        optional_->clear(old * optional_bytes_, (block - old) * optional_bytes_);
+    }
+}
+
 size_t Pool::take_block(Id* ids) {
     const size_t stop = std::max(limit_, survivors_end_);
     for (size_t block; cursor_.load() < stop && (block = cursor_++) < stop;) {
@@ -71,7 +81,7 @@ Arena::Arena(size_t max_blocks)
       leaf_pool_(kLeaves, max_blocks),
       nodes_(node_pool_.add_array(kBlockSize * sizeof(Node), Pages::kDense).data<Node>()),
       leaves_(leaf_pool_.add_array(kBlockSize * sizeof(Leaf), Pages::kDense).data<Leaf>()),
-      slots_(node_pool_.add_array(kBlockSize * sizeof(Slots), Pages::kDense).data<Slots>()),
+      slots_(node_pool_.add_optional_array(kBlockSize * sizeof(Slots)).data<Slots>()),
       populations_(node_pool_.add_array(kBlockSize * sizeof(uint32_t), Pages::kSparse)) {}
 
 }  // namespace hashlife

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "platform/pages.hpp"
-#include "store/usage.hpp"
+#include "store/node.hpp"
 
 namespace hashlife {
 
@@ -22,10 +22,20 @@ template <class Visit>
     for (; bits; bits &= bits - 1) visit(size_t(std::countr_zero(bits)));
 }
 
+// The blocks of a pool, where # holds squares, + is empty and may be opened, and . is neither:
+//
+//     ########++#+++++#+++....#.....#
+//             ^ cursor_   ^ limit_   ^ end()
+//
+// The squares past the limit are stranded: they were pinned when the pool had to shrink. Its
+// capacity counts the blocks marked # or +, since only those take memory.
 class Pool {
 public:
     Pool(Kind kind, size_t max_blocks) : kind(kind), max_blocks(max_blocks) {}
 
+    // A block before the first full one does without this array, and does not count its memory.
+    Pages& add_optional_array(size_t block_bytes);
+    void set_first_full_block(size_t block);
     // Adds an array with `block_bytes` for each block, and returns its memory, which never moves.
     Pages& add_array(size_t block_bytes, Pages::Use use);
 
@@ -42,7 +52,8 @@ private:
     };
 
     std::list<Array> arrays_;
-    size_t block_bytes_ = 0;
+    size_t block_bytes_ = 0, optional_bytes_ = 0, first_full_block_ = 1;
+    Pages* optional_ = nullptr;
     Pages& notes_ = add_array(kBlockSize * sizeof(Id), Pages::kSparse);
 
 public:
@@ -52,8 +63,6 @@ public:
         add_array(8, Pages::kSparse).data<std::atomic<uint64_t>>();
     uint64_t* const pinned = add_array(8, Pages::kSparse).data<uint64_t>();
 
-    std::atomic<Usage>* const usage =
-        add_array(kBlockSize * sizeof(Usage), Pages::kSparse).data<std::atomic<Usage>>();
     // A spare word for each square. The collector puts the new ids here, and then clears it.
     std::atomic<Id>* const notes = notes_.data<std::atomic<Id>>();
     void clear_notes() { notes_.clear(); }
@@ -70,7 +79,16 @@ public:
         }
     }
 
-    size_t block_bytes() const { return block_bytes_; }
+    // The memory of so many blocks, and the other way round.
+    size_t bytes_of(size_t blocks) const {
+        return blocks * block_bytes_ - std::min(blocks, first_full_block_) * optional_bytes_;
+    }
+    size_t blocks_in(size_t bytes) const {
+        const size_t bare = bytes / (block_bytes_ - optional_bytes_);
+        return std::min(bare, (bytes + first_full_block_ * optional_bytes_) / block_bytes_);
+    }
+    size_t square_bytes() const { return block_bytes_ / kBlockSize; }
+    size_t bare_square_bytes() const { return (block_bytes_ - optional_bytes_) / kBlockSize; }
     // No square lies at or past this block.
     size_t end() const { return std::max(survivors_end_, std::min(cursor_.load(), limit_)); }
     // The blocks that hold a square, or have been handed out.
@@ -111,7 +129,6 @@ public:
     Leaf& leaf(Id id) const { return leaves_[number_of(id)]; }
     // The slots of a free id are all zeros, so a node that is never stepped never touches its own.
     Slots& slots(Id id) const { return slots_[id]; }
-    std::atomic<Usage>& usage(Id id) const { return pool(kind_of(id)).usage[number_of(id)]; }
     std::atomic<Id>& note(Id id) const { return pool(kind_of(id)).notes[number_of(id)]; }
 
     // Room to cache a node's population, 0 after each collection. Few nodes are ever counted, so it

@@ -1,7 +1,6 @@
 #include "store/collector.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 namespace hashlife {
@@ -9,38 +8,21 @@ namespace {
 
 constexpr size_t kBlocksPerPiece = 128, kRootsPerPiece = 256;
 constexpr size_t kEnoughRoots = 1 << 14;  // for threads to share, in pieces that are each quick
-constexpr size_t kSampledBlocks = 256;
+constexpr size_t kBucketsPerPiece = 1024;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
-constexpr int kRanksPerDoubling = 16, kRanks = 1024;
-int knob(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
-const int kRanksPerCost = knob("KC", 8), kUseWeight = knob("KU", 8);
-
-const auto kLogarithms = [] {
-    std::array<uint8_t, Usage::kMaxAge + 3> logarithms{};
-    for (size_t i = 1; i < logarithms.size(); ++i) {
-        logarithms[i] = uint8_t(kRanksPerDoubling * std::log2(i));
-    }
-    return logarithms;
-}();
+constexpr unsigned kSlotWorth = 1;  // as much as a new entry of the table
 
 }  // namespace
 
-Collector::Collector(Arena& arena, ResultCache& cache, unsigned now, size_t index_bytes)
-    : arena_(arena), cache_(cache), now_(now) {
+Collector::Collector(Arena& arena, const ResultCache& cache, size_t index_bytes)
+    : arena_(arena), cache_(cache) {
     for (const Kind kind : kKinds) {
-        square_bytes_[kind] = arena.pool(kind).block_bytes() / kBlockSize + index_bytes;
+        square_bytes_[kind] = arena.pool(kind).bare_square_bytes() + index_bytes;
     }
 }
 
 // ---- Marking
-
-// Lower ranks are kept first.
-int Collector::rank_of(Id id) const {
-    const Usage usage = arena_.usage(id).load(kRelaxed);
-    return 800 + kLogarithms[usage.age(now_) + 2] - kUseWeight * kLogarithms[usage.uses() + 1] / 4 -
-           kRanksPerCost * int(usage.cost());
-}
 
 bool Collector::is_marked(Id id) const {
     return arena_.pool(kind_of(id)).marked[number_of(id) / 64].load(kRelaxed) >> id % 64 & 1;
@@ -64,9 +46,11 @@ size_t Collector::mark_tree(Id root, std::vector<Id>& stack) {
         stack.push_back(id);
     };
     for (visit(root); !stack.empty();) {
-        const Quad quad = arena_.node(stack.back()).quad;
+        const Node& node = arena_.node(stack.back());
         stack.pop_back();
-        for (Id child : quad.ids()) visit(child);
+        for (Id child : node.quad.ids()) visit(child);
+        const Cached own = node.result.load(kRelaxed);
+        if (follows_results_ && is_result(own)) visit(result_of(own));
     }
     return bytes;
 }
@@ -84,7 +68,7 @@ Maintenance Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
         Pool& pool = arena_.pool(kind);
         std::copy_n(pool.marked, pool.end(), pool.pinned);
     }
-    if (live_bytes_ < keep_bytes) co_await mark_useful(keep_bytes);
+    if (live_bytes_ < keep_bytes) co_await mark_cached(keep_bytes);
 }
 
 Maintenance Collector::mark_roots(std::vector<Id>& roots) {
@@ -109,59 +93,62 @@ Maintenance Collector::mark_roots(std::vector<Id>& roots) {
     co_yield marking;
 }
 
-// Squares share subtrees, so what a rank costs to keep is only known by marking it. Each round
-// takes the ranks that should fill most of the room left, going by what the last round cost.
-Maintenance Collector::mark_useful(size_t keep_bytes) {
-    std::vector<double> bytes_of_rank(kRanks);
-    const size_t blocks = std::max(arena_.pool(kNodes).end(), arena_.pool(kLeaves).end());
-    for (const Kind kind : kKinds) {
-        const Pool& pool = arena_.pool(kind);
-        const size_t stride = pool.end() / kSampledBlocks + 1;
-        for (size_t block = 0; block < pool.end(); block += stride) {
-            pool.for_each(block, block + 1, [&](Id id) {
-                if (!is_marked(id))
-                    bytes_of_rank[rank_of(id)] += double(stride * square_bytes_[kind]);
-            });
-        }
+size_t Collector::mark_entry(const OverflowTable::Entry& entry, std::vector<Id>& stack) {
+    if (!is_result(entry.cached)) return 0;
+    const auto& [window, key] = entry.question;
+    size_t bytes = 0;
+    for (Id id : {window.nw, window.ne, window.sw, window.se, key, result_of(entry.cached)}) {
+        if (!is_marked(id)) bytes += mark_tree(id, stack);
     }
-    double overhead = 3;  // the bytes that are marked, for each byte that is chosen
-    for (int below = 0; below < kRanks && marked_bytes_ < keep_bytes - keep_bytes / 16;) {
-        const size_t before = marked_bytes_;
-        double chosen = 0;
-        while (below < kRanks && chosen * overhead < double(keep_bytes - before)) {
-            chosen += bytes_of_rank[below++];
-        }
-        InPieces marking(blocks, kBlocksPerPiece, [&](size_t first, size_t last) {
+    return bytes;
+}
+
+Maintenance Collector::mark_cached(size_t keep_bytes) {
+    follows_results_ = true;  // a node that is kept for the cache keeps its own result
+    const auto has_room = [&] { return marked_bytes_.load(kRelaxed) < keep_bytes; };
+    const Pool& nodes = arena_.pool(kNodes);
+    for (unsigned worth = OverflowTable::kMaxWorth + 1; worth-- > 0 && has_room();) {
+        // The slots' results are all recent, and the youngest go first.
+        const size_t end = nodes.end(),
+                     slotted = end - std::min(end, cache_.first_block_with_slots());
+        InPieces from_slots(slotted, kBlocksPerPiece / 4, [&](size_t first, size_t last) {
             std::vector<Id> stack;
-            for (size_t block = first; block < last && marked_bytes_ < keep_bytes; ++block) {
+            for (size_t block = end - first; block-- > end - last && has_room();) {
                 size_t bytes = 0;
-                for (const Kind kind : kKinds) {
-                    const Pool& pool = arena_.pool(kind);
-                    if (block >= pool.end()) continue;
-                    for_each_bit(pool.taken[block] & ~pool.marked[block], [&](size_t bit) {
-                        const Id id = id_of(kind, block * 64 + bit);
-                        if (rank_of(id) < below) bytes += mark_tree(id, stack);
-                    });
-                }
+                nodes.for_each(block, block + 1, [&](Id node) {
+                    OverflowTable::Entry entries[4];
+                    for (int i = cache_.slot_entries(node, entries); i-- > 0;)
+                        bytes += mark_entry(entries[i], stack);
+                });
                 marked_bytes_ += bytes;
             }
         });
-        co_yield marking;
-        overhead = std::max(1.0, double(marked_bytes_ - before) / (chosen + 1));
+        if (worth == kSlotWorth) co_yield from_slots;
+        InPieces from_table(
+            cache_.table.buckets(), kBucketsPerPiece, [&](size_t first, size_t last) {
+                std::vector<Id> stack;
+                for (; first < last && has_room(); first += 32) {
+                    size_t bytes = 0;
+                    cache_.table.for_each(
+                        first, std::min(first + 32, last), worth,
+                        [&](const auto& entry) { bytes += mark_entry(entry, stack); });
+                    marked_bytes_ += bytes;
+                }
+            });
+        co_yield from_table;
     }
 }
 
 // ---- Compacting
 
-Maintenance Collector::compact() {
+Maintenance Collector::compact(Maintenance renumbering) {
     struct Step {
         void (Collector::*run)(Pool&, size_t, size_t);
         Phase::Order order;
     };
     static constexpr Step kSteps[] = {{&Collector::choose_ids, Phase::kOneByOne},
                                       {&Collector::renumber, Phase::kAnyOrder},
-                                      {&Collector::slide, Phase::kOneByOne},
-                                      {&Collector::free_the_rest, Phase::kAnyOrder}};
+                                      {&Collector::slide, Phase::kOneByOne}};
     for (const Step& step : kSteps) {
         for (const Kind kind : kKinds) {
             Pool& pool = arena_.pool(kind);
@@ -171,19 +158,20 @@ Maintenance Collector::compact() {
             InPieces phase(pool.end(), 4 * kBlocksPerPiece, run, step.order);
             co_yield phase;
         }
+        if (&step == kSteps) co_await renumbering;
     }
-    for (const Kind kind : kKinds) arena_.pool(kind).restart();
+    for (const Kind kind : kKinds) free_the_rest(arena_.pool(kind));
 }
 
 void Collector::choose_ids(Pool& pool, size_t first, size_t last) {
-    size_t next = next_number_[pool.kind], survivors = 0;
+    size_t next = next_number_[pool.kind], survivors = 0, live = 0;
     for (size_t block = first; block < last; ++block) {
         const uint64_t pinned = pool.pinned[block], sliding = pool.marked[block] & ~pinned;
         std::atomic<Id>* const notes = pool.notes + block * 64;
         for (size_t bit = 0; bit < 64; ++bit) notes[bit].store(kDropped, kRelaxed);
         for_each_bit(pinned, [&](size_t bit) {
             notes[bit].store(id_of(pool.kind, block * 64 + bit), kRelaxed);
-            survivors += block > 0;
+            survivors += block > 0, live += block > 0;
         });
         for_each_bit(sliding, [&](size_t bit) {
             while (pool.pinned[next / 64] >> next % 64 & 1) ++next;
@@ -192,16 +180,19 @@ void Collector::choose_ids(Pool& pool, size_t first, size_t last) {
         });
     }
     next_number_[pool.kind] = next;
-    survivors_[pool.kind] += survivors;
+    survivors_[pool.kind] += survivors, live_[pool.kind] += live;
 }
 
 void Collector::renumber(Pool& pool, size_t first, size_t last) {
     for (size_t block = std::max<size_t>(first, 1); block < last; ++block) {
         for_each_bit(pool.marked[block], [&](size_t bit) {
             const Id id = id_of(pool.kind, block * 64 + bit);
-            arena_.usage(id).store(arena_.usage(id).load(kRelaxed).kept_at(now_), kRelaxed);
             if (pool.kind == kLeaves) return;
-            cache_.renumber(id);
+            std::atomic<Cached>& own = arena_.node(id).result;
+            const Cached cached = own.load(kRelaxed);
+            const Id result =
+                is_result(cached) ? arena_.note(result_of(cached)).load(kRelaxed) : kDropped;
+            own.store(result == kDropped ? Cached::nothing : cached_result(result), kRelaxed);
             // A pinned node's quarters are pinned too, and Python may be reading them.
             if (pool.pinned[block] >> bit & 1) return;
             Quad& quad = arena_.node(id).quad;
@@ -221,23 +212,19 @@ void Collector::slide(Pool& pool, size_t first, size_t last) {
             const Id from = id_of(pool.kind, block * 64 + bit),
                      to = arena_.note(from).load(kRelaxed);
             if (to == from) return;
-            copy(arena_.usage(to), arena_.usage(from));
             if (pool.kind == kLeaves) return copy(arena_.leaf(to), arena_.leaf(from));
             copy(arena_.node(to), arena_.node(from));
-            copy(arena_.slots(to), arena_.slots(from));
         });
     }
 }
 
-void Collector::free_the_rest(Pool& pool, size_t first, size_t last) {
+void Collector::free_the_rest(Pool& pool) {
     const size_t filled = next_number_[pool.kind];
-    for (size_t block = first; block < last; ++block) {
-        uint64_t taken = block < filled / 64 ? ~uint64_t(0) : pool.pinned[block];
-        if (block == filled / 64) taken |= (uint64_t(1) << filled % 64) - 1;
-        const uint64_t freed = std::exchange(pool.taken[block], taken) & ~taken;
-        if (pool.kind == kLeaves) continue;
-        for_each_bit(freed, [&](size_t bit) { cache_.forget(Id(block * 64 + bit)); });
+    for (size_t block = 0, end = pool.end(); block < end; ++block) {
+        pool.taken[block] = block < filled / 64 ? ~uint64_t(0) : pool.pinned[block];
+        if (block == filled / 64) pool.taken[block] |= (uint64_t(1) << filled % 64) - 1;
     }
+    pool.restart();
 }
 
 }  // namespace hashlife

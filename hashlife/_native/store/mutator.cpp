@@ -107,7 +107,6 @@ void Mutator::find_or_add_all(std::span<const Key> keys, Id* ids) {
             }
             const Id id = *free.next;
             construct(stored(id), keys[search.place]);
-            store.arena.usage(id).store(Usage::fresh(store.clock()), std::memory_order_relaxed);
             if (bucket->try_add(seen, search.fingerprint, id)) return *free.next++;
         }
     };

@@ -97,8 +97,6 @@ public:
         Id* data_ = nullptr;
     };
 
-    void reserve_scratch(size_t) {}
-
 private:
     static constexpr int kSafepointsPerPoll = 64;
 

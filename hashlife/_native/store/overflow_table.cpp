@@ -8,20 +8,24 @@ namespace hashlife {
 Maintenance OverflowTable::rehash(const size_t& new_bytes, std::function<bool(Entry&)> update) {
     constexpr size_t kBucketsPerPiece = 2048;
     const size_t old_size = std::exchange(size_, std::max<size_t>(new_bytes / kBucketBytes, 1));
+    entries_rehashed_ = 0;
     InPieces updating(old_size, kBucketsPerPiece, [&](size_t first, size_t last) {
+        size_t count = 0;
         for (Bucket& bucket : std::span(pages_.data<Bucket>() + first, last - first)) {
             Header header = bucket.read_header();
-            const uint64_t occupied = header.ways_with(Header::kVacant) ^ 128 * Header::kOnes;
-            for (uint64_t ways = occupied; ways; ways &= ways - 1) {
+            for (uint64_t ways = header.occupied_ways(); ways; ways &= ways - 1) {
                 const int way = Header::first_way(ways);
                 Entry entry = std::bit_cast<Entry>(bucket.read(way));
                 const bool kept = update(entry);
+                count += kept;
                 bucket.write(way, entry);
-                header = kept ? header.with_way(way, Header::kMisplaced, header.lives(way))
+                header = kept ? header.with_way(way, Header::kMisplaced, header.lives(way),
+                                                header.is_fresh(way))
                               : header.with_way(way, Header::kVacant, 0);
             }
             bucket.unlock(header);
         }
+        entries_rehashed_ += count;
     });
     co_yield updating;
     // From the top down: when the table grows, entries move up into buckets that are done.
@@ -37,10 +41,12 @@ void OverflowTable::place_misplaced(size_t first, size_t last) {
         Entry entry;
         uint64_t hash;
         unsigned lives;
+        bool fresh;
     };
     const auto pick_up = [&](const Bucket& bucket, Header header, int way) {
         const Entry entry = std::bit_cast<Entry>(bucket.read(way));
-        const Moving moving{entry, hash_of(entry.question), header.lives(way)};
+        const Moving moving{entry, hash_of(entry.question), header.lives(way),
+                            header.is_fresh(way)};
         expect(moving.hash);
         return moving;
     };
@@ -68,7 +74,8 @@ void OverflowTable::place_misplaced(size_t first, size_t last) {
             const int way =
                 misplaced ? Header::first_way(misplaced) : header.choose_victim(moving.hash);
             if (misplaced) in_air[count++] = pick_up(bucket, header, way);
-            bucket.write_and_unlock(header, way, moving.entry, moving.hash, moving.lives);
+            bucket.write_and_unlock(header, way, moving.entry, moving.hash, moving.lives,
+                                    moving.fresh);
         }
     }
 }

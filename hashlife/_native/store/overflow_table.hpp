@@ -1,8 +1,10 @@
 // The hash table for the cached results that have no slot of their own.
 //
 // It is lossy: a new entry pushes an old one out of a full bucket. The victim is chosen by the
-// CLOCK algorithm. Each entry has a few lives, more if it was costly or has been used. A hand goes
-// round the bucket, taking a life from each entry, and stops at the first that has none.
+// CLOCK algorithm. A hand goes round the bucket, and spares any entry that has been used since it
+// last came by. It takes a life from each of the others, and stops at the first that has none. An
+// entry starts with lives for its cost, and gains one for each turn of the hand in which it is
+// used.
 //
 // A bucket is guarded by a sequence lock. A writer sets the lock bit of its header, and raises the
 // version when it is done. A reader takes no lock, and starts again if the header has changed.
@@ -70,7 +72,7 @@ public:
             const uint64_t wrong =
                 (held[0] ^ rows[0]) | (held[1] ^ rows[1]) | (Id(held[2]) ^ question.key) | changed;
             const Cached cached = Cached(held[2] >> 32);
-            const bool found = (wrong == 0) & is_result(cached) & ((header.bits >> bit & 3) != 0);
+            const bool found = (wrong == 0) & is_result(cached) & (header.bits >> bit & 1);
             result = result_of(cached) & -Id(found);
             return found;
         }
@@ -89,7 +91,10 @@ public:
             int way = bucket.find(header, question, hash, cached);
             if (is_result(cached) || cached == claim) {
                 if (bucket.header.load(std::memory_order_acquire) != header) continue;
-                if (header.lives(way) == 0) bucket.try_replace(header, header.with_lives(way, 1));
+                if (!header.is_fresh(way)) {
+                    bucket.try_replace(
+                        header, header.refreshed(way, std::min(header.lives(way) + 1, kMaxLives)));
+                }
                 return cached;
             }
             if (!bucket.try_lock(header)) continue;
@@ -99,14 +104,33 @@ public:
         }
     }
 
-    [[gnu::always_inline]] void put(const Entry& entry, unsigned lives) {
+    [[gnu::always_inline]] void put(const Entry& entry, unsigned lives, bool fresh) {
         const uint64_t hash = hash_of(entry.question);
         Bucket& bucket = home(hash);
         Header header = bucket.lock();
         Cached old;
         int way = bucket.find(header, entry.question, hash, old);
-        if (way < 0) way = header.choose_victim(hash);
-        bucket.write_and_unlock(header, way, entry, hash, lives);
+        if (way < 0) {
+            way = header.choose_victim(hash);
+        } else {
+            lives = std::max(lives, header.lives(way));
+        }
+        bucket.write_and_unlock(header, way, entry, hash, lives, fresh);
+    }
+
+    // How much an entry has been used, and how much it cost, from 0 to kMaxWorth.
+    static constexpr unsigned kMaxWorth = kMaxLives + 1;
+    size_t buckets() const { return size_; }
+
+    // Visits the entries of one worth in a range of buckets. No thread may be writing.
+    template <class Visit>
+    void for_each(size_t first, size_t last, unsigned worth, Visit visit) const {
+        for (const Bucket& bucket : std::span(pages_.data<Bucket>() + first, last - first)) {
+            const Header header = bucket.read_header();
+            for (uint64_t ways = header.ways_of_worth(worth); ways; ways &= ways - 1) {
+                visit(std::bit_cast<Entry>(bucket.read(Header::first_way(ways))));
+            }
+        }
     }
 
     // Gets the memory for a table of this size. A refusal changes nothing.
@@ -116,13 +140,15 @@ public:
     // it moves them all to their places in a table of `new_bytes`, for which there must be room.
     // That is read only when the coroutine starts, and from then on it can't fail.
     Maintenance rehash(const size_t& new_bytes, std::function<bool(Entry&)> update);
+    size_t entries_rehashed() const { return entries_rehashed_; }
 
 private:
-    //     | version: 15 bits | lock: 1 | hand: 3 | for each way: | lives: 2 | fingerprint: 7 | |
+    //     | version: 15 bits | lock: 1 | hand: 3 | for each way: | lives: 2 | fresh: 1 |
+    //     fingerprint: 6 | |
     struct Header {
         static constexpr unsigned kVacant = 0, kMisplaced = 1;  // in place of a fingerprint
         static constexpr uint64_t kOnes = 0x10'0804'0201;       // the lowest bit of each way
-        static constexpr uint64_t kLastWay = uint64_t(128) << 9 * (kWays - 1);
+        static constexpr uint64_t kLastWay = uint64_t(64) << 9 * (kWays - 1);
         static constexpr uint64_t kLock = uint64_t(1) << 48;
 
         uint64_t bits;
@@ -130,13 +156,18 @@ private:
         bool operator==(const Header&) const = default;
 
         static unsigned fingerprint_of(uint64_t hash) {
-            return std::max(unsigned(hash >> 25 & 127), kMisplaced + 1);
+            return std::max(unsigned(hash >> 26 & 63), kMisplaced + 1);
         }
 
-        // A set of ways, to be read by `first_way`. Adding 127 to a difference carries unless it is
+        // A set of ways, to be read by `first_way`. Adding 63 to a difference carries unless it is
         // zero.
         uint64_t ways_with(unsigned fingerprint) const {
-            return ~(((bits ^ fingerprint * kOnes) & 127 * kOnes) + 127 * kOnes) & 128 * kOnes;
+            return ~(((bits ^ fingerprint * kOnes) & 63 * kOnes) + 63 * kOnes) & 64 * kOnes;
+        }
+        uint64_t occupied_ways() const { return ways_with(kVacant) ^ 64 * kOnes; }
+        uint64_t ways_of_worth(unsigned worth) const {
+            const Header worths{(bits >> 7 & 3 * kOnes) + (bits >> 6 & kOnes)};
+            return worths.ways_with(worth) & occupied_ways();
         }
         static int first_way(uint64_t ways) { return std::countr_zero(ways) * 57 >> 9; }  // over 9
 
@@ -147,8 +178,12 @@ private:
         Header with_lives(int way, unsigned lives) const {
             return with_field(9 * way + 7, 2, lives);
         }
-        Header with_way(int way, unsigned fingerprint, unsigned lives) const {
-            return with_field(9 * way, 9, lives << 7 | fingerprint);
+        bool is_fresh(int way) const { return bits >> (9 * way + 6) & 1; }
+        Header refreshed(int way, unsigned lives) const {
+            return with_field(9 * way + 6, 3, lives << 1 | 1);
+        }
+        Header with_way(int way, unsigned fingerprint, unsigned lives, bool fresh = false) const {
+            return with_field(9 * way, 9, lives << 7 | fresh << 6 | fingerprint);
         }
 
         // Moves the hand on. An entry with several lives loses one only now and then, by the chance
@@ -158,8 +193,11 @@ private:
             for (int way = int(bits >> 45 & 7);; random = random * kSalt + 1) {
                 const int next = way + 1 == kWays ? 0 : way + 1;
                 const unsigned left = lives(way);
-                if (left == 0) return *this = with_field(45, 3, next), way;
-                if ((random >> 20 & ((1 << 2 * (left - 1)) - 1)) == 0) {
+                if (is_fresh(way)) {
+                    *this = with_field(9 * way + 6, 1, 0);
+                } else if (left == 0) {
+                    return *this = with_field(45, 3, next), way;
+                } else if ((random >> 20 & ((1 << left) - 1)) == 0) {
                     *this = with_lives(way, left - 1);
                 }
                 way = next;
@@ -226,9 +264,9 @@ private:
         }
 
         void write_and_unlock(Header seen, int way, const Entry& entry, uint64_t hash,
-                              unsigned lives) {
+                              unsigned lives, bool fresh = true) {
             write(way, entry);
-            unlock(seen.with_way(way, Header::fingerprint_of(hash), lives));
+            unlock(seen.with_way(way, Header::fingerprint_of(hash), lives, fresh));
         }
     };
 
@@ -237,6 +275,7 @@ private:
 
     Pages pages_;
     size_t size_ = 0;  // in buckets
+    alignas(64) std::atomic<size_t> entries_rehashed_{0};
 };
 
 }  // namespace hashlife

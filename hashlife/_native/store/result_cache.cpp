@@ -11,9 +11,18 @@ constexpr auto kAcquire = std::memory_order_acquire;
 constexpr auto kRelease = std::memory_order_release;
 constexpr size_t kCacheBlocksPerPiece = 128;
 
+// A reserved id whose slots are always taken. It stands in for the nodes that have none.
+constexpr Id kNoSlots = 1;
+
 uint64_t first_bits(size_t count) { return ~uint64_t(0) >> (64 - count); }
 uint64_t pair_of(uint32_t low, uint32_t high) { return low | uint64_t(high) << 32; }
 Cached cached_in(uint64_t rest) { return Cached(rest >> 32); }
+
+// A result that took 32 windows to make gets one life, and one more for each factor of four. More
+// lives than that helped gotts-dots.mc in little memory, but hurt hexadecimal.mc as much.
+unsigned lives_for(unsigned cost) {
+    return cost < 5 ? 0 : std::min((cost - 3) / 2, OverflowTable::kMaxLives);
+}
 
 void vacate(Slot& slot) {
     slot.other_row.store(0, kRelease);
@@ -48,7 +57,8 @@ struct ResultCache::Place {
     const uint64_t in_south = south > north;
     const uint64_t swap = (rows[0] ^ rows[1]) & -in_south, row = rows[0] ^ swap;
     const Id youngest = std::max(north, south), west = Id(row), east = Id(row >> 32);
-    return {&arena_.slots(youngest).as_quarter[2 * in_south + (east > west)], ~(rows[1] ^ swap),
+    const Id owner = youngest >= first_with_slots_ ? youngest : std::min(youngest, kNoSlots);
+    return {&arena_.slots(owner).as_quarter[2 * in_south + (east > west)], ~(rows[1] ^ swap),
             west ^ east ^ youngest};
 }
 
@@ -58,6 +68,7 @@ struct ResultCache::Place {
     const Lookup& lookup) {
     const size_t count = lookup.windows.size();
     const Slot* const slots = arena_.slots(kEmpty).as_quarter;
+    const auto first_with_slots = int32_t(first_with_slots_);
     alignas(16) uint32_t places[64];
     Lanes expected[16][3];
     for (size_t i = 0; i < count; i += 4) {
@@ -74,8 +85,10 @@ struct ResultCache::Place {
         expected[i / 4][0] = ~(sw ^ swap_west);
         expected[i / 4][1] = ~(se ^ swap_east);
         expected[i / 4][2] = nw ^ swap_west ^ ne ^ swap_east ^ youngest;
+        const Lanes old = youngest < first_with_slots;
+        const Lanes owner = (youngest & ~old) | (old & (youngest > 0) & int32_t(kNoSlots));
         typedef uint32_t Unsigned __attribute__((vector_size(16)));
-        const Unsigned place = Unsigned(youngest) * 4 - Unsigned(in_south) * 2 - Unsigned(in_east);
+        const Unsigned place = Unsigned(owner) * 4 - Unsigned(in_south) * 2 - Unsigned(in_east);
         std::memcpy(places + i, &place, sizeof place);
 #pragma GCC unroll 4
         for (int lane = 0; lane < 4; ++lane) prefetch(slots + places[i + lane]);
@@ -203,65 +216,76 @@ bool ResultCache::has_slot(Id key, const Quad& window) const {
 
 void ResultCache::publish(Id key, std::span<const Quad> windows, const Id* results, unsigned cost) {
     const bool slotted = has_slot(key, windows.front());
-    const unsigned lives = std::min(cost / 2, OverflowTable::kMaxLives);
+    const unsigned lives = lives_for(cost);
     for (const Quad& window : windows) {
         const Cached result = cached_result(*results++);
-        if (!slotted || !put_in_slot(window, result)) table.put({{window, key}, result}, lives);
+        // A slot can't say what its result cost, so a costly one goes in the table as well.
+        if (!slotted || !put_in_slot(window, result) || lives > 1)
+            table.put({{window, key}, result}, lives, true);
+    }
+}
+
+ResultCache::ResultCache(Arena& arena, size_t max_table_bytes)
+    : table(max_table_bytes), arena_(arena) {
+    // The empty window and the empty node are cached for good, so lookups need no special case.
+    put_in_slot({}, cached_result(kEmpty));
+    arena.node(kEmpty).result = cached_result(kEmpty);
+    for (Slot& slot : arena.slots(kNoSlots).as_quarter) {
+        slot.rest = pair_of(kEmpty, uint32_t(cached_result(kEmpty)));
     }
 }
 
 // ---- Maintenance
 
-Maintenance ResultCache::change_main_rule(Id key) {
-    const size_t table_bytes = table.bytes();
-    Maintenance filling = table.rehash(table_bytes, [this](OverflowTable::Entry& entry) {
-        const auto& [window, key] = entry.question;
-        return is_result(entry.cached) &&
-               !(has_slot(key, window) && put_in_slot(window, entry.cached));
-    });
-    const Pool& pool = arena_.pool(kNodes);
-    if (main_key_ != kEmpty) {
-        InPieces emptying(pool.end(), kCacheBlocksPerPiece, [&](size_t first, size_t last) {
-            pool.for_each(first, last, [&](Id node) { forget(node); });
+int ResultCache::slot_entries(Id node, OverflowTable::Entry* entries) const {
+    int count = 0;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        const Slot& slot = arena_.slots(node).as_quarter[quarter];
+        const Cached cached = cached_in(slot.rest.load(kAcquire));
+        if (cached != Cached::nothing)
+            entries[count++] = {{window_in(slot, node, quarter), main_key_}, cached};
+    }
+    return count;
+}
+
+// Moves the results in the slots of some blocks to the table, if `update` says to keep them.
+template <class Update>
+void ResultCache::empty_slots(size_t first_block, size_t last_block, Update update) {
+    for (size_t block = std::max<size_t>(first_block, first_block_with_slots()); block < last_block;
+         ++block) {
+        OverflowTable::Entry entries[4 * kBlockSize];
+        size_t count = 0;
+        arena_.pool(kNodes).for_each(block, block + 1, [&](Id node) {
+            const int found = slot_entries(node, entries + count);
+            if (found == 0) return;  // leaves untouched pages untouched
+            for (Slot& slot : arena_.slots(node).as_quarter) vacate(slot);
+            for (OverflowTable::Entry& entry : std::span(entries + count, found)) {
+                if (!update(entry)) continue;
+                table.expect(hash_of(entry.question));
+                entries[count++] = entry;
+            }
         });
-        co_yield emptying;
+        for (size_t i = 0; i < count; ++i) table.put(entries[i], 0, false);
+        entries_kept_ += count;
     }
+}
+
+Maintenance ResultCache::change_main_rule(Id key) {
+    const Pool& pool = arena_.pool(kNodes);
+    InPieces emptying(pool.end(), kCacheBlocksPerPiece, [&](size_t first, size_t last) {
+        empty_slots(first, last,
+                    [](OverflowTable::Entry& entry) { return is_result(entry.cached); });
+        pool.for_each(first, last,
+                      [&](Id node) { arena_.node(node).result.store(Cached::nothing, kRelease); });
+    });
+    if (main_key_ != kEmpty) co_yield emptying;
     main_key_ = key;
-    // The empty window and the empty node are cached for good, so lookups need no special case.
-    put_in_slot({}, cached_result(kEmpty));
-    arena_.node(kEmpty).result = cached_result(kEmpty);
-    co_await filling;
+    // The new rule's results are in the table, where a lookup goes only if it finds no vacant slot.
+    give_slots_from(pool.end());
 }
 
-void ResultCache::forget(Id node) {
-    arena_.node(node).result.store(Cached::nothing, kRelease);
-    for (Slot& slot : arena_.slots(node).as_quarter) {
-        if (slot.rest.load(kAcquire) != 0) vacate(slot);  // leaves untouched pages untouched
-    }
-}
-
-void ResultCache::renumber(Id node) {
-    const auto renumbered = [&](Id id) { return arena_.note(id).load(kAcquire); };
-    const auto renumbered_result = [&](Cached cached) {
-        return is_result(cached) ? renumbered(result_of(cached)) : kDropped;
-    };
-    std::atomic<Cached>& own = arena_.node(node).result;
-    const Id own_result = renumbered_result(own.load(kAcquire));
-    own.store(own_result == kDropped ? Cached::nothing : cached_result(own_result), kRelease);
-    for (Slot& slot : arena_.slots(node).as_quarter) {
-        const uint64_t rest = slot.rest.load(kAcquire), row = ~slot.other_row.load(kAcquire);
-        if (rest == 0) continue;
-        const Id west = renumbered(Id(row)), east = renumbered(Id(row >> 32));
-        const Id beside = renumbered(Id(rest)), result = renumbered_result(cached_in(rest));
-        const bool kept =
-            (west != kDropped) & (east != kDropped) & (beside != kDropped) & (result != kDropped);
-        slot.other_row.store(kept ? ~pair_of(west, east) : 0, kRelease);
-        slot.rest.store(kept ? pair_of(beside, uint32_t(cached_result(result))) : 0, kRelease);
-    }
-}
-
-Maintenance ResultCache::renumber_table(const size_t& table_bytes) {
-    return move_stray_slots(table.rehash(table_bytes, [this](OverflowTable::Entry& entry) {
+Maintenance ResultCache::renumber(const size_t& table_bytes) {
+    const auto update = [this](OverflowTable::Entry& entry) {
         if (!is_result(entry.cached)) return false;
         auto& [window, key] = entry.question;
         Id result = result_of(entry.cached);
@@ -271,34 +295,22 @@ Maintenance ResultCache::renumber_table(const size_t& table_bytes) {
             kept &= *id != kDropped;
         }
         entry.cached = cached_result(result);
-        // Its slot may have fallen vacant, and then no lookup would come as far as the table.
-        return kept && !(has_slot(key, window) && put_in_slot(window, entry.cached));
-    }));
+        return kept;
+    };
+    // This part is made now, since nothing may be allocated later.
+    return [](ResultCache& cache, Maintenance rehashing, auto update) -> Maintenance {
+        co_await rehashing;
+        cache.entries_kept_ = cache.table.entries_rehashed();
+        InPieces emptying(
+            cache.arena_.pool(kNodes).end(), kCacheBlocksPerPiece,
+            [&](size_t first, size_t last) { cache.empty_slots(first, last, update); });
+        co_yield emptying;
+    }(*this, table.rehash(table_bytes, update), update);
 }
 
-// A node that slid down past a pinned one is no longer the youngest of the windows that they share.
-// Those results move to their right slots, or else to the table.
-Maintenance ResultCache::move_stray_slots(Maintenance first) {
-    co_await first;
-    const Pool& pool = arena_.pool(kNodes);
-    InPieces moving(pool.end(), kCacheBlocksPerPiece, [&](size_t first, size_t last) {
-        pool.for_each(first, last, [&](Id node) {
-            for (int quarter = 0; quarter < 4; ++quarter) {
-                Slot& slot = arena_.slots(node).as_quarter[quarter];
-                const Cached cached = cached_in(slot.rest.load(kAcquire));
-                if (!is_result(cached)) continue;
-                const Quad window = window_in(slot, node, quarter);
-                if (place_of(window).slot == &slot) continue;
-                if (!put_in_slot(window, cached)) table.put({{window, main_key_}, cached}, 1);
-                vacate(slot);
-            }
-        });
-    });
-    co_yield moving;
-}
-
-Maintenance ResultCache::resize_table(const size_t& table_bytes) {
-    return table.rehash(table_bytes, [](OverflowTable::Entry&) { return true; });
+void ResultCache::give_slots_from(size_t block) {
+    first_with_slots_ = Id(block * kBlockSize);
+    arena_.pool(kNodes).set_first_full_block(block);
 }
 
 }  // namespace hashlife

@@ -8,6 +8,9 @@
 //    vacant, the window is new, and there is no need to look further.
 // 3. If the slot holds another window, the result is in the overflow table, or has been dropped.
 //
+// Slots are quick, but take twice the memory of their node. So a collection moves their results to
+// the table, and the nodes that it packs together have none from then on.
+//
 // Nodes and slots have no room for a key, so they hold only the full steps of one rule, the main
 // rule. Other rules, partial steps and windows of leaves go straight to the table.
 //
@@ -23,7 +26,7 @@ namespace hashlife {
 
 class ResultCache {
 public:
-    ResultCache(Arena& arena, size_t max_table_bytes) : table(max_table_bytes), arena_(arena) {}
+    ResultCache(Arena& arena, size_t max_table_bytes);
 
     OverflowTable table;
 
@@ -59,15 +62,17 @@ public:
     // Empties the nodes and slots, and gives them to another rule.
     Maintenance change_main_rule(Id key);
 
-    // The collector calls this on each node that survives, to give its results their new ids. Those
-    // that involve a square which does not survive are dropped, and so are all claims.
-    void renumber(Id node);
-    void forget(Id node);
-    // Then, once the nodes have moved, this does the same for the table, and resizes it.
-    Maintenance renumber_table(const size_t& table_bytes);
+    // Once the collector has noted the new ids, this gives them to the results, and drops all
+    // claims and the results of squares that don't survive. What is left goes in a table of the
+    // size given.
+    Maintenance renumber(const size_t& table_bytes);
+    size_t entries_kept() const { return entries_kept_; }
 
-    // Only resizes the table.
-    Maintenance resize_table(const size_t& table_bytes);
+    // Writes what a node's slots hold, and returns how many entries that is.
+    int slot_entries(Id node, OverflowTable::Entry* entries) const;
+    size_t first_block_with_slots() const { return first_with_slots_ / kBlockSize; }
+    // While all slots are empty: only the nodes from this block on will have any.
+    void give_slots_from(size_t block);
 
 private:
     struct Place;
@@ -82,10 +87,12 @@ private:
     Place place_of(const Quad& window) const;
     bool has_slot(Id key, const Quad& window) const;
     bool put_in_slot(const Quad& window, Cached result);
-    Maintenance move_stray_slots(Maintenance first);
+    template <class Update>
+    void empty_slots(size_t first_block, size_t last_block, Update update);
 
     Arena& arena_;
-    Id main_key_ = kEmpty;
+    Id main_key_ = kEmpty, first_with_slots_ = kReservedIds;
+    alignas(64) std::atomic<size_t> entries_kept_{0};
 };
 
 // What a collector's note on a square says if the square does not survive. Else it is the new id.

@@ -18,7 +18,8 @@ size_t part_of(size_t bytes, size_t part, size_t whole) {
 size_t next_hash_table(size_t current, size_t used, size_t least, size_t share) {
     const size_t step = std::max(current * (current < kSmallHashTable ? 4 : 2), kFirstStep / 2);
     const bool grows = used >= current - current / 16 && share > current + current / 16;
-    return std::max(least, std::min(share, grows ? step : current));
+    const bool shrinks = share < current - current / 8;
+    return std::max(least, grows ? std::min(share, step) : shrinks ? share : current);
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ Sizes next_sizes(const Demand& demand) {
     // Squares may be live, and the table's entries never are, so the squares come first.
     Sizes next;
     const size_t table_share =
-        std::min(part_of(allowance, recent.table, recent.total()), free - free / 3);
+        std::min(used.table + part_of(minus(free, used.table), recent.table, recent.total()),
+                 free - free / 3);
     next.table = next_hash_table(current.table, used.table, least.table, table_share);
     const size_t for_squares = minus(free, std::max(table_share, next.table));
     const size_t index_share =

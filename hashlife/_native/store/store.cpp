@@ -14,14 +14,17 @@ constexpr size_t kAllBlocks = (size_t(1) << 30) / kBlockSize;
 constexpr size_t kHashTableAddressesPerBlock = kBlockSize * 64;  // for the overflow table
 constexpr size_t kIndexAddressesPerBlock = kBlockSize * 16;
 
-double knob2(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
-// The table is lossy, and gets this much for each entry that is put in it.
-const double kTableBytesPerEntry = knob2("KT", 8);
-// Of what is in use, at a collection. Keeping more recomputes less, but collects much more often.
-const double kKeepShare = knob2("KK", 0.6);
+// The table is lossy, and gets this much for each entry that is put in it, though an entry takes 26
+// bytes. On the suite, 8 saved a tenth of the memory, and took a twelfth longer.
+constexpr size_t kTableBytesPerEntry = 14;
+constexpr size_t kTableBytesPerSurvivor = 28;  // for those that outlive a collection
+// Of the memory for squares, at a collection. Keeping more recomputes less, but collects more
+// often.
+constexpr double kKeepShare = 0.72;
 constexpr double kMaxLiveShare = 0.9;    // past this, collections would free too little to go on
 constexpr double kMinFreedShare = 0.02;  // a collection that leaves less room than this has failed
-constexpr size_t kTicksPerAllowance = 32;
+
+bool keep_all(OverflowTable::Entry&) { return true; }
 
 // Addresses for all ids or, where address space is limited, for what half of it can hold.
 size_t blocks_that_have_addresses() {
@@ -109,24 +112,20 @@ bool Store::refill(ThreadCache& cache, Kind kind) {
     if (count < kBlockSize) indexed_ -= kBlockSize - count;
     free.end += count;
     squares_[kind] += count;
-    count_allocation(count * pool.block_bytes() / kBlockSize);
+    bytes_allocated_ += count * pool.square_bytes();
     return count > 0;
 }
 
-bool Store::count_overflow(size_t entries) {
-    count_allocation(size_t(double(entries) * kTableBytesPerEntry));
+bool Store::count_results(size_t in_slots, size_t in_table) {
+    // Once a collection is in sight, the table needs room for what will move there from the slots.
+    const size_t entries = in_table + (near_budget_ ? in_slots : 0);
+    bytes_allocated_ += entries * kTableBytesPerEntry;
     return (overflow_ += entries) <= overflow_goal_;
 }
 
 bool Store::should_become_main(Id key, size_t windows) {
     if (key == cache.main_key()) return other_rules_work_ = 0, false;
     return cache.main_key() == kEmpty || (other_rules_work_ += windows) > 2 * squares_[kNodes];
-}
-
-void Store::count_allocation(size_t bytes) {
-    const size_t earlier = bytes_allocated_.fetch_add(bytes);
-    const size_t tick = allowance_ / kTicksPerAllowance + 1;
-    if (earlier / tick != (earlier + bytes) / tick) ++clock_;
 }
 
 // The free ids of threads count as taken, but hold no squares.
@@ -161,34 +160,32 @@ size_t Store::usable_budget() {
 
 size_t Store::blocks_bytes() const {
     const Pool &nodes = arena.pool(kNodes), &leaves = arena.pool(kLeaves);
-    return nodes.blocks_in_use() * nodes.block_bytes() +
-           leaves.blocks_in_use() * leaves.block_bytes();
+    return nodes.bytes_of(nodes.blocks_in_use()) + leaves.bytes_of(leaves.blocks_in_use());
 }
 
 Sizes Store::current_sizes() const {
     const Pool &nodes = arena.pool(kNodes), &leaves = arena.pool(kLeaves);
-    return {nodes.capacity() * nodes.block_bytes(), leaves.capacity() * leaves.block_bytes(),
-            index.bytes(), cache.table.bytes()};
+    return {nodes.bytes_of(nodes.capacity()), leaves.bytes_of(leaves.capacity()), index.bytes(),
+            cache.table.bytes()};
 }
 
 Sizes Store::sizes_of(size_t nodes, size_t leaves, size_t entries) const {
-    return {nodes * arena.pool(kNodes).block_bytes() / kBlockSize,
-            leaves * arena.pool(kLeaves).block_bytes() / kBlockSize,
-            size_t(double(nodes + leaves) * Index::kBytesPerSquare),
-            size_t(double(entries) * kTableBytesPerEntry)};
+    return {nodes * arena.pool(kNodes).square_bytes(), leaves * arena.pool(kLeaves).square_bytes(),
+            size_t(double(nodes + leaves) * Index::kBytesPerSquare), entries * kTableBytesPerEntry};
 }
 
 Demand Store::demand() const {
     // A whole batch of each kind counts as used, so that there is always room for one.
     constexpr size_t kReserve = kMaxBatch + 3 * kBlockSize;
     const size_t nodes = squares_[kNodes], leaves = squares_[kLeaves];
-    const Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, overflow_);
+    Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, overflow_);
+    used.nodes = arena.pool(kNodes).bytes_of((nodes + kReserve) / kBlockSize);
+    used.table += kept_table_bytes_;
     const auto least = [&](Kind kind) {
-        return arena.pool(kind).blocks_in_use() * arena.pool(kind).block_bytes();
+        return arena.pool(kind).bytes_of(arena.pool(kind).blocks_in_use());
     };
     // Just after a collection there is little to go by, so the cycle before it counts too.
-    Sizes recent = sizes_of(nodes - survivors_[kNodes], leaves - survivors_[kLeaves],
-                            overflow_ - earlier_overflow_);
+    Sizes recent = sizes_of(nodes - survivors_[kNodes], leaves - survivors_[kLeaves], overflow_);
     recent.nodes += last_cycle_.nodes / 4, recent.leaves += last_cycle_.leaves / 4;
     recent.index += last_cycle_.index / 4, recent.table += last_cycle_.table / 4;
     return {allowance_, current_sizes(), used, {least(kNodes), least(kLeaves), 0, 0}, recent};
@@ -205,8 +202,7 @@ bool Store::has_room(Kind kind, double share) const {
 
 void Store::set_capacity(Kind kind, size_t bytes) {
     Pool& pool = arena.pool(kind);
-    pool.set_capacity(std::min(bytes / pool.block_bytes(), pool.max_blocks),
-                      budget_ >= 256 * kMegabyte);
+    pool.set_capacity(std::min(pool.blocks_in(bytes), pool.max_blocks), budget_ >= 256 * kMegabyte);
 }
 
 // ---- Maintenance
@@ -215,7 +211,7 @@ Maintenance Store::make_room(std::optional<Kind> kind, size_t call_bytes) {
     const size_t budget = usable_budget();
     const size_t wanted = allowance_for(budget, live_bytes_, call_bytes);
     allowance_ = std::min(std::max(allowance_, wanted), budget);
-    tracks_usage_ = wanted == budget || allowance_for(budget, live_bytes_, 0) == wanted;
+    near_budget_ = wanted == budget;
     bool refused = false;
     // Each remedy is harsher than the one before: grow, drop some of the cache, drop all of it.
     for (const double keep_share : {1.0, kKeepShare, kKeepShare / 2, 0.0}) {
@@ -254,8 +250,8 @@ Maintenance Store::grow() {
     demand.least.index = current.index, demand.least.table = current.table;
     const Sizes next = next_sizes(demand);
     const size_t table_bytes = std::min(next.table, cache.table.max_bytes());
-    const size_t full_at = size_t(double(table_bytes) / kTableBytesPerEntry);
-    overflow_goal_ = std::max(full_at, overflow_ + full_at / 4 + 1024);
+    const size_t unfilled = table_bytes - std::min(table_bytes, demand.used.table);
+    overflow_goal_ = overflow_ + std::max(unfilled, table_bytes / 4) / kTableBytesPerEntry + 1024;
 
     // The one that shrinks goes first, to stay within the budget.
     if (next.leaves < current.leaves) set_capacity(kLeaves, next.leaves);
@@ -268,38 +264,45 @@ Maintenance Store::grow() {
         co_await rebuilding;
     }
     if (table_bytes > current.table) {
-        Maintenance resizing = cache.resize_table(table_bytes);
+        Maintenance resizing = cache.table.rehash(table_bytes, keep_all);
         cache.table.make_room(table_bytes);
         co_await resizing;
     }
 }
 
 Maintenance Store::collect(double keep_share) {
-    Collector collector(arena, cache, clock(), size_t(Index::kBytesPerSquare));
-    size_t table_bytes = 0;
-    Maintenance compacting = collector.compact(), renumbering = cache.renumber_table(table_bytes),
+    Collector collector(arena, cache, size_t(Index::kBytesPerSquare));
+    const size_t table_bytes = cache.table.bytes();
+    Maintenance compacting = collector.compact(cache.renumber(table_bytes));
+    size_t smaller_table = 0;
+    Maintenance shrinking = cache.table.rehash(smaller_table, keep_all),
                 reindexing = index.rebuild(arena);
     std::vector<Id> roots = gather_roots();
     empty_thread_caches();
     const Demand before = demand();
-    const size_t in_use = std::min(before.used.total() - before.used.table,
-                                   allowance_ - std::min(before.current.table, allowance_ / 2));
-    co_await collector.mark(roots, size_t(keep_share * double(in_use)));
+    const size_t for_squares = std::min(before.current.total(), allowance_) -
+                               std::min(before.current.table, allowance_ / 2);
+    co_await collector.mark(roots, size_t(keep_share * double(for_squares)));
 
     // From here on the store is unsound until the end, so nothing may allocate or fail.
     co_await compacting;
     live_bytes_ = collector.live_bytes();
     for (const Kind kind : kKinds) squares_[kind] = survivors_[kind] = collector.survivors(kind);
     indexed_ = survivors_[kNodes] + survivors_[kLeaves];
-    earlier_overflow_ = overflow_;
+    overflow_ = 0;
+    kept_table_bytes_ = cache.entries_kept() * kTableBytesPerSurvivor;
+    // The packed survivors do without slots, and so do the gaps among them if most are live.
+    cache.give_slots_from(std::min(arena.pool(kNodes).end(),
+                                   (survivors_[kNodes] + collector.live(kNodes)) / kBlockSize + 2));
     last_cycle_ = before.recent;
 
     const Demand after = demand();
     const Sizes next = next_sizes(after);
-    table_bytes = std::min(next.table, after.current.table);
-    co_await renumbering;
+    smaller_table = next.table;
+    if (smaller_table < table_bytes) co_await shrinking;
     arena.clear_populations();
     for (const Kind kind : kKinds) arena.pool(kind).clear_notes();
+    // The pools only shrink here, which can't fail.
     set_capacity(kNodes, std::min(next.nodes, after.current.nodes));
     set_capacity(kLeaves, std::min(next.leaves, after.current.leaves));
     try {
@@ -313,7 +316,7 @@ Maintenance Store::collect(double keep_share) {
 
 Maintenance Store::collect_all() {
     allowance_ = allowance_for(usable_budget(), 0, 0);
-    overflow_ = earlier_overflow_ = overflow_goal_ = 0;
+    overflow_goal_ = 0;
     co_await collect(0);
 }
 

@@ -1,5 +1,8 @@
 // The one store that every pattern, rule and thread of the process shares. It holds the squares and
 // the cached results, and keeps them inside the memory budget by growing and collecting.
+//
+// Threads' own memory is charged to the budget first. Of the rest, the store fills only a part, its
+// allowance, before it collects; sizing.hpp says how much, and how that is divided.
 #pragma once
 
 #include <list>
@@ -67,18 +70,15 @@ public:
 
     // Adds free ids to a thread's cache. False when `make_room` has to run first.
     bool refill(ThreadCache& cache, Kind kind);
-    // Counts new entries of the overflow table. False when `make_room` should run.
-    bool count_overflow(size_t entries);
+    // Counts new entries of the cache. False when `make_room` should run.
+    bool count_results(size_t in_slots, size_t in_table);
 
     // Counts the windows that a rule has had to compute. True when it should take over the slots:
     // when it has done more work, while the main rule did none, than is lost by the change.
     bool should_become_main(Id key, size_t windows);
 
-    // All that has ever been asked of the store. Its clock ticks at a fixed share of the allowance.
+    // All that has ever been asked of the store.
     size_t bytes_allocated() const { return bytes_allocated_.load(std::memory_order_relaxed); }
-    unsigned clock() const { return clock_.load(std::memory_order_relaxed); }
-    // Noting each use of a square takes time, so it is skipped while no collection is in sight.
-    bool tracks_usage() const { return tracks_usage_; }
 
     // Grows or collects, for a call that has allocated `call_bytes` so far. Afterwards there is
     // room for a batch of squares of the kind given.
@@ -92,7 +92,6 @@ private:
     void after_fork(bool in_child);
     void empty_thread_caches();
     std::vector<Id> gather_roots();
-    void count_allocation(size_t bytes);
 
     size_t usable_budget();
     size_t blocks_bytes() const;
@@ -113,14 +112,13 @@ private:
     size_t live_bytes_ = 0;             // what the roots reached at the last collection
     size_t allowed_charge_ = 0;  // the threads' own memory that the allowance leaves room for
     size_t overflow_goal_ = 0;   // the entries at which the table's size is next looked at
-    size_t survivors_[2] = {}, earlier_overflow_ = 0;  // the counts below, at the last collection
+    size_t survivors_[2] = {}, kept_table_bytes_ = 0;  // what the last collection left
     Sizes last_cycle_;                                 // what was asked for before that collection
-    bool tracks_usage_ = true;
+    bool near_budget_ = false;
 
     alignas(64) std::atomic<size_t> squares_[2] = {};  // by kind, with the free ids of threads
     std::atomic<size_t> indexed_{0};                   // the two together
     std::atomic<size_t> overflow_{0}, bytes_allocated_{0}, charged_bytes_{0}, other_rules_work_{0};
-    alignas(64) std::atomic<unsigned> clock_{0};
 };
 
 }  // namespace hashlife

@@ -1,4 +1,4 @@
-#include "step/workers.hpp"
+#include "step/worker_pool.hpp"
 
 #include <algorithm>
 

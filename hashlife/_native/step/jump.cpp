@@ -1,0 +1,112 @@
+#include "step/jump.hpp"
+
+#include <algorithm>
+
+namespace hashlife {
+namespace {
+
+constexpr uint64_t kReviewsPerSpawn = 4;  // about ten times what starting a thread costs
+// What a thread needs beside its root stack: a workspace, and a stack frame for each level.
+constexpr size_t kWorkerBytes = 96 << 10, kStackBytesPerLevel = 1024;
+constexpr size_t kScratchBytesPerWindow = 256;
+
+// Every level holds a group of windows in scratch, so a deep jump in little memory takes fewer.
+size_t max_group_for(int levels, size_t budget) {
+    return std::clamp(budget / 10 / kScratchBytesPerWindow / levels, kMinGroup, kMaxGroup);
+}
+
+// A number that no claim in the cache has. When the numbers run out, a collection clears all
+// claims.
+Cached new_claim(Mutator& mutator) {
+    static std::atomic<uint64_t> jumps{0}, rounds_cleared{0};
+    const uint64_t jump = jumps++, round = jump / (kLastClaim - 1);
+    while (rounds_cleared < round) {
+        if (mutator.run(mutator.store.collect_all())) rounds_cleared = round;
+    }
+    return Cached(jump % (kLastClaim - 1) + 1);
+}
+
+// Runs one thread's part. A failure is recorded before this thread lets a collection start, so the
+// others stop before they could read the scratch that it no longer roots.
+template <class Part>
+void work_on(Jump& jump, Mutator& mutator, int index, Part part) {
+    try {
+        Worker worker(jump, mutator, index);
+        part(worker);
+    } catch (...) {
+        jump.call.fail(std::current_exception());
+    }
+}
+
+void run_spawned_worker(Jump& jump, int index) {
+    try {
+        jump.mutators[index] = std::make_unique<Mutator>(jump.call);
+    } catch (...) {
+        return;  // the call has failed already, or can do without this thread
+    }
+    work_on(jump, *jump.mutators[index], index,
+            [](Worker& worker) { worker.run_tasks_until_stopped(); });
+    jump.mutators[index]->leave();
+}
+
+}  // namespace
+
+Jump::Jump(Mutator& mutator, const Rule& rule, BigNumber generations, int top_level, int threads)
+    : call(mutator.call),
+      rule(rule),
+      plan(mutator, rule, generations, top_level),
+      top_level(top_level),
+      max_group(max_group_for(top_level, mutator.store.budget())),
+      claim(new_claim(mutator)),
+      mutators(threads),
+      pool(threads, top_level, [this](int index) { run_spawned_worker(*this, index); }) {}
+
+Id Jump::run(Mutator& mutator, const Quad& top) {
+    const Quad windows[4] = {top};
+    const Mutator::Scratch results(mutator, 4);
+    work_on(*this, mutator, 0, [&](Worker& worker) {
+        worker.advance(top_level, Pace::partial, {windows, 1}, results.data(), 1);
+        worker.review();
+    });
+    // Outside, since a worker may be waiting for maintenance that waits for this thread.
+    mutator.leave();
+    pool.stop();
+    mutator.enter();
+    return *results.data();
+}
+
+[[gnu::noinline]] void Worker::review() {
+    Store& store = mutator_.store;
+    const uint64_t misses = misses_ - std::exchange(reviewed_misses_, misses_);
+    const size_t overflowed = std::exchange(overflowed_, 0);
+    if (!store.count_results(misses - overflowed, overflowed)) mutator_.make_room(std::nullopt);
+    if (store.should_become_main(plan_.full_key(), misses)) {
+        mutator_.run(cache_.change_main_rule(plan_.full_key()));
+    }
+    jump_.rework.review(mutator_, misses);
+
+    // A new thread may come to need as much as this one has, and threads get a fifth of the budget.
+    if (index_ == 0 && misses >= kMissesPerReview && ++reviews_ % kReviewsPerSpawn == 0 &&
+        (jump_.pool.size() + 1) * mutator_.charged_bytes() <= store.budget() / 5) {
+        jump_.pool.spawn();
+    }
+}
+
+void Worker::report_now() {
+    double done = jump_.call.fraction_done.load();
+    while (!jump_.call.fraction_done.compare_exchange_weak(done, done + unreported_)) {
+    }
+    unreported_ = 0;
+}
+
+Worker::Worker(Jump& jump, Mutator& mutator, int index)
+    : jump_(jump), plan_(jump.plan), mutator_(mutator), cache_(mutator.store.cache), index_(index) {
+    mutator.charge(kWorkerBytes + kStackBytesPerLevel * jump.top_level);
+}
+
+Worker::~Worker() {
+    mutator_.store.cache_hits += lookups_ - std::min(lookups_, misses_);
+    mutator_.store.cache_misses += misses_;
+}
+
+}  // namespace hashlife
