@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from hashlife.analysis.fates.growth import Growth
+from hashlife.analysis.objects.listing import exact_text
 from hashlife.analysis.objects.motion import Exact
 from hashlife.analysis.objects.species import Kind, Tally, Vector, heading_of, speed_of, tally_table
 from hashlife.analysis.tables import Table, counted, exact_repr, shortened
@@ -36,13 +37,13 @@ class Stream:
     def __str__(self) -> str:
         return (
             f"{self.name or shortened(self.apgcode)} heading {self.heading} "
-            f"in lane {_exact(self.lane)}: period {abbreviated(self.period)}, "
+            f"in lane {exact_text(self.lane)}: period {abbreviated(self.period)}, "
             f"timing{'s' if len(self.timings) > 1 else ''} {self._timings()}"
         )
 
     def _timings(self) -> str:
         more = len(self.timings) - _TIMINGS_SHOWN
-        shown = [_exact(timing) for timing in self.timings[:_TIMINGS_SHOWN]]
+        shown = [exact_text(timing) for timing in self.timings[:_TIMINGS_SHOWN]]
         return _listed([*shown, f"{more:,} more"] if more > 0 else shown)
 
     def _repr_html_(self) -> str:
@@ -185,12 +186,7 @@ def _trend_in_words(trend: str) -> str:
 
 def _stream_table(caption: str, streams: Iterable[Stream]) -> Table:
     rows = [
-        (s.name or s.apgcode, s.heading, _exact(s.lane), abbreviated(s.period), s._timings())
+        (s.name or s.apgcode, s.heading, exact_text(s.lane), abbreviated(s.period), s._timings())
         for s in streams
     ]
     return Table(caption, ("ship", "heading", "lane", "period", "timings"), rows)
-
-
-def _exact(number: Exact) -> str:
-    whole = abbreviated(number.numerator)
-    return whole if number.denominator == 1 else f"{whole}/{number.denominator}"

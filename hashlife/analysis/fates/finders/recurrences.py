@@ -28,6 +28,7 @@ _SIMPLE, _ODD = 96, 1024  # the greatest denominators of velocities
 _WOBBLE = 64  # cells by which a corner may stray from its course
 _SURE = 1 / 500  # the odds, below which a measured velocity is not doubted
 _WINDOW_SHARE = 64  # a window's side is the pattern's age over this
+_QUICK_SEARCH = 4096  # most periods are no longer, so these are sought first
 _WRONG_VELOCITIES, _WRONG_PERIODS = 4, 24
 
 
@@ -147,13 +148,16 @@ def _period_at(
     def search(most: int) -> Iterator[int]:
         return islice(guess_periods(cells, timeline.advance, window, most, unit), _WRONG_PERIODS)
 
-    guesses = search(min(longest, reach))
-    if hint or longest > reach:
-        # Engineered patterns often choose a power of two, to suit HashLife.
-        special = [unit << power for power in range(longest.bit_length())]
-        special += [math.lcm(hint, unit)] if hint else []
-        guesses = chain(search(min(longest, _ODD)), special, guesses)
-    for period in guesses:
+    def guesses() -> Iterator[int]:
+        yield from search(min(longest, reach, _QUICK_SEARCH))
+        if hint:
+            yield math.lcm(hint, unit)
+        if longest > reach:  # engineered patterns often choose a power of two, to suit HashLife
+            yield from (unit << power for power in range(longest.bit_length()))
+        if min(longest, reach) > _QUICK_SEARCH:
+            yield from search(min(longest, reach))
+
+    for period in guesses():
         if period <= longest and all(
             window(elapsed, timeline.at(generation + elapsed)) == first
             for elapsed in (period, -period)
