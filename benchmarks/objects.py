@@ -56,10 +56,10 @@ def our_ash_census() -> tuple[float, Any]:
 
 def lifelib_ash_census() -> tuple[float, Any]:
     ash = lifetree().pattern(hashlife.dumps(_ash()).partition("B3/S23")[2].replace("\n", ""))
-    return timed(lambda: Counter(map(_component_code, ash.components()))["xs8_6996"])
+    return timed(lambda: Counter(map(component_code, ash.components()))["xs8_6996"])
 
 
-def _component_code(component: Any) -> str:
+def component_code(component: Any) -> str:
     """A piece of an object, such as half of a beacon, has no code."""
     try:
         return str(component.apgcode)

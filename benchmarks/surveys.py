@@ -7,7 +7,7 @@ from typing import Any
 
 import hashlife
 from benchmarks.harness import Measurement, agree, best, fastest, lifetree, print_table, run, timed
-from benchmarks.studies import component_code
+from benchmarks.objects import component_code
 from hashlife.pattern.symmetry import SYMMETRIES
 
 _SOUPS, _LIFELIB_SOUPS = 20_000, 1000
