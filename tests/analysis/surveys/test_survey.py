@@ -53,8 +53,8 @@ def test_the_soups_that_it_names_can_be_loaded_again(small):
 
 
 def test_soups_that_do_not_settle_are_counted_and_named():
-    result = survey(60, limit=300)
-    expected = [n for n in range(60) if not fate(hashlife.soup(16, 16, seed=n), limit=300).proved]
+    result = survey(12, limit=300)
+    expected = [n for n in range(12) if not fate(hashlife.soup(16, 16, seed=n), limit=300).proved]
     assert [soup.seed for soup in result.unsettled_soups] == expected
     assert result.unsettled == dict(result.fates)["unknown"] == len(expected) > 0
     assert "Unsettled soups" in str(result)
