@@ -10,7 +10,7 @@ import naive
 from hashlife import Box, load, loads
 from hashlife.analysis.fates.finders.recurrences import find_recurrences
 from hashlife.analysis.fates.finders.snapshot import Snapshot
-from hashlife.analysis.fates.finders.zones import find_certificate
+from hashlife.analysis.fates.finders.zones import find_certificate, with_least_periods
 from hashlife.analysis.fates.growth import law_of
 from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.analysis.fates.proofs.ash import Ash, Part, check_ash
@@ -86,6 +86,15 @@ def test_a_certificate_does_not_fit_a_pattern_that_differs_by_one_object():
     _, certificate = certified(GUN)
     for stray in BLOCK.shift(10**9, 10**9), GLIDER.shift(-(10**9), 0):
         assert check_growth(timeline_of(GUN | stray), certificate) == certificate.generation
+
+
+def test_a_period_is_divided_down_to_the_least():
+    timeline = timeline_of(GUN | GLIDER.shift(0, 5000) | BLOCK.shift(5000, 7000))
+    multiples = Recurrence(1200), Recurrence(8, (2, 2))
+    certificate = find_certificate(timeline, Snapshot(timeline, 16384), multiples)
+    least = with_least_periods(timeline, certificate, FOREVER)
+    assert least.recurrences == (Recurrence(30), Recurrence(4, (1, 1)))
+    assert check_growth(timeline, least) == FOREVER
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ checker will see, and split at its widest gap if it would run into another.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 from hashlife.analysis.fates.finders.recurrences import PERIODS_NEEDED, with_crossing
@@ -119,17 +120,27 @@ def earliest(timeline: Timeline, certificate: Certificate, until: float) -> Cert
 
 def with_least_periods(timeline: Timeline, certificate: Certificate, until: float) -> Certificate:
     """Each period divided down for as long as the checker still proves it to `until`."""
+    generation = certificate.generation
 
-    def with_one(place: int, recurrence: Recurrence) -> Certificate:
+    def adopts(place: int, shorter: Recurrence) -> bool:
+        nonlocal certificate
         old = certificate.recurrences
-        return certificate._replace(recurrences=(*old[:place], recurrence, *old[place + 1 :]))
+        trial = certificate._replace(recurrences=(*old[:place], shorter, *old[place + 1 :]))
+        if check_growth(timeline, trial) < until:
+            corners = [zone for zone in trial.zones if zone.obeys == {place}]
+            broken = boxes_round(breaches(timeline, generation, shorter))
+            if any(zone.holds(box, generation) for zone in corners for box in broken):
+                return False
+            # The period may be right, and only the zones be in the wrong places for it.
+            fresh = _with_zones(timeline, Snapshot(timeline, generation), trial.recurrences, until)
+            if not fresh or check_growth(timeline, fresh) < until:
+                return False
+            trial = fresh
+        certificate = trial
+        return True
 
     for place, recurrence in enumerate(certificate.recurrences):
-
-        def is_accepted(shorter: Recurrence, place: int = place) -> bool:
-            return check_growth(timeline, with_one(place, shorter)) >= until
-
-        certificate = with_one(place, shortest(recurrence, is_accepted))
+        shortest(recurrence, partial(adopts, place))
     return certificate
 
 
