@@ -6,6 +6,7 @@ NAMES = [
     "others",
     "rules",
     "budget",
+    "large",
     "engine",
     "files",
     "pictures",

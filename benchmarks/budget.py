@@ -1,14 +1,13 @@
-"""The suite in a quarter of the memory that each pattern takes when it has all it wants."""
+"""Both tables of jumps, in a half and a quarter of the memory that each takes when it is free."""
 
 from collections.abc import Iterator
 from statistics import geometric_mean
 from typing import Any
 
-from benchmarks import jumps, suite
+from benchmarks import jumps, others, suite
 from benchmarks.harness import agree, best, print_table, timed
 
 MIN_MEGABYTES = 16
-PATIENCE = 3  # Golly is stopped when it has taken this many times as long as we did
 
 
 def _idle() -> tuple[float, Any]:
@@ -20,31 +19,27 @@ def _idle() -> tuple[float, Any]:
 def _rows() -> Iterator[list[str]]:
     idle = best(_idle).megabytes
     slowdowns = []
-    with jumps.plain_files(suite.CASES) as files:
+    with jumps.plain_files([*suite.CASES, *others.CASES]) as files:
         for case, path in files:
             free = jumps.ours(path, case.generations)
-            megabytes = max(MIN_MEGABYTES, round(free.megabytes / 4))
-            tight = jumps.ours(path, case.generations, memory=megabytes << 20)
-            agree(case.name, case.population, free.answer, tight.answer)
-            slowdowns.append(tight.seconds / free.seconds)
-            timeout = round(PATIENCE * tight.seconds + 1)
-            try:
-                run = jumps.golly(path, case.generations, megabytes=megabytes, timeout=timeout)
-                golly = f"{run.seconds:.2f}"
-            except TimeoutError:
-                golly = f"over {timeout}"
-            yield [
-                case.name,
-                f"{free.megabytes:.0f}",
-                str(megabytes),
-                f"{tight.megabytes - idle:.1f}",
-                f"{free.seconds:.2f}",
-                f"{tight.seconds:.2f} ({slowdowns[-1]:.1f}x)",
-                golly,
-            ]
-    yield ["geometric mean", "", "", "", "", f"**{geometric_mean(slowdowns):.2f}x**", ""]
+            row, ratios = [case.name, f"{free.megabytes:.0f}", f"{free.seconds:.2f}"], []
+            for divisor in 2, 4:
+                megabytes = max(MIN_MEGABYTES, round(free.megabytes / divisor))
+                tight = jumps.ours(path, case.generations, memory=megabytes << 20)
+                agree(case.name, free.answer, tight.answer)
+                ratios.append(tight.seconds / free.seconds)
+                row += [
+                    f"{megabytes} ({tight.megabytes - idle:.0f})",
+                    f"{tight.seconds:.2f} ({ratios[-1]:.1f}x)",
+                ]
+            slowdowns.append(ratios)
+            yield row
+    half, quarter = (
+        f"**{geometric_mean(column):.2f}x**" for column in zip(*slowdowns, strict=True)
+    )
+    yield ["geometric mean", "", "", "", half, "", quarter]
 
 
 def main() -> None:
-    heads = ["pattern", "free MB", "budget MB", "grew MB", "free", "in budget", "Golly in budget"]
-    print_table("A quarter of the memory (seconds; one thread)", heads, _rows())
+    heads = ["pattern", "free MB", "free", "half MB (grew)", "half", "quarter MB (grew)", "quarter"]
+    print_table("Less memory (seconds; one thread)", heads, _rows())

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -16,6 +17,7 @@ import hashlife
 from benchmarks import harness, jumps, suite
 from benchmarks.harness import Measurement, agree, best, print_table, timed
 
+DEMONOID_PERIOD = jumps.Case(suite.SELF_CONSTRUCTING[1].source, 2**21)
 OTHER_RULES = ["B36/S23", "B3/S2-i34q", "B2-a/S12"]
 
 
@@ -89,6 +91,10 @@ def _beside_peers() -> Iterator[list[str]]:
                 yield _versus(
                     case.name, "StreamLife", jumps.lifelib(path, case.generations, -1), ours
                 )
+    with jumps.plain_files([DEMONOID_PERIOD]) as [(case, path)]:
+        theirs, ours = jumps.lifelib(path, case.generations, -1), jumps.ours(path, case.generations)
+        job = f"{case.name}, a whole period ({theirs.megabytes:.0f} and {ours.megabytes:.0f} MB)"
+        yield _versus(job, "StreamLife", theirs, ours)
     with tempfile.TemporaryDirectory() as folder:
         for rule in OTHER_RULES:
             path = jumps.soup_file(Path(folder) / "soup.rle", 512, rule)
@@ -104,7 +110,11 @@ def _beside_peers() -> Iterator[list[str]]:
     ]:
         rle = hashlife.dumps(pattern.replace(name=None, comments=()))
         theirs, ours = (best(_single_steps, engine, rle, count) for engine in ("lifelib", "ours"))
+        released = partial(
+            harness.once, _single_steps, ["ours", rle, count], harness.release_folder()
+        )
         yield _versus(f"{name}, {count:,} single steps", "lifelib", theirs, ours)
+        yield _versus("the same", "1.0", harness.fastest(released), ours)
 
 
 def _alone() -> Iterator[list[str]]:

@@ -19,6 +19,7 @@ from typing import Any
 ROOT = Path(__file__).parent.parent
 GOLLY_PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
 REPEATS = int(os.environ.get("BENCHMARK_REPEATS", "3"))
+RELEASE = "e1e721c"
 PEER_MEGABYTES = 8000
 
 
@@ -36,7 +37,13 @@ def timed(job: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, answer
 
 
-def run(command: Sequence[object], timeout: float | None = None, **environment: str) -> Measurement:
+def run(
+    command: Sequence[object],
+    timeout: float | None = None,
+    folder: Path = ROOT,
+    /,
+    **environment: str,
+) -> Measurement:
     """A command's whole time, its peak memory and its output.
 
     GNU time takes the peak, since a direct child's figure would start from this process's own.
@@ -49,7 +56,7 @@ def run(command: Sequence[object], timeout: float | None = None, **environment: 
                 capture_output=True,
                 text=True,
                 errors="replace",
-                cwd=ROOT,
+                cwd=folder,
                 env=os.environ | environment,
             )
         )
@@ -64,18 +71,35 @@ def fastest(measure: Callable[[], Measurement]) -> Measurement:
     return min((measure() for _ in range(REPEATS)), key=lambda measurement: measurement.seconds)
 
 
+def once(
+    probe: Callable[..., tuple[float, Any]],
+    arguments: Sequence[object],
+    package_folder: Path = ROOT,
+    /,
+    **environment: str,
+) -> Measurement:
+    """`probe(*arguments)` in a fresh process, which imports the package from the folder given."""
+    call = json.dumps([probe.__module__, probe.__name__, arguments], default=str)
+    command = [sys.executable, "-m", __name__, call]
+    process = run(command, None, package_folder, PYTHONPATH=str(ROOT), **environment)
+    seconds, answer = json.loads(process.answer.splitlines()[-1])
+    return Measurement(seconds, process.megabytes, answer)
+
+
 def best(
     probe: Callable[..., tuple[float, Any]], *arguments: object, **environment: str
 ) -> Measurement:
     """The fastest of several runs of `probe(*arguments)`, each in a fresh process."""
-    call = json.dumps([probe.__module__, probe.__name__, arguments], default=str)
+    return fastest(lambda: once(probe, arguments, ROOT, **environment))
 
-    def measure() -> Measurement:
-        process = run([sys.executable, "-m", __name__, call], None, **environment)
-        seconds, answer = json.loads(process.answer.splitlines()[-1])
-        return Measurement(seconds, process.megabytes, answer)
 
-    return fastest(measure)
+def release_folder() -> Path:
+    """A build of release 1.0, which is made from this repository's history on first use."""
+    folder = ROOT / "build" / f"release-{RELEASE}"
+    if not folder.exists():
+        install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", folder]
+        subprocess.run([*map(str, install), f"git+{ROOT.as_uri()}@{RELEASE}"], check=True)
+    return folder
 
 
 def lifetree(layers: int = 1) -> Any:

@@ -52,7 +52,7 @@ def soup_file(path: Path, side: int, rule: str = "B3/S23") -> Path:
     return path
 
 
-def _ours(path: str, generations: int, threads: int, memory: int | None) -> tuple[float, Any]:
+def our_jump(path: str, generations: int, threads: int, memory: int | None) -> tuple[float, Any]:
     import hashlife
 
     hashlife.configure(threads=threads, memory=memory)
@@ -68,7 +68,24 @@ def _lifelib(path: str, generations: int, layers: int) -> tuple[float, Any]:
 def ours(
     path: Path, generations: int, threads: int = 1, memory: int | None = None, **environment: str
 ) -> Measurement:
-    return best(_ours, path, generations, threads, memory, **environment)
+    return best(our_jump, path, generations, threads, memory, **environment)
+
+
+def in_turns(
+    path: Path, generations: int, builds: Sequence[tuple[Path, int, str]]
+) -> list[Measurement]:
+    """The best time of each (package folder, threads, kernel). They take turns, so that a slow
+    spell of the machine falls on all alike."""
+    rounds = [
+        [
+            harness.once(
+                our_jump, [path, generations, threads, None], folder, HASHLIFE_KERNEL=kernel
+            )
+            for folder, threads, kernel in builds
+        ]
+        for _ in range(harness.REPEATS)
+    ]
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
 
 
 def lifelib(path: Path, generations: int, layers: int = 1) -> Measurement:

@@ -1,10 +1,10 @@
-"""The headline: thirteen hard jumps, beside Golly's HashLife and lifelib."""
+"""The headline: thirteen hard jumps, beside Golly's HashLife and lifelib, and beside release 1.0."""
 
 from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
 
 from benchmarks import jumps
-from benchmarks.harness import agree, print_table
+from benchmarks.harness import ROOT, agree, print_table, release_folder
 from benchmarks.jumps import SOUP, Case
 from hashlife import stats
 
@@ -31,41 +31,43 @@ CASES = [
 
 def compare(title: str, cases: Sequence[Case]) -> None:
     """Seconds, with the faster peer's time over ours in brackets, and peak megabytes."""
-    ways = {
-        "1 thread": (1, stats().kernel),
-        f"{stats().threads} threads": (stats().threads, stats().kernel),
-    }
-    if stats().kernel == "avx512":
-        ways["1 thread, AVX2"] = 1, "avx2"
+    threads, kernel = stats().threads, stats().kernel
+    builds = {"1.0": (release_folder(), threads, kernel), "1 thread": (ROOT, 1, kernel)}
+    if kernel == "avx512":
+        builds["1 thread, AVX2"] = ROOT, 1, "avx2"
+    builds[f"{threads} threads"] = ROOT, threads, kernel
 
     def rows() -> Iterator[list[str]]:
         ratios = []
         with jumps.plain_files(cases) as files:
             for case, path in files:
-                peers = [jumps.golly(path, case.generations), jumps.lifelib(path, case.generations)]
-                ours = [
-                    jumps.ours(path, case.generations, threads, HASHLIFE_KERNEL=kernel)
-                    for threads, kernel in ways.values()
-                ]
+                golly = jumps.golly(path, case.generations)
+                lifelib = jumps.lifelib(path, case.generations)
+                ours = jumps.in_turns(path, case.generations, list(builds.values()))
                 known = [] if case.population is None else [case.population]
-                agree(case.name, *known, *(each.answer for each in peers + ours))
-                ratios.append([min(peer.seconds for peer in peers) / our.seconds for our in ours])
+                agree(case.name, *known, *(each.answer for each in [golly, lifelib, *ours]))
+                speeds = [min(golly.seconds, lifelib.seconds) / our.seconds for our in ours]
+                gain = ours[0].seconds / ours[-1].seconds
+                megabytes = max(our.megabytes for our in ours[1:])
+                ratios.append([*speeds, gain, megabytes / lifelib.megabytes])
                 yield [
                     case.name,
-                    *(f"{peer.seconds:.2f}" for peer in peers),
+                    f"{golly.seconds:.2f}",
+                    f"{lifelib.seconds:.2f}",
                     *(
-                        f"{our.seconds:.2f} ({ratio:.1f}x)"
-                        for our, ratio in zip(ours, ratios[-1], strict=True)
+                        f"{our.seconds:.2f} ({speed:.1f}x)"
+                        for our, speed in zip(ours, speeds, strict=True)
                     ),
-                    *(f"{peer.megabytes:.0f}" for peer in peers),
-                    f"{max(our.megabytes for our in ours):.0f}",
+                    f"{gain:.2f}x",
+                    *(f"{each.megabytes:.0f}" for each in (golly, lifelib, ours[0])),
+                    f"{megabytes:.0f} ({ratios[-1][-1]:.2f})",
                 ]
-        means = [f"**{geometric_mean(column):.2f}x**" for column in zip(*ratios, strict=True)]
-        yield ["geometric mean", "", "", *means, "", "", ""]
+        *means, memory = (geometric_mean(column) for column in zip(*ratios, strict=True))
+        speeds_shown = [f"**{mean:.2f}x**" for mean in means]
+        yield ["geometric mean", "", "", *speeds_shown, "", "", "", f"**{memory:.2f}**"]
 
-    print_table(
-        title, ["pattern", "Golly", "lifelib", *ways, "Golly MB", "lifelib MB", "our MB"], rows()
-    )
+    sizes = ["Golly MB", "lifelib MB", "1.0 MB", "our MB"]
+    print_table(title, ["pattern", "Golly", "lifelib", *builds, "over 1.0", *sizes], rows())
 
 
 def main() -> None:
