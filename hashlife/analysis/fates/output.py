@@ -24,8 +24,9 @@ from hashlife.engine.tree import Tree, union
 from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.pattern.recurrence import Recurrence, shortest
 
-_MARGINS = 16, 256  # round the changed cells, to take in the first cell of each object
-_LONGEST_OBJECT = 2048  # the period up to which ships and debris are sought
+# A margin round the changed cells, to take in the first cell of each object, and the longest period
+# sought. Most output is small and quick to repeat.
+_ATTEMPTS = (16, 8), (16, 128), (256, 128), (256, 2048)
 
 
 class Output(NamedTuple):
@@ -50,7 +51,7 @@ def output_of(
             for tree in (earlier, timeline.at(generation))
         )
         longest = max(recurrence.period for recurrence in recurrences if recurrence != source)
-        if not (change := _changed_objects(before, now, min(longest, _LONGEST_OBJECT))):
+        if not (change := _changed_objects(before, now, longest)):
             continue
         gone, new = change
         gained = Counter(map(_identity, new))
@@ -73,20 +74,20 @@ def _identity(item: Object) -> Identity:
 
 
 def _changed_objects(
-    before: Pattern, now: Pattern, max_period: int
+    before: Pattern, now: Pattern, longest: int
 ) -> tuple[list[Object], list[Object]] | None:
     """The objects in only the first and in only the second, if nothing else differs."""
     change = before._tree ^ now._tree
 
-    def in_region(pattern: Pattern, region: Box) -> dict[Tree, Object]:
-        found = objects(pattern, region=region, max_period=max_period)
+    def in_region(pattern: Pattern, region: Box, period: int) -> dict[Tree, Object]:
+        found = objects(pattern, region=region, max_period=min(period, longest))
         return {item.pattern._tree: item for item in found}
 
-    for margin in _MARGINS:
+    for margin, period in _ATTEMPTS:
         gone: list[Object] = []
         new: list[Object] = []
         for region in _merged([padded(box, margin) for box in boxes_round(change)]):
-            old, young = in_region(before, region), in_region(now, region)
+            old, young = in_region(before, region, period), in_region(now, region, period)
             left, arrived = old.keys() - young.keys(), young.keys() - old.keys()
             if union(left) ^ union(arrived) != change.crop(region):
                 break

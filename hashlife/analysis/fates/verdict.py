@@ -124,6 +124,7 @@ class Fate:
         assert self.period
         ships, gain = self.ships or (), self.growth.leading * self.period
         mean = "" if self.period % self.growth.period == 0 else " on average"
+        emitted = _listed(map(_without_speed, ships))
         speeds = _listed(dict.fromkeys(tally.speed for tally in ships))
         periods = sorted({stream.period for stream in self.streams or ()})
         spacing = ""
@@ -132,7 +133,7 @@ class Fate:
             spacing = f" in {streams} of period {_listed(map(abbreviated, periods))}"
         return (
             f"A gun of period {abbreviated(self.period)}. "
-            f"Each period it emits {_listed(ships)}, and gains {_cells(gain)}{mean}. "
+            f"Each period it emits {emitted}, and gains {_cells(gain)}{mean}. "
             f"The ships fly at {speeds}{spacing}, "
             f"and the growth is steady from generation {abbreviated(self.growth.since)}."
         )
@@ -171,11 +172,16 @@ def _listed(things: Iterable[object]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def _without_speed(ships: Tally) -> str:
+    """A tally gives the speed only of a ship that has no name."""
+    return str(ships).removesuffix(f" at {ships.speed}")
+
+
 def _with_speeds(ships: Sequence[Tally]) -> str:
     speeds = {tally.speed for tally in ships}
     if len(speeds) == 1 < len(ships):
-        return f"{_listed(ships)}, all at {speeds.pop()}"
-    return _listed(f"{tally} at {tally.speed}" for tally in ships)
+        return f"{_listed(map(_without_speed, ships))}, all at {speeds.pop()}"
+    return _listed(f"{_without_speed(tally)} at {tally.speed}" for tally in ships)
 
 
 def _trend_in_words(trend: str) -> str:

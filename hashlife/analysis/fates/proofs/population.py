@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import islice
 
 from hashlife.analysis.fates.growth import Growth, Law, LongLaw, law_of
-from hashlife.analysis.fates.proofs.guns_and_puffers import Certificate
+from hashlife.analysis.fates.proofs.guns_and_puffers import Certificate, breaches
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.base.limits import MAX_COUNTED, MAX_COUNTED_BACK, MAX_LAW_PERIOD
 from hashlife.pattern.pattern import from_tree
+from hashlife.pattern.recurrence import Recurrence
 
 _ABREAST, _SHORTEST_STRIDE = 16, 128  # strides counted together, and generations in each
 
@@ -52,10 +53,25 @@ def can_tabulate(periods: list[int]) -> bool:
 
 def _counts_back_from(timeline: Timeline, certificate: Certificate, stop: int) -> Iterator[int]:
     """The population of every generation before `stop`, the latest first."""
-    longest = max(certificate.recurrences, key=lambda recurrence: recurrence.period)
-    stride = longest.with_period(-(-_SHORTEST_STRIDE // longest.period) * longest.period)
+    busiest = _busiest(timeline, certificate)
+    stride = busiest.with_period(-(-_SHORTEST_STRIDE // busiest.period) * busiest.period)
     while stop:
         start = max(stop - _ABREAST * stride.period, 0)
         periods = -((start - stop) // stride.period)
         yield from reversed(timeline.populations_abreast(start, periods, stride)[: stop - start])
         stop = start
+
+
+def _busiest(timeline: Timeline, certificate: Certificate) -> Recurrence:
+    """The recurrence that alone explains the most activity. The choice only affects the speed."""
+    generation, _, recurrences, _ = certificate
+    active = timeline.at(generation) - timeline.at(generation + 2)
+    broken = {r: breaches(timeline, generation, r) for r in recurrences}
+
+    def share(recurrence: Recurrence) -> int:
+        own = active - broken[recurrence]
+        for other in set(recurrences) - {recurrence}:
+            own &= broken[other]
+        return own.population * min(recurrence.period, _SHORTEST_STRIDE)  # mere ships run quickly
+
+    return max(recurrences, key=share)
