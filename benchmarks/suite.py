@@ -1,4 +1,4 @@
-"""The headline: thirteen hard jumps, beside Golly's HashLife and lifelib, and beside release 1.0."""
+"""The headline: thirteen hard jumps, beside Golly's HashLife, lifelib and release 1.0."""
 
 from collections.abc import Iterator, Sequence
 from statistics import geometric_mean

@@ -122,9 +122,13 @@ Sum add(Rows a, Rows b, Rows c) {
     return {low, ternary<0xd4>(a, b, low)};
 }
 
-// As below, in the three instructions that an exhaustive search found. The first gives "the three
-// upper bits make 2 or 4"; the second, "the lowest bit, and not 4, or the cell is alive".
-Rows life(Sum ones, Sum twos, Rows alive) {
+Sum across(Rows rows) { return add(rows << 1, rows, rows >> 1); }
+
+// The next generation of a row, from the sums across three rows. The block holds ones + 2 twos
+// cells. An exhaustive search found the last three instructions. The first gives "the three upper
+// bits make 2 or 4"; the second, "the lowest bit, and not 4, or the cell is alive".
+Rows life(Sum a, Sum b, Sum c, Rows alive) {
+    const Sum ones = add(a.low, b.low, c.low), twos = add(a.high, b.high, c.high);
     const Rows near = ternary<0xbc>(ones.high, twos.low, twos.high);
     const Rows fits = ternary<0xca>(ones.low, twos.high, alive);
     return ternary<0x42>(ones.low, near, fits);
@@ -136,30 +140,39 @@ Rows choose(Rows select, Rows low, Rows high) { return (select & high) | (~selec
 
 Sum add(Rows a, Rows b, Rows c) { return {(a ^ b) ^ c, (a & b) | ((a ^ b) & c)}; }
 
-// The 3x3 block holds ones.low + 2 (ones.high + twos.low) + 4 twos.high cells. The next cell is
-// alive if that is 3, or if it is 4 and the cell is alive now.
-Rows life(Sum ones, Sum twos, Rows alive) {
-    const Rows one_two = ones.high ^ twos.low;
-    const Rows two_to_five = twos.high ^ (ones.high | twos.low);
-    return ~(ones.low ^ one_two) & two_to_five & (ones.low | alive);
+// The sum of each cell and its two neighbours in the row. Its two bits are equal just when the
+// three cells are.
+Sum across(Rows rows) {
+    const Rows west = rows << 1, differs_west = rows ^ west, differs_east = differs_west >> 1;
+    const Rows low = west ^ differs_east;
+    return {low, low ^ (differs_west | differs_east)};
+}
+
+// The next generation of a row, from the sums across three rows. A cell lives if its 3x3 block
+// holds 3 cells, or 4 and it is alive now. So round the total up to even, and ask whether that
+// is 4. Half of it is a.high + b.high + carry + c.high + round_up, and the first three of those
+// make pair.low + 2 pair.high. Two rows share `pair`, which the compiler computes once.
+Rows life(Sum a, Sum b, Sum c, Rows alive) {
+    const Rows pair_odd = a.low ^ b.low, round_up = pair_odd | c.low;
+    const Sum pair = add(a.high, b.high, a.low & b.low);
+    const Rows half_is_odd = pair.low ^ round_up ^ c.high;
+    const Rows half_is_two_if_even = (pair.low | round_up) ^ pair.high;
+    return ~half_is_odd & half_is_two_if_even & ((pair_odd ^ c.low) | alive);
 }
 
 #endif
 
-// Calls visit(row, ones, twos) for the rows from `first` to `last`, in pairs, with the number of
-// live cells in each 3x3 block, which is ones + 2 twos. `visit` may overwrite its row.
+// Calls visit(row, a, b, c) for the rows from `first` to `last`, with the sums across that row and
+// the two beside it. Rows come in pairs that have the same a and b. `visit` may overwrite its row.
 template <class Visit>
-[[gnu::always_inline]] inline void count_blocks(const Board& board, int first, int last,
-                                                Visit visit) {
-    const auto across = [](Rows rows) { return add(rows << 1, rows, rows >> 1); };
+[[gnu::always_inline]] inline void sum_rows(const Board& board, int first, int last, Visit visit) {
     Sum before = across(first ? board.rows[first - 1] : across_fold(board.rows[0], kEachLane));
     Sum even = across(board.rows[first]);
 #pragma GCC unroll 2
     for (int row = first; row < last; row += 2) {
-        // Both rows start from the sum of the two, which is computed once.
         const Sum odd = across(board.rows[row + 1]), after = across(board.rows[row + 2]);
-        visit(row, add(even.low, odd.low, before.low), add(even.high, odd.high, before.high));
-        visit(row + 1, add(even.low, odd.low, after.low), add(even.high, odd.high, after.high));
+        visit(row, even, odd, before);
+        visit(row + 1, even, odd, after);
         before = odd, even = after;
     }
 }
@@ -167,8 +180,8 @@ template <class Visit>
 // ---- One generation, for the first `height` rows
 
 void step_life(Board& board, int height) {
-    count_blocks(board, 0, height, [&](int row, Sum ones, Sum twos) {
-        board.rows[row] = life(ones, twos, board.rows[row]);
+    sum_rows(board, 0, height, [&](int row, Sum a, Sum b, Sum c) {
+        board.rows[row] = life(a, b, c, board.rows[row]);
     });
 }
 
@@ -182,7 +195,8 @@ void step_circuit(const Board& board, int height, const Circuit& circuit, Wires&
     std::memset(wires[1], 0xff, sizeof wires[1]);
     for (int first = 0; first < height; first += kStrip) {
         if (circuit.counted) {
-            count_blocks(board, first, first + kStrip, [&](int row, Sum ones, Sum twos) {
+            sum_rows(board, first, first + kStrip, [&](int row, Sum a, Sum b, Sum c) {
+                const Sum ones = add(a.low, b.low, c.low), twos = add(a.high, b.high, c.high);
                 const Rows carry = ones.high & twos.low;
                 inputs[0][row - first] = ones.low;
                 inputs[1][row - first] = ones.high ^ twos.low;

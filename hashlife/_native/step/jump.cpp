@@ -79,7 +79,10 @@ Id Jump::run(Mutator& mutator, const Quad& top) {
     Store& store = mutator_.store;
     const uint64_t misses = misses_ - std::exchange(reviewed_misses_, misses_);
     const size_t overflowed = std::exchange(overflowed_, 0);
-    if (!store.count_results(misses - overflowed, overflowed)) mutator_.make_room(std::nullopt);
+    // A base case costs several times what another window does, so it counts twice toward the
+    // table's size, and is dropped less often.
+    if (!store.count_results(misses - overflowed, overflowed + std::exchange(base_cases_, 0)))
+        mutator_.make_room(std::nullopt);
     if (store.should_become_main(plan_.full_key(), misses)) {
         mutator_.run(cache_.change_main_rule(plan_.full_key()));
     }

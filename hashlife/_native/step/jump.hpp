@@ -67,7 +67,8 @@ private:
     Mutator& mutator_;
     ResultCache& cache_;
     const int index_;
-    uint64_t lookups_ = 0, misses_ = 0, reviewed_misses_ = 0, reviews_ = 0, overflowed_ = 0;
+    uint64_t lookups_ = 0, misses_ = 0, reviewed_misses_ = 0, reviews_ = 0;
+    uint64_t overflowed_ = 0, base_cases_ = 0;  // since the last review
     double unreported_ = 0;
     Workspace workspace_;
 };

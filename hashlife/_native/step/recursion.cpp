@@ -28,8 +28,8 @@ namespace {
 
 using Scratch = Mutator::Scratch;
 
-// Smaller batches are done sooner than they are handed over. With 2 here, ruler.mc took longer on
-// two threads than on one.
+// Smaller batches are done sooner than they are handed over: with 4 here, gotts-dots.mc took a
+// quarter longer on two threads.
 constexpr size_t kMinShared = 16, kMinSharedBaseCases = 8;
 
 }  // namespace
@@ -104,6 +104,7 @@ void Worker::compute(const Task& task) {
         const Scratch scratch(mutator_);
         jump_.rule.run_base(mutator_, task.windows, plan_.base_generations(task.pace), task.results,
                             workspace_);
+        base_cases_ += task.windows.size();
         report(task.share);
     } else {
         recurse(task);

@@ -15,7 +15,7 @@ constexpr size_t kHashTableAddressesPerBlock = kBlockSize * 64;  // for the over
 constexpr size_t kIndexAddressesPerBlock = kBlockSize * 16;
 
 // The table is lossy, and gets this much for each entry that is put in it, though an entry takes 26
-// bytes. On the suite, 8 saved a tenth of the memory, and took a twelfth longer.
+// bytes. On the suite, 8 took a twelfth longer than 16, and saved a tenth of the memory.
 constexpr size_t kTableBytesPerEntry = 14;
 constexpr size_t kTableBytesPerSurvivor = 28;  // for those that outlive a collection
 // Of the memory for squares, at a collection. Keeping more recomputes less, but collects more
