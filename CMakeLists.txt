@@ -3,6 +3,7 @@ project(hashlife LANGUAGES CXX)
 
 option(HASHLIFE_WERROR "Treat compiler warnings as errors" OFF)
 option(HASHLIFE_UNITY "Compile each target as one file; turn it off to rebuild only what changed" ON)
+option(HASHLIFE_FAULTS "Let tests/faults/sweep.py make allocations fail; needs a GNU linker" OFF)
 set(HASHLIFE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -56,6 +57,19 @@ file(GLOB binding_sources CONFIGURE_DEPENDS ${native}/bindings/*.cpp)
 nanobind_add_module(_core NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
 target_compile_options(_core PRIVATE ${warnings})
 target_link_libraries(_core PRIVATE engine)
+
+if(HASHLIFE_FAULTS)
+  set(wrapped mmap mprotect madvise pthread_create)
+  foreach(new _Znwm _Znam) # operator new and new[]: plain, aligned, nothrow, and both
+    list(APPEND wrapped ${new} ${new}St11align_val_t ${new}RKSt9nothrow_t
+         ${new}St11align_val_tRKSt9nothrow_t)
+  endforeach()
+  list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
+  add_library(faults OBJECT tests/faults/faults.cpp)
+  target_compile_options(faults PRIVATE ${warnings})
+  target_link_options(faults INTERFACE ${wrapped})
+  target_link_libraries(_core PRIVATE faults)
+endif()
 
 # Most of the build is parsing standard headers, so each target is compiled as one file.
 set_target_properties(engine _core PROPERTIES UNITY_BUILD ${HASHLIFE_UNITY} UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,32 @@
+"""Runs sweep.py on a core that was built for it. .ci/sanitize makes one."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import hashlife
+import sweep
+
+EXTENT = os.environ.get("HASHLIFE_SWEEP")
+
+
+# When a sweep is asked for, a core that can't fail is an error.
+@pytest.mark.skipif(
+    not EXTENT and not hasattr(sweep.faults, "faults_refuse"),
+    reason="needs a core built with -DHASHLIFE_FAULTS=ON",
+)
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("job", sweep.JOBS)
+def test_any_allocation_may_fail(job, threads):
+    finished = subprocess.run(
+        [sys.executable, sweep.__file__, job, str(threads), EXTENT or "quick"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(Path(hashlife.__file__).parents[1])},
+    )
+    print(finished.stdout)
+    assert finished.returncode == 0
