@@ -21,7 +21,7 @@ using Array = nb::ndarray<Item, nb::ndim<dimensions>, nb::c_contig, nb::device::
 // Releases the GIL for its scope. `poll` takes it back to run signal handlers and the Python hook.
 class Unlocked {
 public:
-    Unlocked() : state_(PyEval_SaveThread()) {}
+    Unlocked() : state_(PyEval_SaveThread()) { prepare_to_throw(); }
     Unlocked(const Unlocked&) = delete;
     ~Unlocked() { relock(); }
 
@@ -63,6 +63,17 @@ nb::bytes as_bytes(const Items& items) {
     return nb::bytes(items.data(), items.size() * sizeof items[0]);
 }
 
+// nanobind's own conversion to a vector aborts if memory is refused, so arguments go through this.
+template <class Item>
+std::vector<Item> vector_of(const nb::sequence& sequence) {
+    std::vector<Item> items;
+    for (const nb::handle item : sequence) items.push_back(nb::cast<Item>(item));
+    return items;
+}
+
+// A new Python Node. Null, with MemoryBudgetError set, if memory is refused.
+nb::handle new_node(const Handle& handle) noexcept;
+
 void bind_engine(nb::module_& module);
 void bind_rules(nb::module_& module);
 void bind_tree(nb::module_& module);
@@ -72,3 +83,11 @@ void bind_separation(nb::module_& module);
 void bind_settling(nb::module_& module);
 
 }  // namespace hashlife
+
+// nanobind keeps a table of all its objects. Its own conversion aborts if that table can't grow.
+template <>
+struct nanobind::detail::type_caster<hashlife::Handle> : type_caster_base<hashlife::Handle> {
+    static handle from_cpp(const hashlife::Handle& node, rv_policy, cleanup_list*) noexcept {
+        return hashlife::new_node(node);
+    }
+};

@@ -51,6 +51,19 @@ void translate(const std::exception_ptr& thrown, void*) {
 
 }  // namespace
 
+nb::handle new_node(const Handle& handle) noexcept {
+    static const nb::handle type = nb::type<Handle>();
+    try {
+        nb::object node = nb::inst_alloc(type);
+        new (nb::inst_ptr<Handle>(node)) Handle(handle);
+        nb::inst_mark_ready(node);
+        return node.release();
+    } catch (...) {
+        translate(std::make_exception_ptr(std::bad_alloc()), nullptr);
+        return {};
+    }
+}
+
 void Unlocked::relock() {
     if (state_) survive_exit([this] { PyEval_RestoreThread(std::exchange(state_, nullptr)); });
 }

@@ -18,7 +18,8 @@ std::vector<Item> items_of(const nb::bytes& bytes) {
 void bind_automata(nb::module_& module) {
     nb::class_<Automaton>(module, "Automaton")
         .def_static("by_verdict",
-                    [](int states, std::vector<nb::bytes> turns) {
+                    [](int states, nb::sequence tables) {
+                        const auto turns = vector_of<nb::bytes>(tables);
                         std::vector<VerdictRule> rules(turns.size());
                         for (size_t turn = 0; turn < turns.size(); ++turn) {
                             constexpr size_t kTables = offsetof(VerdictRule, states);
@@ -30,22 +31,22 @@ void bind_automata(nb::module_& module) {
                         return verdict_automaton(std::move(rules));
                     })
         .def_static("by_table",
-                    [](int states, std::vector<int> cells, nb::bytes sets, nb::bytes inputs,
+                    [](int states, nb::sequence cells, nb::bytes sets, nb::bytes inputs,
                        nb::bytes results) {
-                        return table_automaton(states, cells, items_of<uint8_t>(sets),
-                                               items_of<uint32_t>(inputs),
+                        return table_automaton(states, vector_of<int>(cells),
+                                               items_of<uint8_t>(sets), items_of<uint32_t>(inputs),
                                                items_of<uint8_t>(results));
                     })
         .def_static("by_tree",
-                    [](int states, std::vector<int> cells, nb::bytes entries) {
-                        return tree_automaton(states, cells, items_of<uint32_t>(entries));
+                    [](int states, nb::sequence cells, nb::bytes entries) {
+                        return tree_automaton(states, vector_of<int>(cells),
+                                              items_of<uint32_t>(entries));
                     })
         .def_static("with_super_marks",
                     [](nb::bytes table) { return super_automaton(items_of<uint8_t>(table)); })
-        .def_static("by_counting", [](int states, int range, nb::bytes terms,
-                                      std::vector<nb::bytes> turns) {
+        .def_static("by_counting", [](int states, int range, nb::bytes terms, nb::sequence turns) {
             std::vector<std::vector<CountingRule::Interval>> intervals;
-            for (const nb::bytes& turn : turns)
+            for (const nb::bytes& turn : vector_of<nb::bytes>(turns))
                 intervals.push_back(items_of<CountingRule::Interval>(turn));
             return counting_automaton(states, range, items_of<CountingRule::Term>(terms),
                                       std::move(intervals));
@@ -77,10 +78,9 @@ void bind_automata(nb::module_& module) {
 void bind_rules(nb::module_& module) {
     nb::class_<Rule>(module, "Rule");
     nb::class_<TwoStateRule, Rule>(module, "TwoStateRule")
-        .def("__init__", [](TwoStateRule* rule, nb::bytes name,
-                            std::vector<std::tuple<bool, nb::bytes>> circuits) {
+        .def("__init__", [](TwoStateRule* rule, nb::bytes name, nb::sequence circuits) {
             std::vector<TwoStateRule::Gates> turns;
-            for (const auto& [counted, gates] : circuits) {
+            for (const auto& [counted, gates] : vector_of<std::tuple<bool, nb::bytes>>(circuits)) {
                 const size_t count = gates.size() / sizeof(Gate);
                 if (count > Circuit::kMaxGates) throw nb::value_error("too many gates");
                 const auto* first = reinterpret_cast<const Gate*>(gates.c_str());

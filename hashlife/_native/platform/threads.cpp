@@ -1,5 +1,7 @@
 #include "platform/threads.hpp"
 
+#include <cstdlib>
+#include <exception>
 #include <new>
 #include <utility>
 
@@ -16,50 +18,64 @@ namespace {
 
 constexpr size_t kBaseStack = 512 << 10, kStackPerLevel = 8 << 10;  // sanitizers need this much
 
+}  // namespace
+
 #ifdef _WIN32
 
-void* start_thread(size_t stack_bytes, std::function<void()>* body) {
-    const auto run = [](void* body) -> DWORD {
-        (*static_cast<std::function<void()>*>(body))();
+void* Thread::start(size_t stack_bytes) {
+    const auto run = [](void* self) -> DWORD {
+        static_cast<Thread*>(self)->run();
         return 0;
     };
-    return CreateThread(nullptr, stack_bytes, run, body, STACK_SIZE_PARAM_IS_A_RESERVATION,
+    return CreateThread(nullptr, stack_bytes, run, this, STACK_SIZE_PARAM_IS_A_RESERVATION,
                         nullptr);
 }
 
-void join_thread(void* handle) {
+static void join_thread(void* handle) {
     WaitForSingleObject(handle, INFINITE);
     CloseHandle(handle);
 }
 
 #else
 
-void* start_thread(size_t stack_bytes, std::function<void()>* body) {
-    const auto run = [](void* body) -> void* {
-        (*static_cast<std::function<void()>*>(body))();
+void* Thread::start(size_t stack_bytes) {
+    const auto run = [](void* self) -> void* {
+        static_cast<Thread*>(self)->run();
         return nullptr;
     };
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_bytes);
     pthread_t thread;
-    const int error = pthread_create(&thread, &attributes, run, body);
+    const int error = pthread_create(&thread, &attributes, run, this);
     pthread_attr_destroy(&attributes);
     return error ? nullptr : reinterpret_cast<void*>(thread);
 }
 
-void join_thread(void* handle) { pthread_join(reinterpret_cast<pthread_t>(handle), nullptr); }
+static void join_thread(void* handle) {
+    pthread_join(reinterpret_cast<pthread_t>(handle), nullptr);
+}
 
 #endif
 
-}  // namespace
-
 Thread::Thread(int levels, std::function<void()> body) : body_(std::move(body)) {
-    handle_ = start_thread(round_up(kBaseStack + kStackPerLevel * levels, 64 << 10), &body_);
+    handle_ = start(round_up(kBaseStack + kStackPerLevel * levels, 64 << 10));
     if (!handle_) throw std::bad_alloc();
 }
 
 Thread::~Thread() { join_thread(handle_); }
+
+void Thread::run() {
+    // There may have been room for the stack and no more. Only malloc can find that out safely.
+    void* volatile room = std::malloc(32 << 10);
+    gave_up_ = !room;
+    std::free(room);
+    if (gave_up_) return;
+    prepare_to_throw();
+    body_();
+}
+
+void prepare_to_throw() { [[maybe_unused]] const volatile int count = std::uncaught_exceptions(); }
 
 void around_fork([[maybe_unused]] void (*before)(), [[maybe_unused]] void (*in_parent)(),
                  [[maybe_unused]] void (*in_child)()) {

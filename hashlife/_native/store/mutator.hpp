@@ -134,6 +134,7 @@ auto with_mutator(Call& call, int levels, Work work) {
     auto result = task.get_future();
     const Thread thread(levels, [&] { task(); });
     do {
+        if (thread.gave_up()) throw std::bad_alloc();
         if (call.hook_is_due()) call.run_hook();
     } while (result.wait_for(Call::kPollInterval) != std::future_status::ready);
     call.rethrow_failure();
