@@ -24,6 +24,10 @@ endif()
 if(NOT MSVC)
   set(warnings -Wall -Wextra $<$<BOOL:${HASHLIFE_WERROR}>:-Werror>)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND HASHLIFE_UNITY)
+  # GCC takes each file of a unity build for a header, and warns of the lambdas in its coroutines.
+  list(APPEND warnings -Wno-subobject-linkage)
+endif()
 
 # The engine is a library of its own, with no Python in it, because nanobind optimises for size.
 set(native hashlife/_native)

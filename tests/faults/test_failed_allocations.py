@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import sweep
 
 import hashlife
-import sweep
 
 EXTENT = os.environ.get("HASHLIFE_SWEEP")
 
