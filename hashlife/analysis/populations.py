@@ -2,14 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Literal, TypeVar
 
-from hashlife.analysis.objects.inventory import (
-    CORDERSHIP_PERIOD,
-    LONG_PERIOD,
-    SURE_PERIOD,
-    Inventory,
-)
+from hashlife.analysis.objects.inventory import Inventory, run_together
 from hashlife.analysis.objects.species import Species, Wanted
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import Whole, as_count
@@ -25,6 +21,8 @@ Columns = Mapping[str, int]  # what is counted at one generation, by the name of
 
 TOTAL = "population"  # the one column, where there is no grouping
 
+_REMEMBERED_RUNS = 128
+
 
 def populations(
     pattern: Pattern,
@@ -38,8 +36,8 @@ def populations(
     """The population, of the whole or of a region, after each of these numbers of generations.
 
     They may come in any order. With `object`, which is a name, an apgcode or a kind, or with
-    `heading`, it counts those objects as a census does, and not cells. For a name or an apgcode it
-    looks for no other objects of period over 128, so a glider inside such an oscillator counts.
+    `heading`, it counts those objects as a census does, and not cells. Where a census would stop
+    short of a named object's period or size, it searches on until it is sure to find that object.
 
     >>> from hashlife import load
     >>> populations(load("gosper-gun"), [0, 30, 10**9])
@@ -67,11 +65,8 @@ def counter(
         return count_cells
     require_plain(rule, "counting objects")
     wanted = Wanted(name, heading, rule)
-    # A search to period 1024 at every point makes a gun's curve 7 times slower. So for a named
-    # object we search only far enough to find it, and to keep a Cordership's parts out of it.
-    needed = wanted.max_period
-    max_period = max(needed, CORDERSHIP_PERIOD) if needed and needed > SURE_PERIOD else None
-    longest = CORDERSHIP_PERIOD if needed else LONG_PERIOD
+    needed = wanted.max_period or 0
+    run = lru_cache(_REMEMBERED_RUNS)(run_together)  # the cells near a gun soon recur
 
     def column_of(species: Species) -> str | None:
         if by == "object":
@@ -80,9 +75,11 @@ def counter(
 
     def count_objects(tree: Tree) -> Columns:
         with tracking(None, "") as tracker:
-            found = Inventory(tree, rule, region, max_period, tracker, longest=longest).counts()
+            inventory = Inventory(tree, rule, region, None, tracker, run=run)
+            if inventory.horizon < needed:
+                inventory = Inventory(tree, rule, region, needed, tracker, run=run)
         columns: Counter[str] = Counter()
-        for species, count in found.items():
+        for species, count in inventory.counts().items():
             if wanted(species) and (column := column_of(species)):
                 columns[column] += count
         return columns

@@ -1,6 +1,5 @@
 """How results are shown: tables as text and as HTML, and counts in words."""
 
-import html
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
@@ -40,6 +39,8 @@ class Table(NamedTuple):
         return "\n".join([self.caption, *lines] if self.caption else lines)
 
     def html(self) -> str:
+        import html  # slow to import, and no command needs it
+
         sides = ["right" if numeric else "left" for numeric in self._numeric()]
 
         def line(tag: str, row: Iterable[str]) -> str:

@@ -1,7 +1,7 @@
 """Saving a file atomically: after any failure it is the old one or the new one, never a part."""
 
 import os
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -31,7 +31,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
             with temporary.open("ab") as file:
                 os.fsync(file)
             if target.exists():
-                shutil.copymode(target, temporary)
+                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from hashlife import HashLifeError, __version__
+from hashlife.base.startup import finish_importing
 from hashlife.base.text import printable
 from hashlife.cli import options, streams
 from hashlife.cli.output import saving_first
@@ -39,6 +40,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        finish_importing()
         command = copy.copy(command)
         if any("PATTERN" in (parameter.metavar or "") for parameter in command.params):
             command.params = [*command.params, options.MARKS]

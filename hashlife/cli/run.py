@@ -13,7 +13,6 @@ from hashlife.base.files import check_writable
 from hashlife.base.integers import abbreviated
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
-from hashlife.formats.checkpoint import advance_with_checkpoint
 from hashlife.formats.writing import check_savable, format_name
 
 
@@ -67,6 +66,8 @@ def run(
         _check_output(output, format, pattern.rule)
     started = time.perf_counter()
     if checkpoint:
+        from hashlife.formats.checkpoint import advance_with_checkpoint  # slow to import
+
         later = advance_with_checkpoint(
             pattern, jump.generations(pattern), checkpoint.expanduser(), progress=show_progress()
         )

@@ -120,10 +120,8 @@ def canonical_code(phases: Iterable[Sequence[Cell]], period: int, moves: bool, r
             return "xs0_0"
         left, top = cells[0]
         offsets = np.array([(x - left, y - top) for x, y in cells]).T
-        for turned in matrices @ offsets:
-            xs, ys = turned - turned.min(axis=1, keepdims=True)
-            columns = _columns(xs, ys, len(best) or math.inf)
-            if columns and (not best or (len(columns), columns) < (len(best), best)):
+        for columns in _spellings(matrices @ offsets, len(best) or math.inf):
+            if not best or (len(columns), columns) < (len(best), best):
                 best = columns
     assert best, "an object has at least one phase"
     prefix = f"xq{period}" if moves else f"xp{period}" if period > 1 else f"xs{population}"
@@ -166,20 +164,29 @@ def _phases(tree: Tree, rule: Rule, period: int) -> Iterator[list[Cell]]:
         tree = tree.advance(rule, 1)
 
 
-def _columns(xs: NDArray[np.int64], ys: NDArray[np.int64], longest: float) -> str | None:
-    """The code after the underscore for cells whose least x and y are 0, unless it is too long."""
+def _spellings(turned: NDArray[np.int64], longest: float) -> Iterator[str]:
+    """The code after the underscore in each orientation, but for some that would be too long.
+
+    `turned` holds the xs and the ys of each. They are done together, since most objects are so
+    small that a call to NumPy costs more than its work.
+    """
     import numpy as np
 
-    width = int(xs.max()) + 1
-    places, place_of_cell = np.unique(ys // _STRIP * width + xs, return_inverse=True)
-    strips, xs = np.divmod(places, width)
+    xs, ys = (turned - turned.min(axis=2, keepdims=True)).swapaxes(0, 1)
+    sizes = len(turned), ys.max() // _STRIP + 1, xs.max() + 1
+    keys = np.ravel_multi_index((np.arange(len(turned))[:, None], ys // _STRIP, xs), sizes)
+    places, place_of_cell = np.unique(keys.ravel(), return_inverse=True)
+    bits = np.bincount(place_of_cell, (1 << ys % _STRIP).ravel()).astype(int)
+    turns, strips, xs = np.unravel_index(places, sizes)
     # Before each column come a `z` for each new strip, and then the empty columns.
-    new_strips = np.diff(strips, prepend=0)
-    gaps = np.where(new_strips, xs, np.diff(xs, prepend=-1) - 1)
-    if len(places) + np.count_nonzero(gaps) + np.count_nonzero(gaps > 3) > longest:
-        return None
-    bits = np.bincount(place_of_cell, 1 << ys % _STRIP).astype(int)
-    return "".join(
-        "z" * new + _GAPS[-1] * (gap // _LONGEST_GAP) + _GAPS[gap % _LONGEST_GAP] + _DIGITS[column]
-        for new, gap, column in zip(new_strips.tolist(), gaps.tolist(), bits.tolist(), strict=True)
-    )
+    is_first = np.diff(turns, prepend=-1) > 0
+    new_strips = np.where(is_first, 0, np.diff(strips, prepend=0))
+    gaps = np.where(is_first | (new_strips > 0), xs, np.diff(xs, prepend=0) - 1)
+    least_lengths = np.bincount(turns, 1 + new_strips + (gaps > 0) + (gaps > 3))
+    for turn in np.flatnonzero(least_lengths <= longest):
+        columns = np.array([new_strips, gaps, bits])[:, turns == turn].T.tolist()
+        yield "".join("z" * new + _gap(gap) + _DIGITS[column] for new, gap, column in columns)
+
+
+def _gap(columns: int) -> str:
+    return _GAPS[-1] * (columns // _LONGEST_GAP) + _GAPS[columns % _LONGEST_GAP]

@@ -1,6 +1,5 @@
 """The common names of objects, as the Life Lexicon and LifeWiki give them."""
 
-import difflib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -180,8 +179,10 @@ def codes_for(
         return frozenset(code for name, code in _CODES.items() if name.endswith(family))
     if code := named_code(text):
         return frozenset([code])
+    from difflib import get_close_matches  # slow to import
+
     known = {key: NAMES[code] for key, code in _CODES.items()}
     known |= {name_key(name): name for name in other_names}
-    near = difflib.get_close_matches(name_key(text[:100]), known, n=1)
+    near = get_close_matches(name_key(text[:100]), known, n=1)
     hint = f"did you mean {known[near[0]]!r}?" if near else "give its apgcode instead"
     raise ValueError(f"no object is named {name_or_apgcode[:100]!r}; {hint}")

@@ -51,7 +51,7 @@ public:
         int64_t watch_until = 0;
         for (bool waiting = true; waiting && generation_ < search_.max_generations;) {
             if ((work += groups_.now().size()) > search_.max_work) return answer(generation_);
-            groups_.step();
+            groups_.step(light_cone());
             ++generation_;
             claim_those_back();
             waiting = generation_ < watch_until || any_candidate();
@@ -63,6 +63,13 @@ public:
     }
 
 private:
+    // What lies outside this can't reach an object of the core in the generations that are left.
+    Rectangle light_cone() const {
+        const int64_t margin = search_.max_span + kReach + search_.max_generations - generation_;
+        const Rectangle& core = search_.core;
+        return {core.left - margin, core.top - margin, core.right + margin, core.bottom + margin};
+    }
+
     // ---- Which groups are worth waiting for
 
     // Whether the label is the root of a group that could be in an object with cells in the core.

@@ -76,7 +76,7 @@ void Groups::merge_pairs(const std::vector<std::array<Label, 2>>& pairs) {
     list_cells_by_group();
 }
 
-void Groups::step() {
+void Groups::step(const Rectangle& kept) {
     next_.clear();
     now_.push_back({{kPastAllCells, kPastAllCells}, kNoIndex});
     const LabelledCell* top = now_.data();  // the first cell that is not above row y - 1
@@ -86,6 +86,7 @@ void Groups::step() {
         top = step_row(top, y);
     }
     resolve_contacts();
+    std::erase_if(next_, [&](Point cell) { return !kept.holds(cell); });
     now_.swap(next_);
     list_cells_by_group();
 }

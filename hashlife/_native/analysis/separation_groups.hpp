@@ -91,7 +91,8 @@ class Groups {
 public:
     Groups(Mutator& mutator, const BlockRule& rule, LabelledCells cells);
 
-    void step();
+    // Runs one generation, and drops the cells that are then outside `kept`.
+    void step(const Rectangle& kept);
     // Merges each pair, and then whatever groups this shows to have affected each other.
     void merge_pairs(const std::vector<std::array<Label, 2>>& pairs);
 

@@ -13,7 +13,7 @@ the same search is made, and the same objects found, however the pattern is move
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from hashlife.analysis.objects.motion import (
     REACH,
@@ -64,11 +64,18 @@ def as_max_period(max_period: Whole | None) -> int | None:
     return period
 
 
+def run_together(tree: Tree, rule: Rule, period: int) -> tuple[list[Body], int]:
+    """The objects in the tree, and the period to which it was cheap to search."""
+    bodies, found = separate_tree(tree, rule, 2, max(period, 2), work=2 * _CHEAP_WORK)
+    return bodies, found.horizon
+
+
 class Inventory:
     """The objects whose first cells are in a region, and the region's other cells.
 
     Periods were searched up to `horizon`. That is `max_period` if there is one, and else as near to
-    `longest` as was cheap.
+    `LONG_PERIOD` as was cheap. A caller that makes many inventories may pass a `run` that remembers
+    its answers.
     """
 
     def __init__(
@@ -79,11 +86,11 @@ class Inventory:
         max_period: int | None,
         tracker: Tracker,
         *,
-        longest: int = LONG_PERIOD,
+        run: Callable[[Tree, Rule, int], tuple[list[Body], int]] = run_together,
     ) -> None:
         require_plain(rule, "a census")
         self._tree, self._rule, self._region, self._max_period = tree, rule, region, max_period
-        self._longest = max_period or longest
+        self._longest, self._run = max_period or LONG_PERIOD, run
         self._species: dict[bytes, Species] = {}
         # The objects are those of the tiled search, less those replaced, plus those added. These
         # two lists take in what lies outside the region too.
@@ -166,9 +173,10 @@ class Inventory:
         return True
 
     def _run_together(self, tree: Tree, period: int) -> tuple[list[Body], int]:
-        """The objects in the tree, and the period to which it was cheap to search."""
-        bodies, found = separate_tree(tree, self._rule, 2, max(period, 2), work=2 * _CHEAP_WORK)
-        return bodies, found.horizon
+        """The tree goes to the origin for the run, so that its copies elsewhere look the same."""
+        left, top, _, _ = tree.bounds
+        bodies, horizon = self._run(tree.shift(-left, -top), self._rule, period)
+        return [Body(species, left + x, top + y) for species, x, y in bodies], horizon
 
     def _search_in_stages(self, tracker: Tracker) -> None:
         level = max(_FIRST_LEVEL, level_for_period(self.horizon))

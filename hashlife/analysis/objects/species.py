@@ -185,17 +185,18 @@ def species_of(shape: bytes, rule: Rule) -> Species:
     return (_cached_species if len(shape) <= _CACHED_SHAPE_BYTES else Species)(shape, rule)
 
 
-Identity = tuple[str, int, Vector]  # apgcode, period and displacement
+TallyKey = tuple[str, int, Vector]  # apgcode, period and displacement
+Identity = TallyKey
 
 
-def identities(counts: Iterable[tuple[Species, int]]) -> Counter[Identity]:
-    totals: Counter[Identity] = Counter()
+def identities(counts: Iterable[tuple[Species, int]]) -> Counter[TallyKey]:
+    totals: Counter[TallyKey] = Counter()
     for species, count in counts:
         totals[species.apgcode, species.period, species.displacement] += count
     return totals
 
 
-def tallies(counts: Mapping[Identity, int], *, headed: bool = True) -> tuple[Tally, ...]:
+def tallies(counts: Mapping[TallyKey, int], *, headed: bool = True) -> tuple[Tally, ...]:
     """Commonest first."""
     return tuple(
         Tally(
