@@ -2,11 +2,23 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from hashlife.base.errors import FormatError
+
 FilePath = str | os.PathLike[str]
+
+
+def format_of(path: FilePath, formats: Sequence[str]) -> str:
+    """The format that a file's extension names, which must be one of these."""
+    extension = Path(path).suffix.lower().removeprefix(".")
+    if extension not in formats:
+        *others, last = (f".{known}" for known in formats)
+        choices = f"{', '.join(others)} or {last}" if others else last
+        raise FormatError(f"{path}: the name must end in {choices}")
+    return extension
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def image(
 
     from hashlife.viewer import plotting
 
-    format = plotting.format_of(output, [*plotting.PICTURE_FORMATS, "html"])
+    format = options.output_format(output, [*plotting.PICTURE_FORMATS, "html"])
     size = size and plotting.as_picture_size(size, bare=bare)
     with replacing(output) as file:
         pattern = options.open_pattern(source, rule)

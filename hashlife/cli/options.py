@@ -2,14 +2,15 @@
 
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import click
 
 import hashlife
-from hashlife import Box, LimitError, Pattern
+from hashlife import Box, FormatError, LimitError, Pattern
+from hashlife.base.files import format_of
 from hashlife.base.geometry import as_box
 from hashlife.base.integers import abbreviated, as_count, parse_integer
 from hashlife.cli.output import show_progress
@@ -85,6 +86,14 @@ def engine_options(command: Command) -> Command:
         command(**arguments)
 
     return configured
+
+
+def output_format(output: str, formats: Sequence[str]) -> str:
+    """The format that the extension of -o names. Any but these is a wrong call."""
+    try:
+        return format_of(output, formats)
+    except FormatError as error:
+        raise click.UsageError(str(error)) from None
 
 
 def open_pattern(source: str, rule: str | None) -> Pattern:

@@ -130,9 +130,12 @@ def plan(
         box = with_grid_edges(enclosing(occupied) if occupied else None, pattern.rule._grid)
     if bare:
         size, view = plotting.bare_view(box := box or Box(0, 0, 1, 1), size)
-        return Storyboard(pattern, offsets, [view] * len(offsets), bare, crop=box), size
+        return Storyboard(
+            pattern, offsets, [view] * len(offsets), bare, crop=box, colored=region
+        ), size
     view = framing(box) if region is None else showing(region)
-    return Storyboard(pattern, offsets, [view] * len(offsets)), size
+    colored = region and plotting.to_be_colored(view)
+    return Storyboard(pattern, offsets, [view] * len(offsets), colored=colored), size
 
 
 def _boxes(pattern: Pattern, offsets: Sequence[int], progress: Progress) -> list[Box | None]:

@@ -6,7 +6,7 @@ A layer is a tree, so a coloured picture costs by distinct nodes at any scale, a
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from hashlife.base.geometry import Box
 from hashlife.engine.progress import check_cancelled
@@ -49,7 +49,7 @@ _AGE_COLORS = {
     12: INDIGO,
     _OLDEST: BLACK,
 }
-_MAX_PERIOD = 96  # enough for Corderships; a census's usual 1,024 is too slow for every frame
+_LONGEST_PERIOD = 96  # enough for Corderships; a census's usual 1,024 is too slow for every frame
 _RECENT = 8  # generations for which a dead cell counts as active
 _TRAIL = "#8fc1e8"
 
@@ -64,13 +64,14 @@ class Coloring(NamedTuple):
     """Layers that share no cell, and together make up `cells`.
 
     A pixel that holds several layers shows the one with the most cells there or, if they are
-    `stacked`, the first.
+    `stacked`, the first. If there is a `region`, the cells outside it are left out.
     """
 
     title: str
     layers: tuple[Layer, ...]
     cells: Tree
     stacked: bool = False
+    region: Box | None = None
 
     def crop(self, box: Box) -> "Coloring":
         layers = tuple(layer._replace(cells=layer.cells.crop(box)) for layer in self.layers)
@@ -82,9 +83,14 @@ class Coloring(NamedTuple):
         return self.title, tuple((layer.label, layer.color) for layer in self.layers)
 
 
-# Each one remembers the patterns that it has coloured, to keep the colours steady from frame to
-# frame and to reuse work. It changes that memory in one assignment, so it can be cancelled.
-Colorer = Callable[[Pattern], Coloring]
+class Colorer(Protocol):
+    """Colours all of a pattern or, where that saves work, only the region that is to be shown.
+
+    It remembers the patterns that it has coloured, to keep the colours steady from frame to frame
+    and to reuse work. It changes that memory in one assignment, so it can be cancelled.
+    """
+
+    def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring: ...
 
 
 def new_colorer(color_by: ColorBy) -> Colorer:
@@ -99,8 +105,8 @@ class ByObject:
     def __init__(self) -> None:
         self._colors: dict[str, str] = {}
 
-    def __call__(self, pattern: Pattern) -> Coloring:
-        objects, unidentified = _split(pattern)
+    def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring:
+        objects, unidentified = _split(pattern, region)
         counts: Counter[str] = Counter()
         trees = defaultdict(list)
         for tally, cells in objects.items():
@@ -117,7 +123,7 @@ class ByObject:
             layers.append(Layer("other objects", BLACK, others))
         if unidentified:
             layers.append(Layer("unidentified", NEUTRAL, unidentified))
-        return _within(pattern, "Object", layers)
+        return _within(pattern, "Object", layers, region)
 
     def _assign(self, commonest: list[str]) -> dict[str, str]:
         colors = dict(self._colors)
@@ -140,8 +146,8 @@ class ByHeading:
     def __init__(self) -> None:
         self._seen: set[str] = set()
 
-    def __call__(self, pattern: Pattern) -> Coloring:
-        objects, unidentified = _split(pattern)
+    def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring:
+        objects, unidentified = _split(pattern, region)
         trees = defaultdict(list, {"unidentified": [unidentified]} if unidentified else {})
         for tally, cells in objects.items():
             heading = tally.heading or "stationary"
@@ -152,7 +158,7 @@ class ByHeading:
             for heading, color in _HEADING_COLORS.items()
             if heading in seen
         ]
-        return _within(pattern, "Heading", layers)
+        return _within(pattern, "Heading", layers, region)
 
 
 class ByAge:
@@ -161,7 +167,7 @@ class ByAge:
     def __init__(self) -> None:
         self._past = _RecentPast(_OLDEST)
 
-    def __call__(self, pattern: Pattern) -> Coloring:
+    def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring:
         now, *earlier = self._past.before(pattern)
         at_least = [_live(now)]  # the cells that are 1, 2, 3, ... generations old or more
         for then in earlier:
@@ -189,7 +195,7 @@ class ByHistory:
         self._past = _RecentPast(_RECENT + 1)
         self._known: tuple[Pattern, Tree] | None = None  # a pattern, and all that lived up to it
 
-    def __call__(self, pattern: Pattern) -> Coloring:
+    def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring:
         start = _start_of(pattern)
         last, ever = self._known or (start, EMPTY)
         if not _leads_to(last, pattern):
@@ -219,7 +225,7 @@ COLORERS: dict[ColorBy, Callable[[], Colorer]] = {
 def carried_over(coloring: Coloring, edited: Pattern) -> Coloring:
     """The colouring as far as it still holds after an edit, with any new cells in grey."""
     layers = [*coloring.layers, Layer("new", NEUTRAL, _live(edited) - coloring.cells)]
-    return _within(edited, coloring.title, layers)
+    return _within(edited, coloring.title, layers, None)
 
 
 def by_state(tree: Tree, colors: Sequence[str]) -> Coloring:
@@ -254,11 +260,11 @@ class _RecentPast:
         return run[::-1]
 
 
-def _split(pattern: Pattern) -> tuple[dict["Tally", Tree], Tree]:
+def _split(pattern: Pattern, region: Box | None) -> tuple[dict["Tally", Tree], Tree]:
     """The cells of each kind of object and heading, and the rest."""
     from hashlife.analysis.objects.listing import split_by_tally  # no plain picture needs it
 
-    return split_by_tally(pattern._tree, pattern.rule, _MAX_PERIOD)
+    return split_by_tally(pattern._tree, pattern.rule, region, _LONGEST_PERIOD)
 
 
 def _start_of(pattern: Pattern) -> Pattern:
@@ -289,8 +295,8 @@ def _unchanged(cells: Tree, now: Pattern, then: Pattern) -> Tree:
     return cells
 
 
-def _within(pattern: Pattern, title: str, layers: list[Layer]) -> Coloring:
+def _within(pattern: Pattern, title: str, layers: list[Layer], region: Box | None) -> Coloring:
     """Moves the layers on to the pattern's own grid, where their blocks are quickest to count."""
-    cells = _live(pattern)
+    cells = _live(pattern) if region is None else _live(pattern).crop(region)
     aligned = tuple(layer._replace(cells=cells & layer.cells) for layer in layers)
-    return Coloring(title, aligned, cells)
+    return Coloring(title, aligned, cells, region=region)

@@ -22,7 +22,7 @@ from hashlife.viewer.camera import Extent
 from hashlife.viewer.gif import gif_pieces
 from hashlife.viewer.legend import add_legend, make_room_for_legend
 from hashlife.viewer.painting import Pixels
-from hashlife.viewer.plotting import as_picture_size, make_bare
+from hashlife.viewer.plotting import as_picture_size, color_all_after_pan, make_bare
 from hashlife.viewer.style import Style
 
 
@@ -36,6 +36,7 @@ class Storyboard:
     bare: bool = False
     follows: bool = False
     crop: Box | None = None  # a bare picture shows no cell outside its region
+    colored: Box | None = None  # the cells that need colours, if not all do
 
 
 class Walker:
@@ -91,6 +92,8 @@ class Movie(FuncAnimation):
             make_room_for_legend(ax)
         self._title = ax.set_title("", loc="left", fontsize="medium", **labels.plain_text())
         self._aim(storyboard.views[0])
+        if self._colorer:
+            color_all_after_pan(self._image, self._colorer)
         super().__init__(figure, self._show, len(storyboard.offsets), interval=1000 / fps)
 
     def _aim(self, view: Extent) -> None:
@@ -104,7 +107,9 @@ class Movie(FuncAnimation):
     def _show(self, frame: int) -> list[CellImage]:
         image, storyboard = self._image, self._storyboard
         pattern, before = self._walker.after(storyboard.offsets[frame]), image.coloring
-        image.pattern, image.coloring = pattern, self._colorer(pattern) if self._colorer else None
+        region = before.region if before else storyboard.colored
+        image.pattern = pattern
+        image.coloring = self._colorer(pattern, region) if self._colorer else None
         if not storyboard.bare:
             self._title.set_text(labels.title(pattern))
             if image.coloring and not (before and before.legend == image.coloring.legend):

@@ -15,11 +15,10 @@ from pathlib import Path
 import matplotlib
 
 from hashlife.base.errors import FormatError, HashLifeError, LimitError
-from hashlife.base.files import FilePath
+from hashlife.base.files import FilePath, format_of
 from hashlife.base.limits import MAX_GIF_FPS
 from hashlife.viewer.gif import gif_pieces
 from hashlife.viewer.painting import Pixels
-from hashlife.viewer.plotting import format_of
 
 
 def movie_format(path: FilePath, fps: float) -> str:

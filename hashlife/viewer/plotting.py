@@ -15,9 +15,8 @@ from matplotlib.image import imsave
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.typing import ColorType
 
-from hashlife.base.errors import FormatError, LimitError
-from hashlife.base.files import FilePath
-from hashlife.base.geometry import Box, Region, as_box
+from hashlife.base.errors import LimitError
+from hashlife.base.geometry import Box, Region, as_box, enclosing, padded
 from hashlife.base.integers import Whole
 from hashlife.base.limits import MAX_PICTURE_SIDE, MIN_SIDE_WITH_AXES
 from hashlife.engine.progress import Progress, tracking
@@ -28,7 +27,7 @@ from hashlife.render import Raster, as_size
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, resolves
 from hashlife.viewer.camera import Extent, framing, showing, with_grid_edges
-from hashlife.viewer.coloring import ColorBy, Coloring
+from hashlife.viewer.coloring import ColorBy, Colorer, Coloring
 from hashlife.viewer.legend import LEGEND_INCHES, add_legend, make_room_for_legend
 from hashlife.viewer.painting import shade_blocks
 from hashlife.viewer.quadtree import QuadtreeOverlay
@@ -75,7 +74,8 @@ def plot(
     style = Style(color, background, cmap, grid, color_by)
     box = None if region is None else as_box(region)
     corner = None if origin is None else as_cell(origin)
-    coloring = _coloring(pattern, style, progress)
+    colorer = style.colorer()
+    coloring = _coloring(pattern, box, colorer, progress)
     extent = _extent(pattern, box, coloring)
     if corner is not None and not resolves(extent, corner):
         raise ValueError("the origin is too far from the region for floats to tell its cells apart")
@@ -86,17 +86,40 @@ def plot(
     image = CellImage(ax, pattern, style)
     image.look_at(extent, corner or _origin(extent, box or pattern.box))
     _label(image, coloring, title)
+    if colorer:
+        color_all_after_pan(image, colorer)
     if quadtree:
         QuadtreeOverlay(image)
     return ax
 
 
-def _coloring(pattern: Pattern, style: Style, progress: Progress) -> Coloring | None:
-    if not (colorer := style.colorer()):
+def _coloring(
+    pattern: Pattern, region: Box | None, colorer: Colorer | None, progress: Progress
+) -> Coloring | None:
+    if not colorer:
         return None
     with tracking(progress, "Colouring") as tracker:
         tracker.begin(0, 1)
-        return colorer(pattern)
+        return colorer(pattern, region and to_be_colored(showing(region)))
+
+
+def to_be_colored(view: Extent) -> Box:
+    """The view's cells, and one more each way for the rounding of the axes' limits."""
+    return padded(view.box, 1)
+
+
+def color_all_after_pan(image: CellImage, colorer: Colorer) -> None:
+    """Colours the whole pattern once the user pans or zooms out of the region that has colours."""
+
+    def on_move(ax: Axes) -> None:
+        region = image.coloring and image.coloring.region
+        if region and enclosing([region, image.extent.box]) != region:
+            image.coloring = colorer(image.pattern)
+            if ax.get_legend():
+                add_legend(ax, image.coloring)
+
+    image.ax.callbacks.connect("xlim_changed", on_move)
+    image.ax.callbacks.connect("ylim_changed", on_move)
 
 
 def _label(image: CellImage, coloring: Coloring | None, title: str | None) -> None:
@@ -159,15 +182,6 @@ def _raster_png(raster: Raster) -> bytes:
     return png.getvalue()
 
 
-def format_of(path: FilePath, formats: Sequence[str]) -> str:
-    """The format that a file's extension names, which must be one of these."""
-    extension = Path(path).suffix.lower().removeprefix(".")
-    if extension not in formats:
-        *others, last = (f".{known}" for known in formats)
-        raise FormatError(f"{path}: the name must end in {', '.join(others)} or {last}")
-    return extension
-
-
 def as_picture_size(size: Sequence[Whole], *, bare: bool = False) -> Size:
     width, height = as_size(size)
     if max(width, height) > MAX_PICTURE_SIDE:
@@ -195,7 +209,7 @@ def picture(
     progress: Progress = None,
 ) -> Figure:
     """A figure of the region, with axes and a title."""
-    coloring = _coloring(pattern, style, progress)
+    coloring = _coloring(pattern, region, style.colorer(), progress)
     extent = _extent(pattern, region, coloring)
     inches = natural_inches(extent, style)
     figure = figure_of(size) if size else Figure(inches, _FILE_DPI)
@@ -210,7 +224,7 @@ def bare_picture(
     pattern: Pattern, region: Box | None, size: Size | None, style: Style, progress: Progress = None
 ) -> Figure:
     """A figure of nothing but the region's cells."""
-    coloring = _coloring(pattern, style, progress)
+    coloring = _coloring(pattern, region, style.colorer(), progress)
     box = region or _all_of(pattern, coloring) or Box(0, 0, 1, 1)
     size, extent = bare_view(box, size)
     figure = Figure(bare_inches(size), BARE_DPI)

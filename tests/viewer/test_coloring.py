@@ -252,3 +252,32 @@ def test_the_quadtree_tints_equal_nodes_alike_and_follows_a_zoom():
     ax.set(xlim=(-1e40, 1e40), ylim=(1e40, -1e40))
     drawn(ax.figure)
     assert ax.texts[0].get_text().endswith("1 distinct")
+
+
+@pytest.mark.parametrize("color_by", ["object", "heading"])
+def test_a_region_has_the_colours_that_it_has_in_the_whole(color_by):
+    pattern = soup(40, 40, seed=3).advance(300) | load("3-engine Cordership").shift(200, 200)
+    whole = labels_by_cell(new_colorer(color_by)(pattern))
+    assert len(set(whole.values())) <= 9  # so that none is among the "other objects"
+    for x, y, side in (0, 0, 21), (215, 225, 30), (-500, 0, 5):
+        cells = set(pattern.cells((x, y, side, side)))
+        part = labels_by_cell(new_colorer(color_by)(pattern, Box(x, y, side, side)))
+        assert part == {cell: whole[cell] for cell in cells}
+
+
+def test_only_the_region_is_searched_until_the_user_pans_away():
+    pattern, far = GLIDER | BLOCK.shift(10**4, 0), (10**4, 0)
+    ax = plot(pattern, (-5, -5, 20, 20), ax=new_axes(), color_by="object")
+    assert list(legend_of(ax).values()) == ["glider"]
+    ax.set_xlim(far[0] - 5, far[0] + 15)
+    assert labels_at(ax, [far]) == ["block"]
+
+
+def test_an_animation_of_a_region_colours_what_the_user_pans_to():
+    ax, far = new_axes(), (10**4, 0)
+    movie = animate(GLIDER | BLOCK.shift(*far), 2, (-5, -5, 20, 20), ax=ax, color_by="object")
+    movie._show(0)
+    assert list(legend_of(ax).values()) == ["glider"]
+    ax.set_xlim(far[0] - 5, far[0] + 15)
+    movie._show(1)
+    assert labels_at(ax, [far]) == ["block"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hashlife.analysis.objects.inventory import Inventory, as_max_period
+from hashlife.analysis.objects.inventory import CORDERSHIP_LEVEL, Inventory, as_max_period
 from hashlife.analysis.objects.motion import Body, Exact
 from hashlife.analysis.objects.species import (
     Kind,
@@ -16,12 +16,13 @@ from hashlife.analysis.objects.species import (
     speed_of,
     tallies,
 )
+from hashlife.analysis.objects.tiled import span_for
 from hashlife.analysis.tables import exact_repr, fact_table, shortened
-from hashlife.base.geometry import Box, Region, as_box
+from hashlife.base.geometry import Box, Region, as_box, padded
 from hashlife.base.integers import Whole, abbreviated, digits
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.separation import cells_of
-from hashlife.engine.tree import Tree
+from hashlife.engine.tree import Tree, union
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
 from hashlife.rules.rule import Rule, require_plain
@@ -155,15 +156,25 @@ def isolate(
 
 
 def split_by_tally(
-    tree: Tree, rule: Rule, max_period: int | None = None
+    tree: Tree, rule: Rule, region: Box | None, max_period: int
 ) -> tuple[dict[Tally, Tree], Tree]:
-    """The cells of each row of a census, commonest first, and the unidentified cells."""
+    """The cells in the region of each row of a census, commonest first, and the unidentified cells.
+
+    The tallies also count the objects just outside the region.
+    """
+    # An object belongs to a region by its first cell, so one that reaches in may start outside.
+    around = region and padded(region, span_for(CORDERSHIP_LEVEL, max_period))
+
+    def inside(cells: Tree) -> Tree:
+        return cells if region is None else cells.crop(region)
+
     with tracking(None, "") as tracker:
-        inventory = Inventory(tree, rule, None, max_period, tracker)
+        inventory = Inventory(tree, rule, around, max_period, tracker)
 
         def cells_of_row(tally: Tally) -> Tree:
             row = tally.apgcode, tally.displacement
             return inventory.cells(lambda species: (species.apgcode, species.displacement) == row)
 
         rows = tallies(identities(inventory.counts().items()))
-        return {tally: cells_of_row(tally) for tally in rows}, inventory.unidentified_cells()
+        found = {tally: cells for tally in rows if (cells := inside(cells_of_row(tally)))}
+        return found, inside(tree) - union(found.values())
