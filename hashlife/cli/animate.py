@@ -64,6 +64,7 @@ def animate(
     from hashlife.viewer import animation, movie_files, plotting
     from hashlife.viewer.movie import Movie, as_fps
 
+    options.output_format(output, list(movie_files.WRITERS))
     if follow and region:
         raise click.UsageError("give --follow or --region, not both")
     if frames == 0:

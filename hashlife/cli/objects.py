@@ -2,7 +2,6 @@
 
 from contextlib import nullcontext
 from itertools import islice
-from pathlib import Path
 
 import click
 
@@ -62,8 +61,8 @@ def objects(
 
     Example: hashlife objects gosper-gun -g 1e9 --object glider --first 5
     """
-    if output not in (None, "-") and Path(output or "").suffix.lower() != ".csv":
-        raise click.UsageError(f"{output}: the output must end in .csv")
+    if output is not None and output != "-":
+        options.output_format(output, ["csv"])
     if output == "-" and as_json:
         raise click.UsageError("-o - and --json would both print; give one")
     pattern = options.open_pattern(source, rule)

@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from pathlib import Path
 from typing import get_args
 
 import click
@@ -80,9 +79,7 @@ def population(
     if output == "-" and as_json:
         raise click.UsageError("-o - and --json would both print; give one")
     output = None if output == "-" else output
-    format = Path(output).suffix.lower()[1:] if output is not None else "csv"
-    if format not in ("csv", *_PLOTS):
-        raise click.UsageError(f"{output}: the output must end in .csv, .png, .svg or .pdf")
+    format = "csv" if output is None else options.output_format(output, ["csv", *_PLOTS])
     pattern = options.open_pattern(source, rule)
     offsets = _offsets(jump.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
     count = counter(pattern.rule, region, name, heading, by)

@@ -19,9 +19,10 @@ _KEEP_PREVIOUS_FRAME = 1  # a GIF's "disposal method"
 
 def gif_pieces(frames: Iterator[Pixels], fps: float) -> Iterator[bytes]:
     """The bytes of a GIF that loops."""
-    milliseconds = 10 * round(100 / fps)  # a GIF counts in hundredths of a second
     previous = None
-    for frame in frames:
+    for number, frame in enumerate(frames):
+        # A GIF counts in hundredths of a second. Rounding each start keeps the mean rate.
+        start, end = (int(100 * count / fps + 0.5) for count in (number, number + 1))
         if previous is None:
             canvas = Image.new("P", frame.shape[::-1])
             yield from GifImagePlugin.getheader(canvas, info={"loop": 0})[0]
@@ -34,7 +35,7 @@ def gif_pieces(frames: Iterator[Pixels], fps: float) -> Iterator[bytes]:
         yield from GifImagePlugin.getdata(
             _indexed(frame[box], changed[box]),
             (int(columns[0]), int(rows[0])),
-            duration=milliseconds,
+            duration=10 * (end - start),
             disposal=_KEEP_PREVIOUS_FRAME,
             include_color_table=True,
             **({} if previous is None else {"transparency": _TRANSPARENT}),

@@ -9,7 +9,7 @@ from matplotlib.image import imread
 
 import naive
 import strategies
-from hashlife import LimitError, Pattern, census, load, populations
+from hashlife import LimitError, Pattern, census, load, loads, populations, soup
 from hashlife.viewer.curves import curve
 
 
@@ -118,6 +118,26 @@ def test_objects_are_counted_as_a_census_counts_them(name, heading):
     censuses = [census(pattern.advance(generation), region) for generation in generations]
     assert counts == [found.count(name or "spaceship", heading) for found in censuses]
     assert any(counts)
+
+
+def test_a_glider_inside_a_slow_oscillator_is_not_counted():
+    relay = loads("2bo4bo$2ob4ob2o$2bo4bo12$28bo$29bo$27b3o3$42bo4bo$40b2ob4ob2o$42bo4bo!")
+    assert [tally.period for tally in census(relay).objects] == [180]
+    both = relay | load("glider").shift(100, 0)
+    assert populations(both, range(0, 400, 45), object="glider") == [1] * 9
+    assert populations(both, [0, 50], object="pentadecathlon") == [0, 0]
+
+
+def test_a_named_object_is_found_past_the_period_at_which_a_census_stops():
+    ship = load("3-engine Cordership")
+    crowded = ship | soup(400, 400, seed=1).shift(1000, 0)
+    assert census(crowded).max_period < 96
+    assert populations(crowded, [0], ship.box, object="3-engine Cordership") == [1]
+
+
+def test_the_cells_near_a_gun_give_the_same_answer_wherever_they_recur():
+    gun, generations = load("gosper-gun"), [10**9 + 30 * lap for lap in range(3)]
+    assert populations(gun, generations, object="glider") == [33333333, 33333334, 33333335]
 
 
 def test_the_blocks_of_a_cordership_are_not_counted():

@@ -203,3 +203,20 @@ def test_numbers_print_at_any_size():
         "2.5 x 10^30",
         "~10^6000",
     ]
+
+
+@pytest.mark.parametrize("verb", ["run", "image", "animate", "population", "objects"])
+def test_an_unknown_extension_is_a_wrong_call(command, tmp_path, verb):
+    done = command(verb, "glider", "-o", tmp_path / "glider.doc")
+    assert (done.returncode, "glider.doc" in done.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_plain_run_imports_nothing_slow_and_collects_garbage_again(tmp_path):
+    (tmp_path / "hashlife").write_text(
+        "import gc, sys; from hashlife.cli import main; main(); print(gc.isenabled(), *sys.modules)"
+    )
+    call = [sys.executable, tmp_path / "hashlife", "run", "glider", "--json"]
+    collects, *loaded = subprocess.check_output(call, text=True).splitlines()[1].split()
+    assert collects == "True"
+    assert not {"matplotlib", "numpy", "rich", "hashlib", "html"} & set(loaded)

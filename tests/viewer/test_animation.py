@@ -10,6 +10,7 @@ import time
 import matplotlib
 import numpy as np
 import pytest
+from click import UsageError
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
@@ -201,7 +202,7 @@ def test_bad_arguments_are_refused_before_any_work(monkeypatch, generations, opt
 @pytest.mark.parametrize(
     ("arguments", "error", "words"),
     [
-        (["-o", "a.avi"], FormatError, ".gif or .mp4"),
+        (["-o", "a.avi"], UsageError, ".gif or .mp4"),
         (["-o", "a.mp4"], FormatError, "needs ffmpeg"),
         (["-o", "missing/a.gif"], FileNotFoundError, "missing/a.gif"),
         (["-o", "a.gif", "--frames", "1e6"], LimitError, "frames"),
@@ -214,7 +215,10 @@ def test_the_command_refuses_before_any_work(tmp_path, monkeypatch, arguments, e
     monkeypatch.setattr(Pattern, "advance", lambda *_, **__: pytest.fail("the jump began"))
     with pytest.raises(error, match=words):
         CliRunner().invoke(
-            animate_command, ["glider", "-g", "1e9", *arguments], catch_exceptions=False
+            animate_command,
+            ["glider", "-g", "1e9", *arguments],
+            catch_exceptions=False,
+            standalone_mode=False,
         )
     assert not list(tmp_path.iterdir())
 
@@ -276,3 +280,12 @@ def test_a_count_of_zero_is_a_wrong_call(command, tmp_path):
     done = command("animate", "glider", "--frames", 0, "-o", tmp_path / "a.gif")
     assert done.returncode == 2
     assert "--frames must be at least 1" in done.stderr
+
+
+@pytest.mark.parametrize("fps", [0.3, 7, 12.5, 30, 40, 49, 50])
+def test_a_gif_keeps_the_mean_rate_that_was_asked_for(fps):
+    frames = (np.full((2, 2), 0xFF000000 + number, np.uint32) for number in range(60))
+    with Image.open(io.BytesIO(b"".join(gif_pieces(frames, fps)))) as gif:
+        milliseconds = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+    assert sum(milliseconds) == pytest.approx(60_000 / fps, abs=5)
+    assert min(milliseconds) >= 20  # browsers slow down a shorter frame

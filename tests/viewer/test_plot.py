@@ -3,13 +3,14 @@ import resource
 
 import numpy as np
 import pytest
+from click import UsageError
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib import pyplot
 from PIL import Image
 
-from hashlife import FormatError, LimitError, Pattern, load, plot, raster, soup
+from hashlife import LimitError, Pattern, load, plot, raster, soup
 from hashlife.cli.image import image
 from hashlife.viewer.artist import CellImage
 from hashlife.viewer.camera import Extent
@@ -256,7 +257,7 @@ def test_a_bare_picture_is_the_cells_and_nothing_else(tmp_path, times):
 @pytest.mark.parametrize(
     ("arguments", "error", "words"),
     [
-        (["-o", "a.bmp"], FormatError, r"a.bmp: the name must end in .png, .svg, .pdf or .html"),
+        (["-o", "a.bmp"], UsageError, r"a.bmp: the name must end in .png, .svg, .pdf or .html"),
         (["-o", "missing/a.png"], FileNotFoundError, "missing/a.png"),
         (["-o", "a.png", "--size", "1e5x1e5"], LimitError, "pixels"),
         (["-o", "a.png", "--size", "70000x100"], LimitError, "side"),
