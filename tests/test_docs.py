@@ -155,6 +155,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "The longer side of `--size`": [limits.MAX_PICTURE_SIDE],
         "The shorter side of `--size`, with axes": [limits.MIN_SIDE_WITH_AXES],
         "An animation": [limits.MAX_FRAMES],
+        "The longer side of an MP4": [limits.MAX_MP4_SIDE],
         "A GIF": [limits.MAX_GIF_FPS],
         "A page": [limits.MAX_PAGE_GENERATIONS, limits.MAX_PAGE_BYTES],
         "Steps that the window can undo": [limits.MAX_UNDO_STEPS],
@@ -228,6 +229,7 @@ def test_the_commands_page_lists_the_json_keys(capsys, settings_restored):
         "identify block",
         "population block",
         "census block",
+        "objects block",
         "fate gosper-gun",
         "patterns",
     ]

@@ -30,6 +30,7 @@ MAX_PIXELS = 1 << 27
 MAX_PICTURE_SIDE = (1 << 16) - 1  # pixels; GIF goes no further, nor does matplotlib 3.9
 MIN_SIDE_WITH_AXES = 100
 MAX_FRAMES = 10_000
+MAX_MP4_SIDE = 1 << 14  # pixels; the H.264 encoder goes no further
 MAX_GIF_FPS = 50  # browsers slow down a GIF that asks for more
 MAX_PAGE_GENERATIONS = 10_000
 MAX_PAGE_BYTES = 1 << 27  # before compression: some four million nodes

@@ -75,6 +75,8 @@ def animate(
     style.check(pattern.rule)
     offsets = animation.frame_generations(jump.generations(pattern, _GENERATIONS), frames, log)
     format = movie_files.movie_format(output, fps)
+    if size:
+        movie_files.check_size(format, size)
     with replacing(output) as file:
         storyboard, size = animation.plan(
             pattern, offsets, region, follow, bare, size, show_progress()

@@ -144,6 +144,7 @@ class Movie(FuncAnimation):
 
     def _write(self, file: Path, format: str, fps: float, dpi: float, progress: Progress) -> None:
         with tracking(progress, "Drawing") as tracker, frames.resolution(self._figure, dpi):
+            movie_files.check_size(format, frames.pixel_size(self._figure))
             movie_files.WRITERS[format](self._frames(tracker), file, fps)
 
     def _repr_html_(self) -> str:

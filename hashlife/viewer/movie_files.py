@@ -16,7 +16,7 @@ import matplotlib
 
 from hashlife.base.errors import FormatError, HashLifeError, LimitError
 from hashlife.base.files import FilePath, format_of
-from hashlife.base.limits import MAX_GIF_FPS
+from hashlife.base.limits import MAX_GIF_FPS, MAX_MP4_SIDE
 from hashlife.viewer.gif import gif_pieces
 from hashlife.viewer.painting import Pixels
 
@@ -29,6 +29,14 @@ def movie_format(path: FilePath, fps: float) -> str:
     if format == "gif" and fps > MAX_GIF_FPS:
         raise LimitError(f"the limit for a GIF is {MAX_GIF_FPS} frames a second; save an .mp4")
     return format
+
+
+def check_size(format: str, size: tuple[int, int]) -> None:
+    if format == "mp4" and max(size) > MAX_MP4_SIDE:
+        raise LimitError(
+            f"the limit for an MP4's side is {MAX_MP4_SIDE:,} pixels, not {max(size):,}; "
+            "make it smaller, or save a .gif"
+        )
 
 
 def write_gif(frames: Iterator[Pixels], file: Path, fps: float) -> None:

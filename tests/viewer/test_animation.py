@@ -231,6 +231,18 @@ def test_the_command_zooms_out_in_logarithmic_time(command, tmp_path):
     assert [(green.shape, green.sum() > 50) for green in frames] == [((201, 301), True)] * 4
 
 
+def test_an_mp4_too_wide_to_encode_is_refused_before_any_work(ffmpeg, tmp_path, monkeypatch):
+    movie = animate(GLIDER, 4, ax=new_axes((170, 2), 100))
+    monkeypatch.setattr(Pattern, "advance", lambda *_, **__: pytest.fail("the jump began"))
+    with pytest.raises(LimitError, match="16,384 pixels, not 17,000"):
+        movie.save(tmp_path / "a.mp4")
+    call = ["glider", "--size", "17000x200", "-o", str(tmp_path / "a.mp4")]
+    with pytest.raises(LimitError, match="16,384 pixels, not 17,000"):
+        animate_command.main(call, standalone_mode=False)
+    assert not list(tmp_path.iterdir())
+    movie._draw_was_started = True  # or matplotlib warns that it was never shown
+
+
 def test_an_mp4_of_odd_size_has_every_frame(ffmpeg, tmp_path):
     animate(GLIDER, 4, ax=new_axes((3, 3), 61)).save(tmp_path / "a.mp4")
     subprocess.run(["ffmpeg", "-v", "error", "-i", "a.mp4", "%d.png"], cwd=tmp_path, check=True)
