@@ -30,7 +30,7 @@ void bind_node(nb::module_& module) {
             "__eq__", [](const Handle& a, const Handle& b) { return a.square() == b.square(); },
             nb::is_operator())
         .def("children", [](const Handle& node) {
-            // Cells never change, so they can be read from outside the world.
+            // Cells never change, so they can be read from outside the store.
             const auto [id, level] = node.square();
             if (level == kLeafLevel) throw nb::value_error("a leaf has no children");
             const Quad quad = Store::instance().arena.node(id).quad;

@@ -199,7 +199,43 @@ void by_cache(const Sweep& sweep, const CachedRule& rule) {
     });
 }
 
+// The window of HashLife's base case. In one so small, it is quicker to look up every cell than to
+// find those that may change.
+constexpr size_t kWindowSide = 16;
+
+template <size_t inset>
+void list_window(const uint8_t* cells, uint8_t* next, const uint8_t* listing) {
+    typedef uint16_t Pairs __attribute__((vector_size(kWidth)));
+    constexpr size_t side = kWindowSide, first = inset * side, last = (side - inset) * side;
+    constexpr uint16_t k = kListedStates;
+
+    // Each cell's place in the listing, for the even columns and for the odd ones. Two states make
+    // a number that still fits a byte, so the first products carry nothing between cells.
+    uint16_t places[2][side * side / 2];
+    for (size_t at = first; at < last; at += kWidth) {
+        const uint8_t* const cell = cells + at;
+        const Pairs column = load<Pairs>(cell - side) * k + load<Pairs>(cell + side);
+        const Pairs row = load<Pairs>(cell - 1) * k + load<Pairs>(cell + 1);
+        const Pairs centre = load<Pairs>(cell);
+        store(places[0] + at / 2,
+              ((column & 255) * uint16_t(k * k) + (row & 255)) * k + (centre & 255));
+        store(places[1] + at / 2,
+              ((column >> 8) * uint16_t(k * k) + (row >> 8)) * k + (centre >> 8));
+    }
+    for (size_t row = first; row < last; row += side) {
+#pragma GCC unroll 16
+        for (size_t x = inset; x < side - inset; ++x) {
+            next[row + x] = listing[places[x % 2][row / 2 + x / 2]];
+        }
+    }
+}
+
 void by_listing(const Sweep& sweep, const uint8_t* listing) {
+    if (sweep.width == kWindowSide && sweep.height == kWindowSide) {
+        constexpr decltype(&list_window<1>) kByInset[] = {list_window<1>, list_window<2>,
+                                                          list_window<3>, list_window<4>};
+        return kByInset[sweep.inset - 1](sweep.cells, sweep.next, listing);
+    }
     step_changed(sweep, false, [listing, width = sweep.width](const uint8_t* cell) {
         constexpr unsigned k = kListedStates;
         const unsigned row = (cell[-1] * k + cell[1]) * k + cell[0];
