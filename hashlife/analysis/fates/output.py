@@ -18,7 +18,7 @@ from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import Stream
 from hashlife.analysis.objects.listing import Object, objects
 from hashlife.analysis.objects.motion import Exact
-from hashlife.analysis.objects.species import Identity, Tally, tallies
+from hashlife.analysis.objects.species import Tally, TallyKey, tallies
 from hashlife.base.geometry import Box, enclosing, overlap, padded
 from hashlife.engine.tree import Tree, union
 from hashlife.pattern.pattern import Pattern, from_tree
@@ -54,9 +54,9 @@ def output_of(
         if not (change := _changed_objects(before, now, longest)):
             continue
         gone, new = change
-        gained = Counter(map(_identity, new))
-        gained.subtract(map(_identity, gone))
-        examples = {_identity(item): item for item in new}
+        gained = Counter(map(_tally_key, new))
+        gained.subtract(map(_tally_key, gone))
+        examples = {_tally_key(item): item for item in new}
         cells = sum(count * _mean_population(examples[key]) for key, count in (+gained).items())
         if -gained or cells != growth.leading * source.period:
             continue
@@ -69,7 +69,7 @@ def output_of(
     return None
 
 
-def _identity(item: Object) -> Identity:
+def _tally_key(item: Object) -> TallyKey:
     return item.apgcode, item.period, item.displacement
 
 

@@ -186,7 +186,6 @@ def species_of(shape: bytes, rule: Rule) -> Species:
 
 
 TallyKey = tuple[str, int, Vector]  # apgcode, period and displacement
-Identity = TallyKey
 
 
 def identities(counts: Iterable[tuple[Species, int]]) -> Counter[TallyKey]:

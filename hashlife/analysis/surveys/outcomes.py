@@ -16,8 +16,8 @@ from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import FateKind
 from hashlife.analysis.objects.census import take_census
 from hashlife.analysis.objects.species import (
-    Identity,
     Tally,
+    TallyKey,
     identities,
     kind_of,
     tallies,
@@ -37,7 +37,7 @@ from hashlife.rules.rule import Rule
 
 _CACHED_CLUSTERS, _CACHED_SHAPE_BYTES = 1 << 14, 1024
 
-Counted = tuple[Identity, int]
+Counted = tuple[TallyKey, int]
 
 
 class Outcome(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from hashlife.analysis.fates.verdict import FateKind
-from hashlife.analysis.objects.species import Identity, tallies
+from hashlife.analysis.objects.species import TallyKey, tallies
 from hashlife.analysis.surveys.findings import SHOWN, Find, Soup, Survey
 from hashlife.base.limits import MAX_NAMED_SOUPS
 
@@ -17,7 +17,7 @@ class Totals:
     """The outcome of some consecutive soups. Each list of soups but `longest` is in their order."""
 
     fates: Counter[FateKind] = field(default_factory=Counter)
-    objects: Counter[Identity] = field(default_factory=Counter)
+    objects: Counter[TallyKey] = field(default_factory=Counter)
     sources: dict[str, Soup] = field(default_factory=dict)  # the first to make each apgcode
     unidentified: int = 0
     longest: list[Soup] = field(default_factory=list)
