@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -23,12 +22,10 @@ _PAIRS_AT_ONCE = 1 << 17
 def tree_of_cells(cells: Iterable[Sequence[Whole]] | Mapping[Any, Whole], rule: Rule) -> Tree:
     if isinstance(cells, str | bytes):
         raise TypeError("cells are (x, y) pairs; for text use loads(), and for a name load()")
-    if isinstance(cells, Mapping):
-        if rule.states > 2:
-            states = {as_cell(pair): as_state(state, rule) for pair, state in cells.items()}
-            return StateTree.from_states(states, rule.states)
-        # With two states, as in an array, whatever is not zero is alive.
-        cells = [pair for pair, state in cells.items() if not _is_zero(state)]
+    # With two states a dict is just its keys, since its values may be labels or distances.
+    if isinstance(cells, Mapping) and rule.states > 2:
+        states = {as_cell(pair): as_state(state, rule) for pair, state in cells.items()}
+        return StateTree.from_states(states, rule.states)
     return union(map(_tree_of_pairs, _batches(cells)))
 
 
@@ -59,10 +56,6 @@ def as_state(value: Whole, rule: Rule) -> int:
     if not 0 <= state < rule.states:
         raise RuleError(f"{rule} has the states 0 to {rule.states - 1}, not {abbreviated(state)}")
     return state
-
-
-def _is_zero(value: object) -> bool:
-    return isinstance(value, numbers.Number) and not value
 
 
 def as_cell(pair: Sequence[Whole]) -> Cell:

@@ -36,8 +36,8 @@ class _Unchanged(enum.Enum):
 class Pattern:
     """Cells on the plane, with a rule and a generation. It never changes.
 
-    `cells` are `(x, y)` pairs, or a dict from those to states. Where a rule has more than two
-    states, "live" below means every state but 0.
+    `cells` are `(x, y)` pairs. Under a rule of more than two states they may be a dict from those
+    to states, and "live" below means every state but 0. Under two, only a dict's keys count.
 
     Patterns are equal when their cells, position and rule are. Every operation costs by the
     distinct nodes of the pattern's tree, never by its area or population, unless it returns an item

@@ -91,7 +91,7 @@ def test_arrays_hold_states(rule):
 
 
 def test_two_states_are_as_they_were():
-    pattern = Pattern({(0, 0): 1, (1, 0): 0, (2, 0): 7, (3, 0): "a label"})
+    pattern = Pattern({(0, 0): 0, (2, 0): 7, (3, 0): "a label"})
     assert pattern.to_array().tolist() == [[True, False, True, True]]
     assert (pattern.state_counts, pattern.state(2, 0), pattern.state(1, 0)) == ({1: 3}, 1, 0)
     assert pattern.only(1) == pattern
