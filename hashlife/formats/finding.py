@@ -28,6 +28,8 @@ _RUNS = re.compile(
 )
 _ROW = re.compile(r"[.*Oo]++")
 _APGCODE = re.compile(r"(?<![\w/])x[spq][0-9]++_[0-9a-z]++(?![\w/])")
+_HIDDEN_COMMENT = re.compile(r"""^[\s"'\u2018\u201c\\]++(?=#)|(?=#CXRLE\s++(?i:pos|gen))""")
+_CELLS_IN_HEADING = re.compile(rb"[*A-X]\$|[.*O] [.*O]++(?!\S)| -?[0-9]++ -?[0-9]++(?!\S)|#L ")
 
 # What a line of cells looks like in each format that has a heading.
 _CELL_LINES = {
@@ -79,7 +81,9 @@ def find_opening(block: Text, offset: int = 0) -> Opening | None:
                 return Opening("plaintext", start, start, line.start)
             if (lines_left := lines_left - 1) < 0:
                 break
-        if _is_prose_or_heading(line.text) or _APGCODE.fullmatch(line.text):
+        # Straight after runs, a line such as `# note` is a comment among them, and no heading.
+        among_runs = line.text[0] == "#" and _ends_in_runs(lead)
+        if not among_runs and (_is_prose_or_heading(line.text) or _APGCODE.fullmatch(line.text)):
             after_prose, lead = True, []
             faulty_header = line if _RULE_KEY.search(line.text) else faulty_header
         else:
@@ -162,11 +166,25 @@ def end_at_refused_line(block: Text, opening: Opening, number: int) -> int | Non
 def pattern_text(block: Text, opening: Opening, end: int) -> Text:
     """The pattern's own text. Any prose among the comments above it becomes blank lines."""
     above = block.data[opening.comments : opening.start].decode().split("\n")
-    comments = "\n".join(line if line.lstrip(SPACES).startswith("#") else "" for line in above)
+    comments = "\n".join(map(_comment_in, above))
     if comments.encode() == block.data[: opening.start] and not block.data[end:].strip():
         return block  # a clean file, which may be large, is not copied
     data = comments.encode() + block.data[opening.start : end]
     return Text(data, block.name, block.line_number(opening.comments))
+
+
+def has_lost_line_breaks(text: Text) -> bool:
+    """Whether the text is one line: a heading or a comment, with the cells run on into it."""
+    line = text.data.strip()
+    return b"\n" not in line and bool(_CELLS_IN_HEADING.search(line[:_LINE_BYTES]))
+
+
+def _comment_in(line: str) -> str:
+    """A `#` line may stand behind a quotation mark, and one with a position behind anything."""
+    if line.lstrip(SPACES).startswith("#"):
+        return line
+    found = _HIDDEN_COMMENT.search(line)
+    return line[found.end() :] if found else ""
 
 
 def _header_offset(block: Text, line: _Line) -> int | None:
@@ -181,6 +199,11 @@ def _header_offset(block: Text, line: _Line) -> int | None:
     if "=" not in rest and is_prose(rest.lstrip(", ")):
         return None
     below = next((text for _, _, text in _lines(block, line.end) if text[0] != "#"), "")
+    # A line's number would pass for a count in the runs.
+    number = re.fullmatch(r"([0-9]{1,9})\W++", line.text[: size.start()])
+    if number and re.match(rf"{int(number[1]) + 1}\b(?!\$)", below):
+        cause = "the lines are numbered; copy the pattern without their numbers"
+        raise block.error(cause, block.line_number(line.start))
     could_be_runs = below and not is_prose(below) and not _SIZE.match(below)
     is_header = could_be_runs or re.fullmatch(_CELL_LINES["rle"], below)
     return line.offset(size.start()) if is_header else None
@@ -191,12 +214,17 @@ def _runs_offset(line: _Line, lead: list[_Line], faulty_header: _Line | None) ->
     runs = "o" in line.text and _RUNS.search(line.text)
     if not runs:
         return None
-    if is_prose(line.text[: runs.start()].strip()):
-        return line.offset(runs.start())
     # A faulty header looks like prose. Skipping it would lose the rule, so the reader must see it.
     if faulty_header:
         return faulty_header.start
+    if is_prose(line.text[: runs.start()].strip()):
+        return line.offset(runs.start())
     return next((first for first, _, text in lead if text[0] not in "#!"), line.start)
+
+
+def _ends_in_runs(lead: list[_Line]) -> bool:
+    last = next((text for _, _, text in reversed(lead) if text[0] != "#"), "")
+    return bool(re.fullmatch(r"[0-9]*+[bo$][0-9bo$]*+", last))
 
 
 def _is_row_of_picture(text: str, lead: list[_Line]) -> bool:

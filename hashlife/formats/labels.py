@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.integers import abbreviated, as_coordinate, digits, too_large
@@ -22,8 +23,7 @@ _LONGEST_NUMBER = len(digits(2 * MAGNITUDE))  # a run can cross the whole plane
 _BOUNDARY_STATE = 6
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     """What the caller asked for, and the rule files and the folder that the pattern came with."""
 
     rule: Rule | str | None = None
@@ -130,8 +130,14 @@ class Labels:
                 tuple(self.comments),
             )
             plain = marked and without_marks(marked)
-            if not plain or (rule == marked and tree.where([_BOUNDARY_STATE])):
+            if not plain:
                 return pattern
+            if tree.where([_BOUNDARY_STATE]):
+                if rule == marked:
+                    return pattern
+                raise FormatError(
+                    f"a cell has state 6, a boundary that kills its neighbours, which {rule} lacks"
+                )
             return pattern.replace(rule=plain if rule == marked else rule)
 
     @cached_property

@@ -11,7 +11,7 @@ from hashlife.formats.text import SPACES, Text
 _SEARCHED_BYTES = 1 << 16
 
 # These are compiled when first used, since most files hold nothing like them.
-_QUOTE_MARKS = rf"(?:[{SPACES}]*+(?:[>|]|&gt;))++ ?"
+_QUOTE_MARKS = rf"(?:[{SPACES}]*+(?:[>|]|&gt;|(?::|//|[A-Za-z]++>)(?!\S)))++ ?"
 _FENCE = r"""(?x)  # whatever opens or closes a block of code or a quotation
     (?:`{3,}+|~{3,}+) (?:[ ]*+(?![bo0-9]*+\s*+$)[a-z{][a-z0-9+.{}-]*+\s*+$)?  # with its language
   | \[/?(?i:code|pre|quote|spoiler|noparse|rle|viewer)(?:[ =:][^][]*+)?\]
@@ -25,7 +25,7 @@ _INLINE_TAG = r"""(?x)
   | </?(?i:p|div|span|tt|samp|b|i|em|strong|font|body|html)(?:\s[^<>]*+)?>
 """
 _LINE_BREAK_TAG = r"(?i)<br ?/?>\n?"
-_MARKUP_CHARACTER = re.compile(r"""[]>|&`~{}"':]""")
+_MARKUP_CHARACTER = re.compile(r"""[]>|&`~{}"':]|//""")
 
 
 def blocks(text: Text) -> list[Text]:
@@ -64,7 +64,7 @@ def _bare_lines(text: Text) -> Iterator[tuple[int, str] | None]:
     for number, line in enumerate(lines, text.first_line):
         depth = 0
         if quoted := re.match(_QUOTE_MARKS, line):
-            depth, line = sum(map(quoted[0].count, ">|&")), line[quoted.end() :]
+            depth, line = sum(map(quoted[0].count, ">|&:/")), line[quoted.end() :]
         blank = not line.strip(SPACES)
         # Between two lines of text, a change of depth is only a mark lost in copying or wrapping.
         if depth != last_depth and (blank or after_blank):

@@ -1,11 +1,9 @@
 """Opening a pattern: from a path, a name or a text, to the reader of its format."""
 
 import errno
-import io
 import os
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -74,7 +72,7 @@ def load(
         name = getattr(source, "name", None)
         label = os.fspath(name) if name and isinstance(name, str | os.PathLike) else "<file>"
         folder = None if label.startswith("<") else Path(label).parent
-        return _read(source, label, replace(options, folder=folder), progress)
+        return _read(source, label, options._replace(folder=folder), progress)
     label, member = os.fspath(source), None
     path = Path(os.path.expanduser(label))  # noqa: PTH111 (Path's raises at an unknown user)
     exists = os.path.exists(path)  # noqa: PTH110 (Path's raises at a name that is too long)
@@ -91,7 +89,7 @@ def load(
     with path.open("rb") as file:
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
             raise past_size_limit(f"{label}: ")
-        return _read(file, label, replace(options, folder=path.parent), progress, member)
+        return _read(file, label, options._replace(folder=path.parent), progress, member)
 
 
 def loads(
@@ -111,11 +109,13 @@ def loads(
     if not isinstance(text, str | bytes):
         raise TypeError(f"loads takes text, not {type(text).__name__}; for a file use load()")
     data = text.encode(errors="replace") if isinstance(text, str) else text
-    return _read(io.BytesIO(data), "<text>", Options(rule, marks), progress)
+    if len(data) > MAX_FILE_BYTES:
+        raise past_size_limit("<text>: ")
+    return _read(data, "<text>", Options(rule, marks), progress)
 
 
 def _read(
-    file: IO[str] | IO[bytes],
+    source: IO[str] | IO[bytes] | bytes,
     label: str,
     options: Options,
     progress: Progress,
@@ -124,9 +124,9 @@ def _read(
     with tracking(progress, "Loading") as tracker:
         tracker.begin(0, 0)
         try:
-            text, rule_files, cautions = _unpacked(read_bytes(file, label), label, member)
+            text, rule_files, cautions = _unpacked(source, label, member)
             tracker.begin(0, 1)
-            pattern = _first_pattern(text, replace(options, rule_files=rule_files), cautions)
+            pattern = _first_pattern(text, options._replace(rule_files=rule_files), cautions)
         except BadLineError as error:
             raise FormatError(str(error)) from None
     for caution in cautions:
@@ -136,7 +136,10 @@ def _read(
     return pattern.replace(name=_stem(text.name))
 
 
-def _unpacked(data: bytes, label: str, member: str | None) -> archive.Contents:
+def _unpacked(
+    source: IO[str] | IO[bytes] | bytes, label: str, member: str | None
+) -> archive.Contents:
+    data = source if isinstance(source, bytes) else read_bytes(source, label)
     if member is not None or archive.is_zip(data):
         return archive.read(data, label, member)
     return archive.Contents(as_text(data, label), [], [])
@@ -147,7 +150,7 @@ def _first_pattern(text: Text, options: Options, cautions: list[str]) -> Pattern
     blocks = markup.blocks(text)
     place, opening = _first_opening(text, blocks)
     block = blocks[place]
-    options = replace(options, rule_files=[*inline_rule_files(blocks), *options.rule_files])
+    options = options._replace(rule_files=[*inline_rule_files(blocks), *options.rule_files])
 
     def read_up_to(end: int) -> Pattern:
         own_text = finding.pattern_text(block, opening, end)
@@ -162,9 +165,11 @@ def _first_pattern(text: Text, options: Options, cautions: list[str]) -> Pattern
         pattern = read_up_to(end := finding.find_end(block, opening))
     except BadLineError as error:
         earlier = error.line and finding.end_at_refused_line(block, opening, error.line)
-        if not earlier:
+        # With no cells above it, the line is more likely to be damaged cells than prose.
+        if not earlier or not (pattern := read_up_to(end := earlier)):
             raise
-        pattern = read_up_to(end := earlier)
+    if not pattern and finding.has_lost_line_breaks(block):
+        raise block.error("it is all on one line, but the format needs its line breaks")
     if line := _second_pattern_line(blocks, place, end, opening):
         cautions.append(f"{text.place(line)}: a second pattern follows; only the first was read")
     return pattern

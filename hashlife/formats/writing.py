@@ -16,7 +16,7 @@ from hashlife.formats.rule_files import rule_file_to_carry
 from hashlife.formats.text import PIECE_BYTES
 from hashlife.formats.unpacking import past_size_limit
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.rules.rule import LIFE, Rule, read_rule, without_marks
+from hashlife.rules.rule import LIFE, Rule, RuleText, read_rule, without_marks
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def save(
 
 def save_checkpoint(pattern: Pattern, path: Path) -> None:
     """Saves as macrocell, with the rule's file in it even if that is installed."""
-    _check_not_shadowed(path, pattern.rule)
+    check_savable(path, pattern.rule, "macrocell")
     _save(pattern, path, _named("macrocell"), pattern.rule._source, None)
 
 
@@ -117,6 +117,7 @@ def _pieces(
 
 
 def _check_rule(chosen: _Format, rule: Rule) -> None:
+    _check_name_is_free(rule)
     if rule == LIFE or chosen.holds_rule:
         return
     if rule.states > 2:
@@ -127,6 +128,18 @@ def _check_rule(chosen: _Format, rule: Rule) -> None:
     if without_marks(rule) == LIFE:
         advice += ", or open the pattern without its marks"
     raise FormatError(f"the {chosen.name} format can't hold {loss}; {advice}")
+
+
+def _check_name_is_free(rule: Rule) -> None:
+    """Refuses a rule file that is named as a notation is, since the notation wins on reopening."""
+    # Under two states, `Rule.from_file` has already compared the two.
+    if rule._source is None or rule.states == 2:
+        return
+    if read_rule(str(rule), inline=[RuleText(rule._source, str(rule))]) != rule:
+        raise FormatError(
+            f"the pattern would reopen under the built-in {rule}, not the rule file of that name; "
+            "give the file another name on its @RULE line"
+        )
 
 
 def _check_not_shadowed(path: FilePath, rule: Rule) -> None:

@@ -96,7 +96,7 @@ def test_marks_are_dropped_unless_they_are_asked_for(format, suffix):
 def test_state_6_keeps_the_marks(format):
     walled = Pattern({(0, 0): 1, (1, 0): 2, (2, 0): 6}, rule="LifeHistory")
     assert loads(dumps(walled, format)) == walled
-    with pytest.raises(RuleError, match=r"^<text>: a cell has state 6"):
+    with pytest.raises(FormatError, match=r"^<text>: a cell has state 6"):
         loads(dumps(walled, format), rule="Life")
 
 
@@ -262,3 +262,14 @@ def test_the_command_keeps_marks_when_asked(command):
     trail = "x = 4, y = 1, rule = LifeHistory\n3AB!"
     assert "population  3" in command("run", "-", input=trail).stdout
     assert "population  4" in command("run", "-", "--marks", input=trail).stdout
+
+
+@pytest.mark.parametrize("name", ["LifeHistory", "/2/7"])
+def test_a_rule_file_named_as_a_notation_is_not_saved_to_reopen_as_that(name, tmp_path):
+    path = tmp_path / "Mine.rule"
+    path.write_text(TABLE.format(2).replace("Mine", name).replace(":3", ":7"))
+    pattern = GLIDER.replace(rule=Rule.from_file(path))
+    with pytest.raises(FormatError, match="would reopen under the built-in"):
+        dumps(pattern)
+    with pytest.raises(FormatError, match="would reopen under the built-in"):
+        save(pattern, tmp_path / "a.mc")

@@ -43,6 +43,9 @@ def quoted(text, mark="> "):
 
 WRAPPINGS = {
     "quoted": quoted,
+    "quoted with a name": lambda text: quoted(text, "Bob> "),
+    "quoted with colons": lambda text: quoted(text, ": "),
+    "in a program's comment": lambda text: quoted(text, "// "),
     "quoted tightly": lambda text: quoted(text, ">>"),
     "quoted twice": lambda text: quoted(quoted(text)),
     "quoted with bars": lambda text: quoted(text, " | "),
@@ -211,3 +214,32 @@ def test_the_sample_pastes(shared):
     for name in "paste-two-first-headerless.rle", "paste-two.cells":
         with pytest.warns(UserWarning, match="second pattern"):
             assert opened(name) == GLIDER
+
+
+@pytest.mark.parametrize("wrapping", ['"{}"', "\u201c{}\u201d", "\\{}", "Start from {}"])
+def test_a_position_is_found_behind_a_quotation_mark_or_prose(wrapping):
+    pattern = loads(wrapping.format(GLIDERS["rle"][0]))
+    assert (pattern, pattern.generation) == (FAR, 500)
+
+
+@pytest.mark.parametrize("format", ["macrocell", "plaintext", "life105", "life106", "mcell"])
+def test_a_paste_that_has_lost_its_line_breaks_is_not_an_empty_pattern(format):
+    with pytest.raises(FormatError, match="needs its line breaks"):
+        loads(GLIDERS[format][0].replace("\n", " "))
+
+
+@pytest.mark.parametrize("format", ["rle", "macrocell", "plaintext", "life106"])
+def test_a_mark_that_we_do_not_know_on_every_line_is_refused(format):
+    with pytest.raises(FormatError, match="line"):
+        loads(quoted(GLIDERS[format][0], "[10:31] bob: "))
+
+
+@pytest.mark.parametrize("gap", [" ", "\t"])
+def test_line_numbers_are_not_taken_for_counts(gap):
+    with pytest.raises(FormatError, match="line 1: the lines are numbered"):
+        loads(f"1{gap}x = 3, y = 3\n2{gap}bo$2bo$3o!")
+    assert loads("1. x = 3, y = 3\n2$bo$2bo$3o!") == GLIDER.shift(0, 2)
+
+
+def test_a_comment_among_runs_with_no_header_drops_none_of_them():
+    assert loads("2$\n# a note\nbo$2bo$3o!") == GLIDER.shift(0, 2)
