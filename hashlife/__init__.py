@@ -19,7 +19,7 @@ from hashlife.base.errors import (
     RuleError,
 )
 from hashlife.base.geometry import Box
-from hashlife.base.imports import import_whole
+from hashlife.base.imports import import_uninterrupted
 from hashlife.engine.settings import Stats, configure, stats
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import Rule
@@ -73,12 +73,12 @@ else:
     def __getattr__(name: str) -> object:
         for module, names in _LAZY.items():
             if name in names:
-                globals()[name] = getattr(import_whole(f"{__name__}.{module}"), name)
+                globals()[name] = getattr(import_uninterrupted(f"{__name__}.{module}"), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-displays.as_png = lambda shown: import_whole("hashlife.viewer.plotting").notebook_png(shown)
+displays.as_png = lambda shown: import_uninterrupted("hashlife.viewer.plotting").notebook_png(shown)
 
 # Pickles from release 1.0 look for classes in these modules, which are gone.
 for _old in "errors", "analysis.findings", "analysis.growth":

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from hashlife.base import displays
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box
-from hashlife.base.integers import Whole, abbreviated, as_integer
+from hashlife.base.integers import IntLike, abbreviated, as_integer
 from hashlife.base.limits import MAX_PIXELS
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.tree import Tree, level_for
@@ -57,7 +57,7 @@ def raster(
     pattern: Pattern,
     region: Region | None = None,
     *,
-    size: Sequence[Whole] = (1024, 1024),
+    size: Sequence[IntLike] = (1024, 1024),
     progress: Progress = None,
 ) -> Raster:
     """The live cells of the region, or else of the pattern's box, counted by pixel.
@@ -114,7 +114,7 @@ def shares(counts: Counts, total: int) -> NDArray[np.float64]:
     return np.maximum(quotients, np.finfo(np.float64).smallest_normal)
 
 
-def as_size(size: Sequence[Whole]) -> tuple[int, int]:
+def as_size(size: Sequence[IntLike]) -> tuple[int, int]:
     """The (width, height) of an image, checked."""
     try:
         width, height = size

@@ -15,7 +15,7 @@ from hashlife.analysis.objects.species import Kind, Vector, heading_of, kind_of,
 from hashlife.analysis.tables import Table, counted, exact_repr, fact_table
 from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.geometry import ORIENTATIONS
-from hashlife.base.integers import Whole, abbreviated
+from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.engine.neighbourhoods import neighbourhoods_in
 from hashlife.engine.progress import Progress, Tracker, report_part_done, tracking
@@ -110,7 +110,7 @@ def _decimal(number: Fraction) -> str:
 
 
 def identify(
-    pattern: Pattern, *, period: Whole | None = None, progress: Progress = None
+    pattern: Pattern, *, period: IntLike | None = None, progress: Progress = None
 ) -> Identity:
     """The measures of a still life, an oscillator or a spaceship, from when it starts to repeat.
 

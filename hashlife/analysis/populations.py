@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from hashlife.analysis.objects.inventory import Inventory, run_together
 from hashlife.analysis.objects.species import Species, Wanted
 from hashlife.base.geometry import Box, Region, as_box
-from hashlife.base.integers import Whole, as_count
+from hashlife.base.integers import IntLike, as_count
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.tree import Tree
 from hashlife.formats.object_names import NAMES
@@ -26,7 +26,7 @@ _REMEMBERED_RUNS = 128
 
 def populations(
     pattern: Pattern,
-    generations: Iterable[Whole],
+    generations: Iterable[IntLike],
     region: Region | None = None,
     *,
     object: str | None = None,
@@ -89,7 +89,7 @@ def counter(
 
 def measure(
     pattern: Pattern,
-    generations: Iterable[Whole],
+    generations: Iterable[IntLike],
     count: Callable[[Tree], Result],
     progress: Progress,
 ) -> list[Result]:

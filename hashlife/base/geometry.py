@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from operator import add
 from typing import Literal, NamedTuple
 
-from hashlife.base.integers import Whole, abbreviated, as_coordinate, as_integer, too_large
+from hashlife.base.integers import IntLike, abbreviated, as_coordinate, as_integer, too_large
 from hashlife.base.limits import MAGNITUDE
 
 
@@ -31,7 +31,7 @@ Box.__module__ = "hashlife"  # the name that a pickle stores
 
 EMPTY_BOX = Box(0, 0, 0, 0)
 
-Region = Box | Sequence[Whole]
+Region = Box | Sequence[IntLike]
 
 Transform = Literal[
     "rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "transpose", "antitranspose",

@@ -6,7 +6,7 @@ from importlib import import_module
 from types import ModuleType
 
 
-def import_whole(name: str) -> ModuleType:
+def import_uninterrupted(name: str) -> ModuleType:
     """Imports a module to its end: Ctrl-C stops the wait for it, but not the import.
 
     NumPy can't be imported again after an import that was cut short. Only the main thread hears

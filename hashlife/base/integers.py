@@ -11,7 +11,7 @@ from typing import SupportsIndex
 from hashlife.base.errors import LimitError
 from hashlife.base.limits import MAGNITUDE, MAGNITUDE_BITS
 
-Whole = SupportsIndex | float  # a whole number as a caller may give it, such as 10**9 or 1e9
+IntLike = SupportsIndex | float  # a whole number as a caller may give it, such as 10**9 or 1e9
 
 _TYPED_BITS = MAGNITUDE_BITS + 2  # a region can be twice as wide as a coordinate is far
 _LITERAL = re.compile(
@@ -20,7 +20,7 @@ _LITERAL = re.compile(
 )
 
 
-def as_integer(value: Whole, what: str) -> int:
+def as_integer(value: IntLike, what: str) -> int:
     """The value as an `int`. A float passes only if it is certainly the whole number typed."""
     if isinstance(value, SupportsIndex):
         return operator.index(value)
@@ -42,7 +42,7 @@ def as_integer(value: Whole, what: str) -> int:
     return number
 
 
-def as_coordinate(value: Whole, what: str) -> int:
+def as_coordinate(value: IntLike, what: str) -> int:
     """An integer whose magnitude is within the limit."""
     number = value if type(value) is int else as_integer(value, what)
     if not -MAGNITUDE < number < MAGNITUDE:
@@ -50,7 +50,7 @@ def as_coordinate(value: Whole, what: str) -> int:
     return number
 
 
-def as_count(value: Whole, what: str) -> int:
+def as_count(value: IntLike, what: str) -> int:
     """An integer from 0 up to the limit, such as a number of generations."""
     number = as_coordinate(value, what)
     if number < 0:

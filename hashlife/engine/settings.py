@@ -10,7 +10,7 @@ from pathlib import Path
 from hashlife import _core
 from hashlife.base import machine
 from hashlife.base.errors import HashLifeError, LimitError, MemoryBudgetError
-from hashlife.base.integers import Whole, abbreviated, as_integer, describe_bytes
+from hashlife.base.integers import IntLike, abbreviated, as_integer, describe_bytes
 from hashlife.base.limits import MAX_THREADS, MIN_MEMORY
 from hashlife.engine.progress import report_part_done
 
@@ -59,7 +59,7 @@ def stats() -> Stats:
     return Stats(*_core.stats(), _settings.threads, _core.kernel(), _settings.memory)
 
 
-def configure(*, memory: Whole | str | None = None, threads: Whole | None = None) -> None:
+def configure(*, memory: IntLike | str | None = None, threads: IntLike | None = None) -> None:
     """Set the memory budget, in bytes or as `"2GB"`, and the number of threads for a jump.
 
     `None` leaves a setting as it is. They start at half of the memory, and all of the cores, that
@@ -78,7 +78,7 @@ def configure(*, memory: Whole | str | None = None, threads: Whole | None = None
         _core.collect()
 
 
-def as_bytes(memory: Whole | str) -> int:
+def as_bytes(memory: IntLike | str) -> int:
     """A memory budget in bytes. KB, MB, GB and TB are powers of 1024."""
     if not isinstance(memory, str):
         count = as_integer(memory, "memory")

@@ -15,7 +15,7 @@ from hashlife import _core
 from hashlife._core import LEAF_LEVEL, MAX_WORD_LEVEL, Node
 from hashlife.base.errors import RuleError
 from hashlife.base.geometry import Box, Orientation
-from hashlife.base.imports import import_whole
+from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import from_bytes
 from hashlife.base.limits import MAX_STATES
 from hashlife.engine.tree import EMPTY, Cell, OddTree, Tree, level_for, union
@@ -210,7 +210,7 @@ class StateTree(Tree):
         return StateTree(self._patches ^ self.shift(1, 0).patches, self.patch_level)
 
     def to_states(self, box: Box) -> NDArray[np.uint8]:
-        import_whole("numpy")
+        import_uninterrupted("numpy")
         import numpy as np
 
         cells = np.zeros((box.height, box.width), np.uint8)

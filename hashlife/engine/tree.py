@@ -23,7 +23,7 @@ from hashlife._core import (
     Operation,
 )
 from hashlife.base.geometry import EMPTY_BOX, Box, Orientation, enclosing
-from hashlife.base.imports import import_whole
+from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import from_bytes, to_bytes
 from hashlife.engine.settings import default_threads
 from hashlife.engine.stepping import two_state_rule
@@ -97,7 +97,7 @@ class Tree:
 
     @staticmethod
     def from_array(alive: NDArray[np.bool_]) -> Tree:
-        import_whole("numpy")
+        import_uninterrupted("numpy")
         import numpy as np
 
         height, width = alive.shape
@@ -262,7 +262,7 @@ class Tree:
         return self.to_array(box).view("uint8")
 
     def to_array(self, box: Box) -> NDArray[np.bool_]:
-        import_whole("numpy")
+        import_uninterrupted("numpy")
         import numpy as np
 
         cells = np.zeros((box.height, box.width), np.bool_)
@@ -279,7 +279,7 @@ class Tree:
         They are Python integers if any is too large for 64 bits. It is quickest where the blocks
         lie on the node's own grid, and after a crop to them where they don't.
         """
-        import_whole("numpy")
+        import_uninterrupted("numpy")
         import numpy as np
 
         places = np.zeros((rows, columns), np.uint32)

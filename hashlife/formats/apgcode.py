@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from hashlife.base.errors import FormatError, LimitError
 from hashlife.base.geometry import ORIENTATIONS
-from hashlife.base.imports import import_whole
+from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import parse_integer
 from hashlife.base.limits import (
     MAX_APGCODE_LENGTH,
@@ -108,7 +108,7 @@ def canonical_code(phases: Iterable[Sequence[Cell]], period: int, moves: bool, r
 
     A hexagonal rule has up to 12 of those, and any other up to 8.
     """
-    import_whole("numpy")  # slow to import, and reading an apgcode has no need of it
+    import_uninterrupted("numpy")  # slow to import, and reading an apgcode has no need of it
     import numpy as np
 
     matrices = np.array(hexagonal_symmetries(rule) or _square_symmetries(rule)).reshape(-1, 2, 2)

@@ -36,7 +36,7 @@ def advance_with_checkpoint(
 ) -> Pattern:
     """`start.advance(generations)`, resumed from the file if it exists, and saved there."""
     end = start.replace(generation=start.generation + generations).generation
-    origin = _digest(start)
+    origin = pattern_digest(start)
     resumed = _resume(start, origin, end, path)
     pattern = saved = start if resumed is None else resumed
     if resumed is None:
@@ -83,7 +83,7 @@ def _slice(pattern: Pattern, step: int, seconds: float, tracker: Tracker) -> tup
     return later, max(0, step_log2 + (share < 1) - (share > 4))
 
 
-def _digest(pattern: Pattern) -> str:
+def pattern_digest(pattern: Pattern) -> str:
     """Of the cells, position, rule and generation. Saved checkpoints rely on its never changing."""
     digest = hashlib.sha256()
     for bit in range((pattern.rule.states - 1).bit_length()):  # under two states, just one
@@ -95,7 +95,7 @@ def _digest(pattern: Pattern) -> str:
 
 
 def _save(pattern: Pattern, origin: str, path: Path) -> Pattern:
-    seal = f"{_SEAL} {origin} {_digest(pattern)}"
+    seal = f"{_SEAL} {origin} {pattern_digest(pattern)}"
     save_checkpoint(pattern.replace(comments=[seal, *pattern.comments]), path)
     return pattern
 
@@ -113,7 +113,7 @@ def _resume(start: Pattern, origin: str, end: int, path: Path) -> Pattern | None
         cause = f"it is a checkpoint under the rule {found.rule}, not {start.rule}"
     elif not seal.startswith(f"{_SEAL} {origin} "):
         cause = "it is a checkpoint of another pattern"
-    elif seal != f"{_SEAL} {origin} {_digest(found)}":
+    elif seal != f"{_SEAL} {origin} {pattern_digest(found)}":
         cause = "it has changed since it was saved"
     elif found.generation > end:
         cause = f"it is at generation {abbreviated(found.generation)}, past {abbreviated(end)}"

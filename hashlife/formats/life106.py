@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from hashlife.base.imports import import_whole
+from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import digits
 from hashlife.engine.progress import report_part_done
 from hashlife.engine.tree import Cell, Tree, union
@@ -29,7 +29,7 @@ def read(text: Text, labels: Labels) -> Pattern:
 
 
 def _parts(text: Text) -> Iterator[Tree]:
-    import_whole("numpy")  # slow to import, and no other reader needs it
+    import_uninterrupted("numpy")  # slow to import, and no other reader needs it
     import numpy as np
 
     for number, piece in text.pieces(share=1):

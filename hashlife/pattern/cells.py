@@ -7,8 +7,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hashlife.base.errors import RuleError
-from hashlife.base.imports import import_whole
-from hashlife.base.integers import Whole, abbreviated, as_coordinate, as_integer
+from hashlife.base.imports import import_uninterrupted
+from hashlife.base.integers import IntLike, abbreviated, as_coordinate, as_integer
 from hashlife.engine.states import StateTree
 from hashlife.engine.tree import MAX_WORD_LEVEL, Cell, Tree, union
 from hashlife.rules.rule import Rule
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _PAIRS_AT_ONCE = 1 << 17
 
 
-def tree_of_cells(cells: Iterable[Sequence[Whole]] | Mapping[Any, Whole], rule: Rule) -> Tree:
+def tree_of_cells(cells: Iterable[Sequence[IntLike]] | Mapping[Any, IntLike], rule: Rule) -> Tree:
     if isinstance(cells, str | bytes):
         raise TypeError("cells are (x, y) pairs; for text use loads(), and for a name load()")
     # With two states a dict is just its keys, since its values may be labels or distances.
@@ -31,7 +31,7 @@ def tree_of_cells(cells: Iterable[Sequence[Whole]] | Mapping[Any, Whole], rule: 
 
 def tree_of_array(array: ArrayLike, rule: Rule) -> Tree:
     """The cells of a `[row, column]` array, from (0, 0)."""
-    import_whole("numpy")
+    import_uninterrupted("numpy")
     import numpy as np
 
     values = np.asarray(array)
@@ -51,14 +51,14 @@ def tree_of_array(array: ArrayLike, rule: Rule) -> Tree:
     return StateTree.from_state_array(states, rule.states)
 
 
-def as_state(value: Whole, rule: Rule) -> int:
+def as_state(value: IntLike, rule: Rule) -> int:
     state = as_integer(value, "a state")
     if not 0 <= state < rule.states:
         raise RuleError(f"{rule} has the states 0 to {rule.states - 1}, not {abbreviated(state)}")
     return state
 
 
-def as_cell(pair: Sequence[Whole]) -> Cell:
+def as_cell(pair: Sequence[IntLike]) -> Cell:
     try:
         x, y = pair
     except (TypeError, ValueError) as error:

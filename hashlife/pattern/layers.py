@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from hashlife.base.geometry import Box
-from hashlife.base.imports import import_whole
+from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_CELLS, MAX_REWOUND_PERIOD
 from hashlife.engine.progress import check_cancelled
@@ -54,7 +54,7 @@ def _merged(parts: Iterable[tuple[Recurrence, Tree]]) -> Layers:
 
 
 def _small_objects(tree: Tree, rule: Rule) -> Layers:
-    import_whole("numpy")  # slow to import, and a plain jump has no need of it
+    import_uninterrupted("numpy")  # slow to import, and a plain jump has no need of it
     from hashlife.engine.separation import cells_of, separate
     from hashlife.engine.windows import Tiling
 

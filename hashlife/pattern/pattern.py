@@ -10,7 +10,7 @@ from hashlife.base import displays
 from hashlife.base.errors import LimitError, RuleError
 from hashlife.base.geometry import Box, Region, Transform, as_box, as_orientation
 from hashlife.base.integers import (
-    Whole,
+    IntLike,
     abbreviated,
     as_count,
     as_integer,
@@ -62,17 +62,17 @@ class Pattern:
 
     def __new__(
         cls,
-        cells: Iterable[Sequence[Whole]] | Mapping[Any, Whole] = (),
+        cells: Iterable[Sequence[IntLike]] | Mapping[Any, IntLike] = (),
         *,
         rule: Rule | str = "B3/S23",
-        generation: Whole = 0,
+        generation: IntLike = 0,
     ) -> Pattern:
         rule, generation = as_rule(rule), as_count(generation, "the generation")
         return from_tree(tree_of_cells(cells, rule), rule, generation)
 
     @staticmethod
     def from_array(
-        array: ArrayLike, *, origin: Sequence[Whole] = (0, 0), rule: Rule | str = "B3/S23"
+        array: ArrayLike, *, origin: Sequence[IntLike] = (0, 0), rule: Rule | str = "B3/S23"
     ) -> Pattern:
         """The cells that are not zero in a `[row, column]` array, whose `[0, 0]` is at `origin`.
 
@@ -91,12 +91,12 @@ class Pattern:
         """The number of cells in each state that is present, but for 0."""
         return self._tree.state_counts()
 
-    def state(self, x: Whole, y: Whole) -> int:
+    def state(self, x: IntLike, y: IntLike) -> int:
         """The state of one cell. An empty one has 0."""
         cell = self._tree.crop(Box(*as_cell((x, y)), 1, 1))
         return next(iter(cell.state_counts()), 0)
 
-    def only(self, *states: Whole) -> Pattern:
+    def only(self, *states: IntLike) -> Pattern:
         """Only the cells in these states, which they keep.
 
         >>> Pattern({(0, 0): 2, (1, 0): 1, (2, 0): 3}, rule="WireWorld").only(1, 3).state_counts
@@ -125,7 +125,7 @@ class Pattern:
         """The smallest box that holds every live cell, or `None` if there are none."""
         return self._tree.box
 
-    def advance(self, generations: Whole = 1, *, progress: Progress = None) -> Pattern:
+    def advance(self, generations: IntLike = 1, *, progress: Progress = None) -> Pattern:
         """The pattern that many generations later.
 
         `progress` is `True` for a bar, or a function of the fraction done. If that function raises
@@ -143,7 +143,7 @@ class Pattern:
         later._start = self if self._start is None and count else self._start
         return later
 
-    def rewind(self, generations: Whole, *, progress: Progress = None) -> Pattern:
+    def rewind(self, generations: IntLike, *, progress: Progress = None) -> Pattern:
         """An earlier pattern that becomes this one. Its generation stops at 0.
 
         This one must be made of still lifes, oscillators and spaceships that don't meet on the way
@@ -155,7 +155,7 @@ class Pattern:
         generation = max(self._generation - count, 0)
         return from_tree(tree, self._rule, generation, self._name, self._comments)
 
-    def envelope(self, generations: Whole, *, progress: Progress = None) -> Pattern:
+    def envelope(self, generations: IntLike, *, progress: Progress = None) -> Pattern:
         """Every cell that is alive now, or at some time in the next so many generations."""
         from hashlife.engine.envelope import envelope  # it imports every family of rules
 
@@ -164,7 +164,7 @@ class Pattern:
             tree = envelope(self._tree, self._rule, count, tracker)
         return from_tree(tree, self._rule, self._generation)
 
-    def shift(self, dx: Whole, dy: Whole) -> Pattern:
+    def shift(self, dx: IntLike, dy: IntLike) -> Pattern:
         """The pattern moved `dx` to the right and `dy` down."""
         return self._with(self._tree.shift(as_integer(dx, "dx"), as_integer(dy, "dy")))
 
@@ -224,7 +224,7 @@ class Pattern:
         self,
         *,
         rule: Rule | str | _Unchanged = _Unchanged.UNCHANGED,
-        generation: Whole | _Unchanged = _Unchanged.UNCHANGED,
+        generation: IntLike | _Unchanged = _Unchanged.UNCHANGED,
         name: str | _Unchanged | None = _Unchanged.UNCHANGED,
         comments: Iterable[str] | _Unchanged = _Unchanged.UNCHANGED,
     ) -> Pattern:
@@ -282,7 +282,7 @@ class Pattern:
             return NotImplemented
         return self._with(self._tree ^ self._tree_of(other))
 
-    def __contains__(self, cell: Sequence[Whole]) -> bool:
+    def __contains__(self, cell: Sequence[IntLike]) -> bool:
         return bool(self._tree.crop(Box(*as_cell(cell), 1, 1)))
 
     def __bool__(self) -> bool:

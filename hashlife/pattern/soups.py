@@ -7,7 +7,7 @@ import os
 import numpy as np
 
 from hashlife.base.errors import LimitError
-from hashlife.base.integers import Whole, abbreviated, as_count, digits
+from hashlife.base.integers import IntLike, abbreviated, as_count, digits
 from hashlife.base.limits import MAX_SOUP_CELLS, MAX_SYMMETRIC_SOUP_CELLS
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.tree import Cell, Tree, union
@@ -21,11 +21,11 @@ _CELLS_AT_ONCE = 1 << 20
 
 
 def soup(
-    width: Whole,
-    height: Whole,
+    width: IntLike,
+    height: IntLike,
     *,
     density: float = 0.5,
-    seed: Whole | None = None,
+    seed: IntLike | None = None,
     rule: Rule | str = "B3/S23",
     symmetry: str = "C1",
     progress: Progress = None,

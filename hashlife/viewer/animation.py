@@ -10,7 +10,7 @@ from matplotlib.typing import ColorType
 
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box, enclosing
-from hashlife.base.integers import Whole, as_count
+from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import MAX_FRAMES
 from hashlife.base.spacing import equal_ratios, equal_steps
 from hashlife.engine.progress import Progress, tracking
@@ -33,11 +33,11 @@ _MARGINS = 1.15, 0.7, 0.35, 0.55
 
 def animate(
     pattern: Pattern,
-    generations: Iterable[Whole] | Whole,
+    generations: Iterable[IntLike] | IntLike,
     region: Region | None = None,
     *,
     follow: bool = False,
-    frames: Whole | None = None,
+    frames: IntLike | None = None,
     log: bool = False,
     fps: float = DEFAULT_FPS,
     ax: Axes | None = None,
@@ -84,7 +84,7 @@ def _pyplot_figure(inches: tuple[float, float], dpi: float | None) -> Figure:
 
 
 def frame_generations(
-    generations: Iterable[Whole] | Whole, frames: Whole | None, log: bool
+    generations: Iterable[IntLike] | IntLike, frames: IntLike | None, log: bool
 ) -> list[int]:
     """For each frame, the number of generations from the start."""
     too_many = LimitError(f"the limit for an animation is {MAX_FRAMES:,} frames")

@@ -17,7 +17,7 @@ from matplotlib.typing import ColorType
 
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box, enclosing, padded
-from hashlife.base.integers import Whole
+from hashlife.base.integers import IntLike
 from hashlife.base.limits import MAX_PICTURE_SIDE, MIN_SIDE_WITH_AXES
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.tree import Cell
@@ -49,7 +49,7 @@ def plot(
     region: Region | None = None,
     *,
     ax: Axes | None = None,
-    origin: Sequence[Whole] | None = None,
+    origin: Sequence[IntLike] | None = None,
     color: ColorType | None = None,
     background: ColorType | None = None,
     cmap: Colormap | str | None = None,
@@ -182,7 +182,7 @@ def _raster_png(raster: Raster) -> bytes:
     return png.getvalue()
 
 
-def as_picture_size(size: Sequence[Whole], *, bare: bool = False) -> Size:
+def as_picture_size(size: Sequence[IntLike], *, bare: bool = False) -> Size:
     width, height = as_size(size)
     if max(width, height) > MAX_PICTURE_SIDE:
         raise LimitError(f"the limit for a picture's side is {MAX_PICTURE_SIDE:,} pixels")

@@ -10,7 +10,7 @@ import pytest
 
 import hashlife
 from hashlife import FormatError
-from hashlife.formats.checkpoint import _digest, advance_with_checkpoint
+from hashlife.formats.checkpoint import advance_with_checkpoint, pattern_digest
 
 GUN = hashlife.load("gosper-gun")
 
@@ -128,7 +128,7 @@ def test_a_checkpoint_from_the_first_release_resumes(tmp_path):
 
 def test_the_digest_that_saved_checkpoints_rely_on_never_changes():
     """It follows the order of a macrocell file's lines, which one glider is too small to show."""
-    assert _digest(hashlife.soup(100, 100, seed=1)) == "92ef1894e5a6d220074e2df4"
+    assert pattern_digest(hashlife.soup(100, 100, seed=1)) == "92ef1894e5a6d220074e2df4"
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_the_digest_tells_states_apart():
         cells = {(x, 0): state for x, state in enumerate(states)}
         return hashlife.Pattern(cells, rule="WireWorld")
 
-    assert len({_digest(wire(a, b)) for a in range(4) for b in range(4)}) == 16
+    assert len({pattern_digest(wire(a, b)) for a in range(4) for b in range(4)}) == 16
 
 
 def test_a_run_does_not_resume_under_an_edited_rule_file(tmp_path, monkeypatch):

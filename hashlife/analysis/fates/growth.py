@@ -7,7 +7,7 @@ from fractions import Fraction
 from operator import sub
 
 from hashlife.analysis.tables import Table
-from hashlife.base.integers import Whole, abbreviated, as_count
+from hashlife.base.integers import IntLike, abbreviated, as_count
 from hashlife.engine.progress import check_cancelled
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.recurrence import Recurrence, shortest
@@ -118,7 +118,7 @@ class Growth:
 
     __module__ = "hashlife"
 
-    def population(self, generation: Whole) -> int:
+    def population(self, generation: IntLike) -> int:
         """What the law gives for a generation, which is absolute."""
         time = as_count(generation, "the generation")
         if time < self.since:

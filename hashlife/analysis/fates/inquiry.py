@@ -24,7 +24,7 @@ from hashlife.analysis.fates.verdict import Fate
 from hashlife.analysis.objects.census import take_census
 from hashlife.analysis.objects.motion import Body, bodies_in
 from hashlife.analysis.objects.species import Tally, identities, tallies
-from hashlife.base.integers import Whole, as_count
+from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import (
     MAX_ASH_CELLS,
     MAX_LAW_SAMPLES,
@@ -53,8 +53,8 @@ _PERIODS_FOR_A_HINT = 64  # how far to run, past the limit, to prove a gun of th
 def fate(
     pattern: Pattern,
     *,
-    limit: Whole = DEFAULT_LIMIT,
-    period: Whole | None = None,
+    limit: IntLike = DEFAULT_LIMIT,
+    period: IntLike | None = None,
     progress: Progress = None,
 ) -> Fate:
     """What becomes of the pattern, as far as `limit` more generations show.

@@ -6,7 +6,7 @@ from hashlife.analysis.objects.inventory import Inventory, as_max_period
 from hashlife.analysis.objects.species import Tally, count_in, identities, tallies, tally_table
 from hashlife.analysis.tables import Table, counted, exact_repr
 from hashlife.base.geometry import Box, Region, as_box
-from hashlife.base.integers import Whole, abbreviated
+from hashlife.base.integers import IntLike, abbreviated
 from hashlife.engine.progress import Progress, Tracker, tracking
 from hashlife.engine.tree import Tree
 from hashlife.pattern.pattern import Pattern, as_pattern
@@ -53,7 +53,7 @@ def census(
     pattern: Pattern,
     region: Region | None = None,
     *,
-    max_period: Whole | None = None,
+    max_period: IntLike | None = None,
     progress: Progress = None,
 ) -> Census:
     """The still lifes, oscillators and spaceships that the pattern holds now.

@@ -26,7 +26,7 @@ from hashlife.analysis.objects.species import Selection, Species, species_of
 from hashlife.analysis.objects.tiled import TiledSearch, cells_in, level_for_period
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, padded
-from hashlife.base.integers import Whole, abbreviated, as_count
+from hashlife.base.integers import IntLike, abbreviated, as_count
 from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.engine.progress import Tracker, check_cancelled
 from hashlife.engine.separation import size_of
@@ -51,7 +51,7 @@ _LARGE_SHARE, _FEW_SHAPES = 16, 1 << 15
 _CLOSER_PERIODS = 4, 16, CORDERSHIP_PERIOD, 256
 
 
-def as_max_period(max_period: Whole | None) -> int | None:
+def as_max_period(max_period: IntLike | None) -> int | None:
     if max_period is None:
         return None
     period = as_count(max_period, "max_period")

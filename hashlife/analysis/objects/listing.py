@@ -19,7 +19,7 @@ from hashlife.analysis.objects.species import (
 from hashlife.analysis.objects.tiled import span_for
 from hashlife.analysis.tables import exact_repr, fact_table, shortened
 from hashlife.base.geometry import Box, Region, as_box, padded
-from hashlife.base.integers import Whole, abbreviated, digits
+from hashlife.base.integers import IntLike, abbreviated, digits
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.separation import cells_of
 from hashlife.engine.tree import Tree, union
@@ -88,7 +88,7 @@ def objects(
     *,
     heading: str | None = None,
     region: Region | None = None,
-    max_period: Whole | None = None,
+    max_period: IntLike | None = None,
     progress: Progress = None,
 ) -> Iterator[Object]:
     """The objects that `census` counts, in the reading order of their first cells.

@@ -15,7 +15,7 @@ from hashlife.analysis.objects.motion import Body, check_crowding, tree_of_bodie
 from hashlife.analysis.objects.species import Wanted, species_of
 from hashlife.analysis.objects.tiled import level_for_period, span_for
 from hashlife.base.geometry import Box, Region, as_box, padded
-from hashlife.base.integers import Whole, as_count
+from hashlife.base.integers import IntLike, as_count
 from hashlife.engine.progress import Progress, tracking
 from hashlife.engine.separation import Goal, separate
 from hashlife.engine.tree import EMPTY, Tree, level_for
@@ -27,7 +27,7 @@ from hashlife.rules.rule import Rule, require_plain
 def ships_through(
     pattern: Pattern,
     region: Region,
-    generations: Whole,
+    generations: IntLike,
     *,
     name: str | None = None,
     progress: Progress = None,

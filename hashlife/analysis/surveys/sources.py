@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.base.errors import LimitError, RuleError
-from hashlife.base.integers import Whole, abbreviated, as_count
+from hashlife.base.integers import IntLike, abbreviated, as_count
 from hashlife.base.limits import MAX_SOUPS, MAX_SURVEY_SIZE
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.soups import HASHSOUP_SIDE, check_density
@@ -41,11 +41,11 @@ class RandomSoups:
 
     def __init__(
         self,
-        count: Whole,
-        size: Whole,
+        count: IntLike,
+        size: IntLike,
         density: float,
         symmetry: str,
-        seed: Whole | str,
+        seed: IntLike | str,
         rule: Rule,
     ) -> None:
         self.count, side = as_count(count, "the number of soups"), as_count(size, "the size")

@@ -13,21 +13,21 @@ from hashlife.analysis.surveys.findings import Survey
 from hashlife.analysis.surveys.sources import GivenPatterns, RandomSoups, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.files import FilePath
-from hashlife.base.integers import Whole, as_count
+from hashlife.base.integers import IntLike, as_count
 from hashlife.engine.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import LIFE, Rule, as_rule
 
 
 def survey(
-    soups: Whole | Iterable[Pattern],
+    soups: IntLike | Iterable[Pattern],
     *,
-    size: Whole = 16,
+    size: IntLike = 16,
     density: float = 0.5,
     rule: Rule | str | None = None,
-    seed: Whole | str = 0,
+    seed: IntLike | str = 0,
     symmetry: str = "C1",
-    limit: Whole = DEFAULT_LIMIT,
+    limit: IntLike = DEFAULT_LIMIT,
     executor: Executor | None = None,
     checkpoint: FilePath | None = None,
     progress: Progress = None,
@@ -77,11 +77,11 @@ def survey(
 
 
 def _source(
-    soups: Whole | Iterable[Pattern],
-    size: Whole,
+    soups: IntLike | Iterable[Pattern],
+    size: IntLike,
     density: float,
     symmetry: str,
-    seed: Whole | str,
+    seed: IntLike | str,
     rule: Rule | None,
 ) -> Source:
     if isinstance(soups, Iterable) and not isinstance(soups, str | bytes):

@@ -14,7 +14,7 @@ from string import Template
 from hashlife.base.errors import FormatError, LimitError
 from hashlife.base.files import FilePath, replacing
 from hashlife.base.geometry import Box
-from hashlife.base.integers import Whole, as_count
+from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import MAX_PAGE_GENERATIONS
 from hashlife.engine.progress import Progress, report_part_done, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
@@ -42,7 +42,7 @@ def save_page(
     pattern: Pattern,
     path: FilePath,
     *,
-    generations: Iterable[Whole] = (0,),
+    generations: Iterable[IntLike] = (0,),
     progress: Progress = None,
 ) -> None:
     """Saves one HTML file in which anyone can explore the pattern, with no network or server.
@@ -56,7 +56,7 @@ def save_page(
 def write_page(
     pattern: Pattern,
     path: FilePath,
-    generations: Iterable[Whole],
+    generations: Iterable[IntLike],
     region: Box | None,
     progress: Progress,
 ) -> None:
@@ -74,7 +74,7 @@ def write_page(
         file.write_bytes(page.encode(errors="replace"))
 
 
-def _as_offsets(generations: Iterable[Whole]) -> list[int]:
+def _as_offsets(generations: Iterable[IntLike]) -> list[int]:
     if not isinstance(generations, Iterable) or isinstance(generations, str | bytes):
         raise TypeError("generations are several whole numbers, such as range(30) or [0, 10**9]")
     listed = list(islice(generations, MAX_PAGE_GENERATIONS + 1))
