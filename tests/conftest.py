@@ -15,6 +15,9 @@ import hashlife
 
 pytest_plugins = ["browser"]
 
+# An ordinary core can't be made to fail. .ci/sanitize builds one that can, and asks for the sweep.
+collect_ignore = [] if "HASHLIFE_SWEEP" in os.environ else ["faults/test_failed_allocations.py"]
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

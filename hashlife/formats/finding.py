@@ -154,13 +154,23 @@ def end_at_refused_line(block: Text, opening: Opening, number: int) -> int | Non
         return _before_comments(block, opening, offset)
     if not line.text.startswith("!") and not _is_prose_or_heading(line.text):
         return None
-    # Cells of the same format after the prose show that it interrupts the pattern.
-    if cells := _CELL_LINES.get(opening.format):
-        lines = (text for _, _, text in _lines(block, line.end))
-        rest = (text for text in lines if _SIGNATURE.match(text) or not is_prose(text))
-        if any(re.fullmatch(cells, text) for text in (line.text, next(rest, ""))):
-            return None
-    return offset
+    return None if _cells_follow(block, opening.format, line.start) else offset
+
+
+def _cells_follow(block: Text, format: str, offset: int) -> bool:
+    """Whether more cells come with the prose, behind a speaker's name, or straight after it."""
+    cells = _CELL_LINES.get(format)
+    if cells is None:
+        return False
+    for line in _lines(block, offset):
+        said = re.split(r":\s++", line.text)[-1]
+        if _SIGNATURE.match(said):
+            return False
+        if re.fullmatch(cells, said):
+            return True
+        if line.start > offset and not is_prose(line.text):
+            return False
+    return False
 
 
 def pattern_text(block: Text, opening: Opening, end: int) -> Text:

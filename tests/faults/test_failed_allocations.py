@@ -10,19 +10,14 @@ import sweep
 
 import hashlife
 
-EXTENT = os.environ.get("HASHLIFE_SWEEP")
+EXTENT = os.environ["HASHLIFE_SWEEP"]
 
 
-# When a sweep is asked for, a core that can't fail is an error.
-@pytest.mark.skipif(
-    not EXTENT and not hasattr(sweep.faults, "faults_refuse"),
-    reason="needs a core built with -DHASHLIFE_FAULTS=ON",
-)
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("job", sweep.JOBS)
 def test_any_allocation_may_fail(job, threads):
     finished = subprocess.run(
-        [sys.executable, sweep.__file__, job, str(threads), EXTENT or "quick"],
+        [sys.executable, sweep.__file__, job, str(threads), EXTENT],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

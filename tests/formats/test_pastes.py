@@ -234,6 +234,13 @@ def test_a_mark_that_we_do_not_know_on_every_line_is_refused(format):
         loads(quoted(GLIDERS[format][0], "[10:31] bob: "))
 
 
+@pytest.mark.parametrize("format", ["rle", "macrocell", "life105", "life106", "mcell"])
+def test_a_pattern_sent_as_two_chat_messages_is_not_cut_short(format):
+    start, _, last = GLIDERS[format][0].rpartition("\n")
+    with pytest.raises(FormatError, match="line"):
+        loads(f"[10:31] bob: {start}\n[10:32] bob: {last}")
+
+
 @pytest.mark.parametrize("gap", [" ", "\t"])
 def test_line_numbers_are_not_taken_for_counts(gap):
     with pytest.raises(FormatError, match="line 1: the lines are numbered"):

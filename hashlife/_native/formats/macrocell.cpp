@@ -32,6 +32,10 @@ std::string_view stripped(std::string_view text) {
     return text;
 }
 
+bool is_heading(std::string_view line) {
+    return line.starts_with("[M2]") || line.starts_with("[m2]");
+}
+
 class Reader {
 public:
     Reader(Mutator& mutator, Patches patches) : mutator_(mutator), patches_(patches) {}
@@ -43,7 +47,7 @@ public:
             mutator_.call.fraction_done.store(double(end) / double(text.size()),
                                               std::memory_order_relaxed);
             mutator_.safepoint();
-            if (line.empty() || line[0] == '#' || line[0] == '[') continue;
+            if (line.empty() || line[0] == '#' || is_heading(line)) continue;
             const bool drawn = line[0] == '.' || line[0] == '*' || line[0] == '$';
             lines_.push_back(drawn && patches_.level == 0 ? read_drawing(line) : read_node(line));
             last_offset_ = offset_;
