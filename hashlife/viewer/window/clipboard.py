@@ -1,5 +1,6 @@
 """Copying and pasting as text, through the system's clipboard, which Golly and forums share."""
 
+import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -11,6 +12,8 @@ from hashlife.base.limits import MAX_COPIED_RLE_CELLS, MAX_COPIED_RLE_SIDE
 from hashlife.pattern.pattern import from_tree
 from hashlife.rules.rule import Rule
 from hashlife.viewer.window.editing import Clip
+
+_READ_BACKS, _READ_BACK_SECONDS = 10, 0.03
 
 
 class SystemClipboard(Protocol):
@@ -101,9 +104,21 @@ class _QtClipboard:
 class _Pyperclip:
     def write(self, text: str) -> None:
         self._call("copy", text)
+        # pyperclip ignores a failure of its program, and Cut would go on to delete the cells.
+        for _ in range(_READ_BACKS):
+            if self._text().split() == text.split():
+                return
+            time.sleep(_READ_BACK_SECONDS)  # xclip returns before it owns the clipboard
+        raise HashLifeError("the clipboard did not take the text; can its display be reached?")
 
     def read(self, deliver: Callable[[str], None]) -> None:
-        deliver(self._call("paste"))
+        deliver(self._text())
+
+    def _text(self) -> str:
+        try:
+            return str(self._call("paste"))
+        except UnicodeDecodeError as error:  # a comment in Latin-1, say, or a picture
+            return error.object.decode(errors="replace")
 
     def _call(self, function: str, *arguments: str) -> Any:
         import pyperclip
