@@ -17,6 +17,8 @@ Exact = int | Fraction  # an int wherever it is whole
 
 REACH = 2  # cells farther apart than this have no neighbour in common
 
+_LOOKS, _LONG_WAIT, _CROWD = 8, 64, 500  # for `_explodes`; the last are generations and cells
+
 
 class Body(NamedTuple):
     """An object whose first cell is at (x, y)."""
@@ -64,10 +66,27 @@ def bodies_in(tree: Tree, rule: Rule, watch: int, horizon: int) -> list[Body] | 
 
     None of them affects another within `watch` generations.
     """
+    if _explodes(tree, rule, horizon):
+        return None
     bodies, found = separate_tree(
         tree, rule, watch, horizon, goal=Goal.ANY_OBJECTS, all_or_none=True
     )
     return None if len(found.unidentified) else bodies
+
+
+def _explodes(tree: Tree, rule: Rule, horizon: int) -> bool:
+    """Whether the population only rises, and to a half as much again, as that of ash does not.
+
+    Jumps show that far sooner than a separation, which goes cell by cell to the horizon.
+    """
+    if horizon < _LONG_WAIT or tree.population < _CROWD:
+        return False
+    later = tree
+    for look in range(_LOOKS):  # at uneven steps, so as not to beat with an oscillator
+        before, later = later, later.advance(rule, horizon // _LOOKS - look, threads=1)
+        if later.population <= before.population:
+            return False
+    return 2 * later.population > 3 * tree.population
 
 
 def separate_tree(

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hashlife import Pattern, Rule, census, fate, load, soup, survey
+from hashlife.analysis.objects import motion
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.outcomes import by_inquiry, on_board
 from hashlife.engine.settling import lent_board
@@ -142,3 +143,11 @@ def test_both_ways_give_one_outcome():
         quick, slow = quickly(pattern), by_inquiry(as_soup(pattern), pattern.rule, 10**6)
         assert quick[:2] == slow[:2] == (fate(pattern).kind, fate(pattern).since)
         assert summed(quick.objects) == summed(slow.objects)
+
+
+def test_an_explosion_is_not_searched_for_objects_but_a_swelling_oscillator_is(monkeypatch):
+    row = Pattern([(x + 30 * n, 0) for n in range(50) for x in range(10)]).advance(2)
+    for phase in range(15):
+        assert len(motion.bodies_in(row.advance(phase)._tree, row.rule, 4, 64 + 9 * phase)) == 50
+    monkeypatch.delattr(motion, "separate_tree")
+    assert survey(3, rule="B2/S0H", limit=120).fates == (("unknown", 3),)
