@@ -17,6 +17,7 @@ from hashlife.base.integers import digits
 from hashlife.engine.tree import Cell
 from hashlife.pattern.pattern import Pattern
 from hashlife.render import as_size
+from hashlife.rules.rule import LIFE
 from hashlife.viewer import labels
 from hashlife.viewer.camera import Extent
 from hashlife.viewer.coloring import Coloring
@@ -99,6 +100,8 @@ class CellImage(AxesImage):
 
     def palette(self, pixels_per_point: float) -> Palette:
         style, rule = self.style, self.pattern.rule
+        if self.coloring:  # in the window it comes and goes, and replaces the rule's colours
+            rule = LIFE
         colors = state_colors(rule) if style.shows_states(rule) else ()
         return Palette(
             self._shade, style.background_under(rule), style.grid, pixels_per_point, colors

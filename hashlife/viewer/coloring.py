@@ -23,7 +23,7 @@ ColorBy = Literal["object", "heading", "age", "history"]
 # the tests simulate. The commonest objects and headings get the first ones.
 BLUE, VERMILION, LIME, AMBER = "#0072b2", "#d55e00", "#48d078", "#f8a818"
 INDIGO, PINK, MAROON, PLUM, ROSE = "#2828a0", "#e8a0f0", "#800000", "#582868", "#884050"
-BLACK, NEUTRAL = "#111111", "#999999"
+BLACK, NEUTRAL, WHITE = "#111111", "#999999", "#ffffff"
 
 _OBJECT_COLORS = BLUE, VERMILION, LIME, AMBER, INDIGO, PINK, MAROON, PLUM
 _USUAL_COLORS = {"glider": BLUE, "block": VERMILION, "blinker": LIME, "beehive": AMBER}
@@ -52,6 +52,7 @@ _AGE_COLORS = {
 _LONGEST_PERIOD = 96  # enough for Corderships; a census's usual 1,024 is too slow for every frame
 _RECENT = 8  # generations for which a dead cell counts as active
 _TRAIL = "#8fc1e8"
+ALL_COLORS = *_HEADING_COLORS.values(), *_AGE_COLORS.values(), _TRAIL
 
 
 class Layer(NamedTuple):
@@ -76,6 +77,10 @@ class Coloring(NamedTuple):
     def crop(self, box: Box) -> "Coloring":
         layers = tuple(layer._replace(cells=layer.cells.crop(box)) for layer in self.layers)
         return self._replace(layers=layers, cells=self.cells.crop(box))
+
+    def recolored(self, old: str, new: str) -> "Coloring":
+        layers = (x._replace(color=new) if x.color == old else x for x in self.layers)
+        return self._replace(layers=tuple(layers))
 
     @property
     def legend(self) -> tuple[str, tuple[tuple[str, str], ...]]:

@@ -5,7 +5,7 @@ from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 
 from hashlife.viewer import labels
-from hashlife.viewer.coloring import Coloring
+from hashlife.viewer.coloring import BLACK, WHITE, Coloring, Layer
 
 LEGEND_INCHES = 1.7  # the width that a figure sets aside for one
 
@@ -14,7 +14,7 @@ def add_legend(ax: Axes, coloring: Coloring) -> Legend:
     """Puts the legend to the right of the axes, where it hides no cell, in place of any other."""
     font = {"family": labels.plain_text()["fontfamily"], "size": "small"}
     legend = ax.legend(
-        handles=[Patch(color=layer.color, label=layer.label) for layer in coloring.layers],
+        handles=[_swatch(layer) for layer in coloring.layers],
         title=coloring.title.replace(", ", ",\n"),
         loc="upper left",
         bbox_to_anchor=(1, 1),
@@ -30,6 +30,11 @@ def add_legend(ax: Axes, coloring: Coloring) -> Legend:
     for text in legend.get_title(), *legend.get_texts():
         text.update(labels.plain_text())
     return legend
+
+
+def _swatch(layer: Layer) -> Patch:
+    edge = BLACK if layer.color == WHITE else layer.color
+    return Patch(facecolor=layer.color, edgecolor=edge, label=layer.label)
 
 
 def make_room_for_legend(ax: Axes) -> None:

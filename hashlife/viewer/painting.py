@@ -97,6 +97,9 @@ def paint(
         pixels = blocks.repeat(np.diff(xs), axis=1).repeat(np.diff(ys), axis=0)
     if level:
         _thicken_sparse(pixels, live, blocks, xs, ys, level, palette, is_shaded)
+        if isinstance(cells, Coloring) and cells.stacked:  # or a ship is lost at its trail's end
+            on_top = live & (blocks == packed(cells.layers[0].color))
+            _thicken_sparse(pixels, on_top, blocks, xs, ys, level, palette, is_shaded)
     elif palette.grid and pitch >= _GRID_FROM * palette.pixels_per_point:
         _draw_grid_lines(pixels, xs[1:-1], ys[1:-1], palette)
     return pixels

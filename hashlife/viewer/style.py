@@ -1,15 +1,18 @@
 """The choice of colours for a picture."""
 
+import math
 from dataclasses import dataclass
 
 import matplotlib
-from matplotlib.colors import Colormap
+from matplotlib.colors import Colormap, to_rgb, to_rgba
 from matplotlib.typing import ColorType
 
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import Rule
-from hashlife.viewer.coloring import ColorBy, Colorer, new_colorer
+from hashlife.viewer.coloring import ALL_COLORS, WHITE, ColorBy, Colorer, new_colorer
 from hashlife.viewer.painting import GREEN, GREY, fading
+
+_TOO_ALIKE = 0.3  # a distance in RGB, on black; less on paler ones, where white would do no better
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,12 @@ class Style:
             colorer(Pattern(rule=rule))
 
     def colorer(self) -> Colorer | None:
-        return None if self.color_by is None else new_colorer(self.color_by)
+        if self.color_by is None:
+            return None
+        colorer = new_colorer(self.color_by)
+        if self.background is None or not (lost := _lost_against(self.background)):
+            return colorer
+        return lambda pattern, region=None: colorer(pattern, region).recolored(*lost)
 
     def shows_states(self, rule: Rule) -> bool:
         """Whether each cell takes the rule's colour for its state."""
@@ -53,6 +61,13 @@ class Style:
         if self.background is not None:
             return self.background
         return state_colors(rule)[0] if self.shows_states(rule) else GREY
+
+
+def _lost_against(background: ColorType) -> tuple[str, str] | None:
+    """The colour of a legend that would vanish on this background, and one to take its place."""
+    *rgb, alpha = to_rgba(background)
+    distance, nearest = min((math.dist(rgb, to_rgb(color)), color) for color in ALL_COLORS)
+    return (nearest, WHITE) if alpha > 0.5 and distance < _TOO_ALIKE * (1 - min(rgb)) else None
 
 
 def state_colors(rule: Rule) -> list[str]:

@@ -281,3 +281,22 @@ def test_an_animation_of_a_region_colours_what_the_user_pans_to():
     ax.set_xlim(far[0] - 5, far[0] + 15)
     movie._show(1)
     assert labels_at(ax, [far]) == ["block"]
+
+
+@pytest.mark.parametrize("color_by", ["heading", "age", "history"])
+@pytest.mark.parametrize("background", ["black", "#303030"])
+def test_no_layer_vanishes_on_a_dark_background(color_by, background):
+    ax = plot(BLOCK.advance(40), ax=new_axes(), color_by=color_by, background=background)
+    assert color_at(ax, (0, 0)) == (255, 255, 255)
+    assert labels_at(ax, [(0, 0)])[0] in ("stationary", "32 or more", "alive")
+
+
+@pytest.mark.parametrize("background", ["white", "lightgrey", "none"])
+def test_a_pale_background_changes_no_colour(background):
+    ax = plot(BLOCK.advance(40), ax=new_axes(), color_by="history", background=background)
+    assert list(legend_of(ax)) == [rgb(coloring.BLACK), rgb(coloring.VERMILION), rgb("#8fc1e8")]
+
+
+def test_far_out_a_ship_is_a_dot_at_the_end_of_its_trail():
+    ax = plot(GLIDER.advance(10**30), ax=new_axes(), color_by="history")
+    assert (inside(ax) == rgb(coloring.BLACK)).all(axis=2).sum() > 12

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.colors import to_rgb
 
-from hashlife import Box, Pattern, dumps, load, loads, save
+from hashlife import Box, Pattern, dumps, load, loads, plot, save
 from hashlife.viewer.style import state_colors
+from hashlife.viewer.window.clipboard import desktop_clipboard
 from hashlife.viewer.window.editing import Editor
 from hashlife.viewer.window.session import Session
-from pictures import color_at, drawn, grid, inside
+from pictures import color_at, colors_at, drawn, grid, inside, new_axes
 from window_user import User
 
 GLIDER, GUN = load("glider"), load("gosper-gun")
@@ -281,6 +282,26 @@ def test_a_colouring_that_a_rule_has_not_says_so_and_the_next_one_works():
     assert "WireWorld" in user.message
     user.press("l")
     assert user.panel.legend.title.startswith("Age")
+
+
+@pytest.mark.parametrize("color_by", ["age", "history"])
+def test_a_colouring_replaces_the_colours_of_a_rule_and_its_background(color_by):
+    wire = Pattern({(0, 0): 3}, rule="WireWorld").advance(40)
+    user, ax = User(wire, color_by), plot(wire, (-3, -3, 7, 7), ax=new_axes(), color_by=color_by)
+    user.settle()
+    assert colors_at(user.screen.ax, [(0, 0), (1, 1)]) == colors_at(ax, [(0, 0), (1, 1)])
+
+
+def test_a_clipboard_program_that_fails_in_silence_loses_no_cells(monkeypatch):
+    user = User(GLIDER)
+    user.commands.clipboard.system = desktop_clipboard(user.canvas)
+    monkeypatch.setattr("pyperclip.copy", lambda text: None)
+    monkeypatch.setattr("pyperclip.paste", lambda: "")
+    assert user.press("a", "ctrl+x") == GLIDER
+    assert "did not take" in user.message
+    monkeypatch.setattr("pyperclip.paste", b"#C caf\xe9\n3o!".decode)
+    user.press("ctrl+v")
+    assert user.message.startswith("Pasting 3 by 1")
 
 
 def test_quick_redraws_of_the_controls_leave_what_a_whole_drawing_would():
