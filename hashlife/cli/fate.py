@@ -73,14 +73,15 @@ def _as_row(result: "Fate") -> tuple[str, ...]:
     def number(value: int | None) -> str:
         return "" if value is None else abbreviated(value)
 
-    population = number(result.population)
+    population, since = number(result.population), number(result.since)
     if result.growth:
         population = result.growth._leading_term()
+        since += " or earlier" if "since" in result.growth.upper_bounds else ""
     elif result.trend:
         population = f"{result.trend} (estimate)"
     proved = "yes" if result.proved else f"no, checked to {number(result.checked_to)}"
     speed = result.speed or ""
-    return result.kind, number(result.period), speed, population, number(result.since), proved
+    return result.kind, number(result.period), speed, population, since, proved
 
 
 def _as_json(result: "Fate") -> dict[str, Any]:
@@ -89,6 +90,7 @@ def _as_json(result: "Fate") -> dict[str, Any]:
         "period": result.growth.period,
         "leading": str(result.growth.leading),
         "since": result.growth.since,
+        "upper_bounds": result.growth.upper_bounds,
     }
     streams = result.streams and [_stream_as_json(stream) for stream in result.streams]
     plain = asdict(replace(result, growth=None))

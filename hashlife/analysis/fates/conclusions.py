@@ -49,7 +49,11 @@ def from_certificate(
     certificate = earliest = zones.with_least_periods(timeline, certificate, until)
     if can_tabulate([recurrence.period for recurrence in certificate.recurrences]):
         earliest = zones.earliest(timeline, certificate, until)
-    growth = growth_of(timeline, earliest, origin)
+
+    def find_earlier(before: int, lasting: int) -> Certificate:
+        return zones.earliest(timeline, certificate._replace(generation=before), lasting)
+
+    growth = growth_of(timeline, earliest, origin, find_earlier)
     if not growth or not growth.degree or not growth.leading:
         return None
     result = replace(from_law(timeline, origin, growth), proved=until == FOREVER)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from operator import sub
 
 from hashlife.analysis.tables import Table
-from hashlife.base.integers import IntLike, abbreviated, as_count
+from hashlife.base.integers import IntLike, abbreviated, as_count, digits
 from hashlife.engine.progress import check_cancelled
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.recurrence import Recurrence, shortest
@@ -108,6 +108,7 @@ class Growth:
     """From generation `since`, the population is `leading` * t^`degree` plus lower terms.
 
     There is one polynomial for each phase of `period`, and `leading` is their mean.
+    `upper_bounds` names those of `"period"` and `"since"` that may not be the least.
     """
 
     degree: int
@@ -115,8 +116,16 @@ class Growth:
     leading: Fraction
     since: int
     _law: Law | LongLaw = field(repr=False, compare=False)
+    upper_bounds: tuple[str, ...] = ()
 
     __module__ = "hashlife"
+
+    def __repr__(self) -> str:
+        bounds = f", upper_bounds={self.upper_bounds}" if self.upper_bounds else ""
+        return (
+            f"Growth(degree={self.degree}, period={self.period}, leading={self.leading!r}, "
+            f"since={digits(self.since)}{bounds})"
+        )
 
     def population(self, generation: IntLike) -> int:
         """What the law gives for a generation, which is absolute."""
@@ -132,10 +141,15 @@ class Growth:
         factor = "" if self.leading == 1 else f"{self.leading} "
         return factor + ("t" if self.degree == 1 else f"t^{self.degree}")
 
+    def _start(self) -> str:
+        doubt = " or earlier" if "since" in self.upper_bounds else ""
+        return f"generation {abbreviated(self.since)}{doubt}"
+
     def __str__(self) -> str:
+        doubt = " or a divisor of it" if "period" in self.upper_bounds else ""
         return (
-            f"{self._leading_term()} plus lower terms, with period {self.period:,}, "
-            f"from generation {abbreviated(self.since)}"
+            f"{self._leading_term()} plus lower terms, with period {self.period:,}{doubt}, "
+            f"from {self._start()}"
         )
 
     def _repr_html_(self) -> str:

@@ -118,7 +118,7 @@ class Inquiry:
         before = self._timeline.at(self._timeline.marks[-1]).population
         population = self._reach(generation).population
         if not population:
-            return from_ash(self._timeline, self._origin, Ash(generation, ()))
+            return self._if_accepted(Ash(generation, ()))
         # A search that fails costs about as much as the run so far, so the costly ones are made
         # only at some doublings, and only where the population gives them a chance.
         is_last, is_doubling = generation == self._limit, generation.bit_count() == 1
@@ -185,9 +185,9 @@ class Inquiry:
         return self._as_repeating_after(generation // 2, generation - generation // 2)
 
     def _as_repeating_after(self, generation: int, period: int) -> Fate | None:
-        if not self._timeline.at(generation + period):
-            return from_ash(self._timeline, self._origin, Ash(generation + period, ()))
-        return self._if_accepted(ash_finder.repeating(self._timeline, generation, period))
+        return self._if_accepted(Ash(generation + period, ())) or self._if_accepted(
+            ash_finder.repeating(self._timeline, generation, period)
+        )
 
     def _as_repeating(self, generation: int) -> Fate | None:
         longest = min(max(generation, _EARLY), self._longest_sought(generation))

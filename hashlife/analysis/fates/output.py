@@ -2,8 +2,8 @@
 
 Seen from its source, such a pattern changes only at the far ends of its streams and trails. So the
 output is the objects that are there now, less those that were there a period ago. The census names
-them, and two exact tests keep it honest: the objects must be all of the change, and their cells
-must add up to the proved growth.
+them, and three exact tests keep it honest: the objects must be all of the change, each new one must
+be at an end that moves along with it, and their cells must add up to the proved growth.
 """
 
 from collections import Counter
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from hashlife.analysis.fates.finders.snapshot import boxes_round
 from hashlife.analysis.fates.growth import Growth
 from hashlife.analysis.fates.proofs.guns_and_puffers import Certificate
+from hashlife.analysis.fates.proofs.zones import covers
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import Stream
 from hashlife.analysis.objects.listing import Object, objects
@@ -54,6 +55,8 @@ def output_of(
         if not (change := _changed_objects(before, now, longest)):
             continue
         gone, new = change
+        if not all(_is_at_a_free_end(certificate, item, earlier) for item in new):
+            continue
         gained = Counter(map(_tally_key, new))
         gained.subtract(map(_tally_key, gone))
         examples = {_tally_key(item): item for item in new}
@@ -67,6 +70,18 @@ def output_of(
         if not debris:
             return Output(source, ships, (), tuple(_streams(gone, new, source.period)))
     return None
+
+
+def _is_at_a_free_end(certificate: Certificate, item: Object, earlier: Tree) -> bool:
+    """Whether the object is new in a zone of its own velocity.
+
+    At an end with another velocity, the stream is being made or eaten. What it gains there is not
+    what the supposed source puts out.
+    """
+    generation, _, recurrences, zones = certificate
+    velocity = Recurrence(item.period, item.displacement).velocity
+    ends = [zone for zone in zones if {recurrences[i].velocity for i in zone.obeys} == {velocity}]
+    return covers(ends, item.pattern._tree - earlier, generation)
 
 
 def _tally_key(item: Object) -> TallyKey:

@@ -135,7 +135,7 @@ class Fate:
             f"A gun of period {abbreviated(self.period)}. "
             f"Each period it emits {emitted}, and gains {_cells(gain)}{mean}. "
             f"The ships fly at {speeds}{spacing}, "
-            f"and the growth is steady from generation {abbreviated(self.growth.since)}."
+            f"and the growth is steady from {self.growth._start()}."
         )
 
     def _head(self) -> str:

@@ -573,7 +573,7 @@ def test_the_command(command):
         "kind": "grows",
         "since": 0,
         "population": load("breeder").population,
-        "growth": {"degree": 2, "period": 960, "leading": "1/768", "since": 0},
+        "growth": {"degree": 2, "period": 960, "leading": "1/768", "since": 0, "upper_bounds": []},
         "proved": True,
     }
 

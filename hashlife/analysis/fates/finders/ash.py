@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from hashlife.analysis.fates.finders.snapshot import Snapshot
-from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.analysis.fates.proofs.ash import REACH, Ash, Part, check_ash
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.objects.motion import Body, by_velocity, tree_of_bodies
@@ -70,14 +69,18 @@ def ash_by_recurrence(
 
 
 def earliest(timeline: Timeline, ash: Ash) -> Ash:
-    """An accepted certificate, moved back to the first generation at which it is accepted."""
-    start = 0
-    while True:
-        earlier = ash._replace(generation=timeline.first(ash.matches, ash.generation, start))
-        if earlier.generation == ash.generation or (end := check_ash(timeline, earlier)) == FOREVER:
-            return earlier
-        # A ship grazed the ash and left no trace, and the bisection stepped over that.
-        start = min(int(end) + 1, ash.generation)
+    """An accepted certificate, moved back to the first generation from which it is true."""
+    since = proved_to = timeline.first(ash.matches, ash.generation)
+    while proved_to < ash.generation:
+        end = check_ash(timeline, ash._replace(generation=proved_to))
+        if end >= ash.generation:
+            break
+        # Either a ship grazed the ash and left no trace, and the bisection stepped over that, or
+        # the checker only tired of a long near miss.
+        proved_to = int(end) + 1
+        if not ash.matches(proved_to, timeline.at(proved_to)):
+            since = proved_to = timeline.first(ash.matches, ash.generation, proved_to)
+    return ash._replace(generation=since)
 
 
 def _common_recurrence(bodies: list[Body]) -> Recurrence:

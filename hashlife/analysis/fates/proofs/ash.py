@@ -89,6 +89,8 @@ def check_ash(timeline: Timeline, ash: Ash) -> float:
     start, parts = ash
     if not all(part.recurs for part in parts) or not ash.matches(start, timeline.at(start)):
         return start
+    if not parts and timeline.at(start + 1):  # some rules turn empty space on
+        return start
     checked, allowance = start, MAX_NEAR_MISS
     for first, stop in _near_misses(parts, start):
         if stop == FOREVER:
