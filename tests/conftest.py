@@ -1,4 +1,4 @@
-"""Fixtures for what lies outside the repository, and the hypothesis profile."""
+"""Fixtures for what lies outside the repository, and the hypothesis profiles."""
 
 import gc
 import os
@@ -19,6 +19,7 @@ pytest_plugins = ["browser"]
 collect_ignore = [] if "HASHLIFE_SWEEP" in os.environ else ["faults/test_failed_allocations.py"]
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.register_profile("fresh", derandomize=False, deadline=None, database=None)
 settings.load_profile("repeatable")
 
 # A background job starts with Ctrl-C ignored, and the commands under test would inherit that.

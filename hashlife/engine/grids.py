@@ -107,7 +107,7 @@ def _least_period(tree: Tree, rule: Rule, limit: int) -> int | None:
     for step in range(1, stride + 1):
         later = later.advance(rule, 1)
         if later in seen:
-            return step if seen[later] == 0 else None
+            return step if seen[later] == 0 and step <= limit else None
         seen[later] = step
     for steps in range(2 * stride, limit + stride + 1, stride):
         later = later.advance(rule, stride)

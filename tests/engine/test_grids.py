@@ -1,7 +1,7 @@
 """Cycles and long jumps on bounded grids. test_families.py checks the steps themselves."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import naive_rules
@@ -22,6 +22,7 @@ class Stop(Exception):
     st.sampled_from(["T6,5", "T7+2,5", "P7,6", "K6*,5", "C6,6", "S6"]),
     st.integers(0, 1000),
 )
+@example("B017/S1", "T7+2,5", 200)
 def test_a_small_grid_reaches_any_generation_by_its_cycle(rule, grid, seed):
     pattern = Pattern(soup(5, 5, seed=seed).shift(-2, -2).cells(), rule=f"{rule}:{grid}")
     history, later = {}, pattern
