@@ -92,6 +92,22 @@ def test_answers_are_right_wherever_the_system_stops_giving_memory(limit, field,
     assert trials[0][0] != "0", "nothing was refused"
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_jump_that_could_only_repeat_its_work_in_what_the_system_gives_is_refused(threads):
+    script = f"""
+        hashlife.configure(memory="1GB", threads={threads})
+        breeder, usual = hashlife.load("breeder"), resource.getrlimit(resource.RLIMIT_DATA)
+        spare = [bytearray(60000) for _ in range(60)][-1]  # so that only the store runs short
+        resource.setrlimit(resource.RLIMIT_DATA, (status("VmData") + (1 << 20), usual[1]))
+        try:
+            breeder.advance(10**60)
+        except hashlife.MemoryBudgetError as error:
+            resource.setrlimit(resource.RLIMIT_DATA, usual)
+            print("refused" in str(error), breeder.advance(10**9).population)
+    """
+    assert output_of(script).split() == ["True", "1302084180212404"]
+
+
 def test_more_patterns_than_the_system_has_memory_for_are_refused():
     """These share their cells, so what runs out is the bookkeeping of each one."""
     script = """

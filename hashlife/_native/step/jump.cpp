@@ -59,6 +59,7 @@ Jump::Jump(Mutator& mutator, const Rule& rule, BigNumber generations, int top_le
       max_group(max_group_for(top_level, mutator.store.budget())),
       claim(new_claim(mutator)),
       mutators(threads),
+      rework(mutator.store),
       pool(threads, top_level, [this](int index) { run_spawned_worker(*this, index); }) {}
 
 Id Jump::run(Mutator& mutator, const Quad& top) {

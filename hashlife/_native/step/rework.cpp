@@ -50,7 +50,9 @@ double ReworkMeter::distinct_windows() const {
 }
 
 void ReworkMeter::review(Mutator& mutator, uint64_t windows) {
-    const size_t budget = mutator.store.budget();
+    const Store& store = mutator.store;
+    const bool refused = store.refusals() != refusals_before_;
+    const size_t budget = refused ? store.bytes_when_refused() : store.budget();
     if (!is_on()) {
         if (!reported_ && mutator.call_bytes() / kBudgetsBeforeMetering > budget) on_ = true;
         return;
@@ -60,6 +62,7 @@ void ReworkMeter::review(Mutator& mutator, uint64_t windows) {
     const double distinct = distinct_windows();
     if (double(total) < kTooManyRepeats * distinct || reported_.exchange(true)) return;
     on_ = false;
+    if (refused) throw std::bad_alloc();
     // The jump has only seen a part of its windows so far, so the estimate is raised well past it.
     const size_t needed = std::max(8 * budget, size_t(2 * distinct * kBytesPerWindow));
     mutator.call.budget_needed = std::bit_ceil(needed);

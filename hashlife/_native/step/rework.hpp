@@ -12,11 +12,14 @@ namespace hashlife {
 
 class ReworkMeter {
 public:
+    explicit ReworkMeter(const Store& store) : refusals_before_(store.refusals()) {}
+
     bool is_on() const { return on_.load(std::memory_order_relaxed); }
     void add(Mutator& mutator, std::span<const Quad> windows);
 
     // Call it now and then, with the windows computed since the last call. If nearly all the work
-    // is repeated, it sets the call's `budget_needed`, and turns itself off for good.
+    // is repeated, it sets the call's `budget_needed`, and turns itself off for good. If the cause
+    // is that the system refused memory, no budget would help, and it throws std::bad_alloc.
     void review(Mutator& mutator, uint64_t windows);
 
 private:
@@ -24,6 +27,7 @@ private:
 
     double distinct_windows() const;
 
+    const uint64_t refusals_before_;
     std::atomic<bool> on_{false}, reported_{false};
     std::atomic<uint8_t> registers_[1 << kRegisterBits] = {};
     alignas(64) std::atomic<uint64_t> windows_{0};

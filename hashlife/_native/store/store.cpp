@@ -200,6 +200,10 @@ bool Store::has_room(Kind kind, double share) const {
     return pool.free_ids(wanted) >= wanted && indexed_ + wanted <= index.room();
 }
 
+bool Store::is_out_of_addresses(Kind kind) const {
+    return arena.pool(kind).capacity() >= arena.pool(kind).max_blocks;
+}
+
 void Store::set_capacity(Kind kind, size_t bytes) {
     Pool& pool = arena.pool(kind);
     pool.set_capacity(std::min(pool.blocks_in(bytes), pool.max_blocks), budget_ >= 256 * kMegabyte);
@@ -227,6 +231,10 @@ Maintenance Store::make_room(std::optional<Kind> kind, size_t call_bytes) {
             refused = true;  // but collecting may let the call go on in the memory that it has
         }
         const Sizes sizes = current_sizes();
+        if (refused || (kind && is_out_of_addresses(*kind))) {
+            bytes_when_refused_ = sizes.total();
+            ++refusals_;
+        }
         const bool has_ids = !kind || has_room(*kind, keep_share > 0 ? kMinFreedShare : 0);
         if (keep_share == 1) {
             // A job that makes few squares never fills the pools, though its table may be starved.
@@ -237,8 +245,7 @@ Maintenance Store::make_room(std::optional<Kind> kind, size_t call_bytes) {
             co_return;
         }
     }
-    const bool has_addresses = !kind || arena.pool(*kind).capacity() < arena.pool(*kind).max_blocks;
-    if (!refused && has_addresses) throw OverBudget{"budget"};
+    if (!refused && !(kind && is_out_of_addresses(*kind))) throw OverBudget{"budget"};
     if (!refused && arena.pool(kNodes).max_blocks == kAllBlocks) throw OverBudget{"ids"};
     throw std::bad_alloc();
 }

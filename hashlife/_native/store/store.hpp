@@ -80,6 +80,10 @@ public:
     // All that has ever been asked of the store.
     size_t bytes_allocated() const { return bytes_allocated_.load(std::memory_order_relaxed); }
 
+    // How often the system has kept the store from growing, and its size the last time.
+    uint64_t refusals() const { return refusals_; }
+    size_t bytes_when_refused() const { return bytes_when_refused_; }
+
     // Grows or collects, for a call that has allocated `call_bytes` so far. Afterwards there is
     // room for a batch of squares of the kind given.
     Maintenance make_room(std::optional<Kind> kind, size_t call_bytes);
@@ -99,12 +103,14 @@ private:
     Sizes sizes_of(size_t nodes, size_t leaves, size_t entries) const;
     Demand demand() const;
     bool has_room(Kind kind, double share) const;
+    bool is_out_of_addresses(Kind kind) const;
     void set_capacity(Kind kind, size_t bytes);
     Maintenance grow();
     Maintenance collect(double keep_share);
 
     std::atomic<size_t> budget_{SIZE_MAX};
-    std::atomic<uint64_t> collections_{0};
+    std::atomic<uint64_t> collections_{0}, refusals_{0};
+    std::atomic<size_t> bytes_when_refused_{0};
     std::list<ThreadCache> lent_, spare_;  // guarded by the safepoints' lock
 
     // Only maintenance changes these.
