@@ -69,6 +69,21 @@ def test_a_step_collects_as_it_goes_and_stays_in_its_budget():
     assert stats().cache_hits > before.cache_hits
 
 
+@pytest.mark.unsanitized
+def test_a_quarter_of_the_memory_does_not_multiply_the_work(golly_patterns):
+    """This pattern reuses results from long ago, so it suffers if the wrong ones are dropped."""
+
+    def job():
+        before = stats().cache_misses
+        population = load(golly_patterns / "HashLife/ruler.mc").advance(10**14).population
+        return population, stats().cache_misses - before
+
+    free = afresh(job, threads=1, memory="1GB")
+    tight = afresh(job, threads=1, memory="20MB")
+    assert free[0] == tight[0] == 30156250001209
+    assert free[1] < tight[1] < 2 * free[1]
+
+
 def test_patterns_outlive_a_budget_that_they_do_not_fit():
     small = soup(50, 50, seed=1)
     cells, later = list(small.cells()), hashlife.dumps(small.advance(500))

@@ -82,7 +82,9 @@ Id Jump::run(Mutator& mutator, const Quad& top) {
     const size_t overflowed = std::exchange(overflowed_, 0);
     // A base case costs several times what another window does, so it counts twice toward the
     // table's size, and is dropped less often.
-    if (!store.count_results(misses - overflowed, overflowed + std::exchange(base_cases_, 0)))
+    const size_t base_cases = std::exchange(base_cases_, 0);
+    const bool in_nodes = cache_.is_in_nodes(plan_.full_key());
+    if (!store.count_entries(overflowed + (in_nodes ? 0 : base_cases)))
         mutator_.make_room(std::nullopt);
     if (store.should_become_main(plan_.full_key(), misses)) {
         mutator_.run(cache_.change_main_rule(plan_.full_key()));

@@ -44,6 +44,9 @@ public:
 private:
     struct Subset;
 
+    ResultCache::Missing look_up(const ResultCache::Lookup& lookup, size_t left);
+    ResultCache::Missing look_up_again(const ResultCache::Lookup& lookup, uint64_t wanted);
+
     void compute(const Task& task);
     void recurse(const Task& task);
     void half_step(int level, Pace pace, std::span<Quad> windows, Id* results, double share);

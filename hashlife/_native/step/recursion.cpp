@@ -21,6 +21,7 @@
 #include <algorithm>
 
 #include "step/jump.hpp"
+#include "step/lean_cache.hpp"
 #include "step/windows.hpp"
 
 namespace hashlife {
@@ -31,6 +32,12 @@ using Scratch = Mutator::Scratch;
 // Smaller batches are done sooner than they are handed over: with 4 here, gotts-dots.mc took a
 // quarter longer on two threads.
 constexpr size_t kMinShared = 16, kMinSharedBaseCases = 8;
+
+uint64_t occupied(std::span<const Quad> windows) {
+    uint64_t bits = 0;
+    for (size_t i = windows.size(); i-- > 0;) bits = 2 * bits + !windows[i].empty();
+    return bits;
+}
 
 }  // namespace
 
@@ -46,6 +53,21 @@ struct Worker::Subset {
         }
     }
 };
+
+// The first lookup of some windows, of which there are `left` in all the rest of the batch.
+[[gnu::always_inline]] inline ResultCache::Missing Worker::look_up(
+    const ResultCache::Lookup& lookup, size_t left) {
+    if (!cache_.is_in_nodes(lookup.key)) [[likely]]
+        return cache_.look_up(lookup);
+    std::fill_n(lookup.results, left, kEmpty);
+    return look_up_in_nodes(mutator_, lookup, occupied(lookup.windows));
+}
+
+[[gnu::always_inline]] inline ResultCache::Missing Worker::look_up_again(
+    const ResultCache::Lookup& lookup, uint64_t wanted) {
+    return wanted && cache_.is_in_nodes(lookup.key) ? look_up_in_nodes(mutator_, lookup, wanted)
+                                                    : cache_.look_up_again(lookup, wanted);
+}
 
 // ---- The recursion
 
@@ -64,9 +86,8 @@ void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* re
         for (size_t first = 0; first < windows.size(); first += 64) {
             lookup.windows = windows.subspan(first, std::min<size_t>(windows.size() - first, 64));
             lookup.results = results + first;
-            const auto missing = first_round
-                                     ? cache_.look_up(lookup)
-                                     : cache_.look_up_again(lookup, waiting.words[first / 64]);
+            const auto missing = first_round ? look_up(lookup, windows.size() - first)
+                                             : look_up_again(lookup, waiting.words[first / 64]);
             claimed.words[first / 64] = missing.claimed;
             any_waiting |= waiting.words[first / 64] = missing.waiting;
             count += missing.claims;
@@ -91,6 +112,7 @@ void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* re
 
     Scratch scratch(mutator_);
     NineWindows nine(mutator_, scratch, task.windows, nodes_know_results(first_pace));
+    if (cache_.is_lean()) note_uses_of_quarters(mutator_, task.windows);
     half_step(task.level - 1, first_pace, nine.unknown(), nine.results(), first_share);
     const std::span<Quad> four = nine.overlap_results(nodes_know_results(first_pace));
     half_step(task.level - 1, second_pace, four, nine.results(), task.share - first_share);
@@ -109,9 +131,13 @@ void Worker::compute(const Task& task) {
     } else {
         recurse(task);
     }
+    const Id key = plan_.key(task.level, task.pace);
+    if (cache_.is_in_nodes(key)) {
+        return publish_in_nodes(mutator_, key, task.level, task.windows, task.results);
+    }
     const int cost =
         int(std::bit_width(misses_ - misses_before)) + 1 - int(std::bit_width(task.windows.size()));
-    cache_.publish(plan_.key(task.level, task.pace), task.windows, task.results, std::max(cost, 0));
+    cache_.publish(key, task.windows, task.results, std::max(cost, 0));
 }
 
 inline void Worker::half_step(int level, Pace pace, std::span<Quad> windows, Id* results,

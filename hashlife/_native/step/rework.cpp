@@ -16,7 +16,7 @@ Id fingerprint_of(Mutator& mutator, Id id);
 Quad fingerprints_of(Mutator& mutator, const Quad& quad) {
     const auto known = [&](Id id) {
         const Id noted = mutator.store.arena.note(id).load(std::memory_order_relaxed);
-        return noted ? noted : fingerprint_of(mutator, id);
+        return noted % 2 ? noted : fingerprint_of(mutator, id);
     };
     return {known(quad.nw), known(quad.ne), known(quad.sw), known(quad.se)};
 }

@@ -16,9 +16,9 @@ Pages& Pool::add_optional_array(size_t block_bytes) {
 }
 
 void Pool::set_first_full_block(size_t block) {
-    if (const size_t old = std::exchange(first_full_block_, block); old < block) {
-        optional_->clear(old * optional_bytes_, (block - old) * optional_bytes_);
-    }
+    const size_t from = std::exchange(first_full_block_, block) * optional_bytes_;
+    const size_t to = std::min(block * optional_bytes_, optional_->size());
+    if (from < to) optional_->clear(from, to - from);
 }
 
 size_t Pool::take_block(Id* ids) {
@@ -82,6 +82,7 @@ Arena::Arena(size_t max_blocks)
       nodes_(node_pool_.add_array(kBlockSize * sizeof(Node), Pages::kDense).data<Node>()),
       leaves_(leaf_pool_.add_array(kBlockSize * sizeof(Leaf), Pages::kDense).data<Leaf>()),
       slots_(node_pool_.add_optional_array(kBlockSize * sizeof(Slots)).data<Slots>()),
-      populations_(node_pool_.add_array(kBlockSize * sizeof(uint32_t), Pages::kSparse)) {}
+      usages_(node_pool_.add_array(kBlockSize * sizeof(Usage), Pages::kDense)
+                  .data<std::atomic<Usage>>()) {}
 
 }  // namespace hashlife

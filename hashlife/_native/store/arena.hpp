@@ -11,6 +11,7 @@
 
 #include "platform/pages.hpp"
 #include "store/node.hpp"
+#include "store/usage.hpp"
 
 namespace hashlife {
 
@@ -64,6 +65,7 @@ public:
     uint64_t* const pinned = add_array(8, Pages::kSparse).data<uint64_t>();
 
     // A spare word for each square. The collector puts the new ids here, and then clears it.
+    // Between collections, an even note caches a population, and an odd one a fingerprint.
     std::atomic<Id>* const notes = notes_.data<std::atomic<Id>>();
     void clear_notes() { notes_.clear(); }
 
@@ -87,7 +89,9 @@ public:
         const size_t bare = bytes / (block_bytes_ - optional_bytes_);
         return std::min(bare, (bytes + first_full_block_ * optional_bytes_) / block_bytes_);
     }
-    size_t square_bytes() const { return block_bytes_ / kBlockSize; }
+    size_t square_bytes() const {
+        return first_full_block_ < max_blocks ? block_bytes_ / kBlockSize : bare_square_bytes();
+    }
     size_t bare_square_bytes() const { return (block_bytes_ - optional_bytes_) / kBlockSize; }
     // No square lies at or past this block.
     size_t end() const { return std::max(survivors_end_, std::min(cursor_.load(), limit_)); }
@@ -130,20 +134,15 @@ public:
     // The slots of a free id are all zeros, so a node that is never stepped never touches its own.
     Slots& slots(Id id) const { return slots_[id]; }
     std::atomic<Id>& note(Id id) const { return pool(kind_of(id)).notes[number_of(id)]; }
-
-    // Room to cache a node's population, 0 after each collection. Few nodes are ever counted, so it
-    // lies apart from them, in memory that is otherwise never touched.
-    std::atomic<uint32_t>& population(Id id) const {
-        return populations_.data<std::atomic<uint32_t>>()[id];
-    }
-    void clear_populations() { populations_.clear(); }
+    // Of a node's own result. Only a lean cache touches this memory.
+    std::atomic<Usage>& usage(Id id) const { return usages_[id]; }
 
 private:
     Pool node_pool_, leaf_pool_;
     Node* const nodes_;
     Leaf* const leaves_;
     Slots* const slots_;
-    Pages& populations_;
+    std::atomic<Usage>* const usages_;
 };
 
 }  // namespace hashlife

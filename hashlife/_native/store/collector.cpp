@@ -8,15 +8,16 @@ namespace {
 
 constexpr size_t kBlocksPerPiece = 128, kRootsPerPiece = 256;
 constexpr size_t kEnoughRoots = 1 << 14;  // for threads to share, in pieces that are each quick
-constexpr size_t kBucketsPerPiece = 1024;
+constexpr size_t kBucketsPerPiece = 1024, kSampledBlocks = 256;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
 constexpr unsigned kSlotWorth = 1;  // as much as a new entry of the table
 
 }  // namespace
 
-Collector::Collector(Arena& arena, const ResultCache& cache, size_t index_bytes)
-    : arena_(arena), cache_(cache) {
+Collector::Collector(Arena& arena, const ResultCache& cache, size_t index_bytes, bool lean,
+                     Tick now)
+    : arena_(arena), cache_(cache), lean_(lean), now_(now) {
     for (const Kind kind : kKinds) {
         square_bytes_[kind] = arena.pool(kind).bare_square_bytes() + index_bytes;
     }
@@ -94,8 +95,8 @@ Maintenance Collector::mark_roots(std::vector<Id>& roots) {
 }
 
 size_t Collector::mark_entry(const OverflowTable::Entry& entry, std::vector<Id>& stack) {
-    if (!is_result(entry.cached)) return 0;
     const auto& [window, key] = entry.question;
+    if (!is_result(entry.cached) || (lean_ && key == cache_.main_key())) return 0;
     size_t bytes = 0;
     for (Id id : {window.nw, window.ne, window.sw, window.se, key, result_of(entry.cached)}) {
         if (!is_marked(id)) bytes += mark_tree(id, stack);
@@ -104,7 +105,58 @@ size_t Collector::mark_entry(const OverflowTable::Entry& entry, std::vector<Id>&
 }
 
 Maintenance Collector::mark_cached(size_t keep_bytes) {
-    follows_results_ = true;  // a node that is kept for the cache keeps its own result
+    // Unless each is ranked, a node that is kept for the cache keeps its own result.
+    follows_results_ = !lean_;
+    if (lean_) {
+        co_await mark_entries((live_bytes_ + keep_bytes) / 2);
+        co_await mark_own_results(keep_bytes);
+    }
+    co_await mark_entries(keep_bytes);
+}
+
+// Results share subtrees, so what a rank costs to keep is only known by marking it. Each round
+// takes the ranks that should fill most of the room left, going by what the last round cost.
+Maintenance Collector::mark_own_results(size_t keep_bytes) {
+    const Pool& nodes = arena_.pool(kNodes);
+    const auto rank_of = [&](Id id) { return arena_.usage(id).load(kRelaxed).rank(now_); };
+    std::vector<double> results_of_rank(Usage::kRanks);
+    const size_t end = nodes.end(), stride = end / kSampledBlocks + 1;
+    for (size_t block = 0; block < end; block += stride) {
+        nodes.for_each(block, block + 1, [&](Id id) {
+            if (is_result(arena_.node(id).result.load(kRelaxed)))
+                results_of_rank[rank_of(id)] += double(stride);
+        });
+    }
+    double bytes_per_result = 2 * sizeof(Leaf);
+    for (int low = 0, high = 0; low < Usage::kRanks && marked_bytes_ < keep_bytes / 8 * 7;
+         low = high) {
+        const size_t before = marked_bytes_;
+        const double affordable = double(keep_bytes - before) / bytes_per_result;
+        double results = 0;
+        while (high < Usage::kRanks && results < affordable) results += results_of_rank[high++];
+
+        // Of one rank, the youngest go first.
+        InPieces marking(end, kBlocksPerPiece / 4, [&](size_t first, size_t last) {
+            std::vector<Id> stack;
+            for (size_t block = end - first;
+                 block-- > end - last && marked_bytes_.load(kRelaxed) < keep_bytes;) {
+                size_t bytes = 0;
+                nodes.for_each(block, block + 1, [&](Id id) {
+                    if (unsigned(rank_of(id) - low) >= unsigned(high - low)) return;
+                    const Cached own = arena_.node(id).result.load(kRelaxed);
+                    if (is_result(own))
+                        bytes += mark_tree(id, stack) + mark_tree(result_of(own), stack);
+                });
+                marked_bytes_ += bytes;
+            }
+        });
+        co_yield marking;
+        bytes_per_result =
+            std::max<double>(sizeof(Node), double(marked_bytes_ - before) / (results + 1));
+    }
+}
+
+Maintenance Collector::mark_entries(size_t keep_bytes) {
     const auto has_room = [&] { return marked_bytes_.load(kRelaxed) < keep_bytes; };
     const Pool& nodes = arena_.pool(kNodes);
     for (unsigned worth = OverflowTable::kMaxWorth + 1; worth-- > 0 && has_room();) {
@@ -123,7 +175,7 @@ Maintenance Collector::mark_cached(size_t keep_bytes) {
                 marked_bytes_ += bytes;
             }
         });
-        if (worth == kSlotWorth) co_yield from_slots;
+        if (worth == kSlotWorth && !lean_) co_yield from_slots;
         InPieces from_table(
             cache_.table.buckets(), kBucketsPerPiece, [&](size_t first, size_t last) {
                 std::vector<Id> stack;
@@ -193,6 +245,8 @@ void Collector::renumber(Pool& pool, size_t first, size_t last) {
             const Id result =
                 is_result(cached) ? arena_.note(result_of(cached)).load(kRelaxed) : kDropped;
             own.store(result == kDropped ? Cached::nothing : cached_result(result), kRelaxed);
+            if (lean_)
+                arena_.usage(id).store(arena_.usage(id).load(kRelaxed).kept_at(now_), kRelaxed);
             // A pinned node's quarters are pinned too, and Python may be reading them.
             if (pool.pinned[block] >> bit & 1) return;
             Quad& quad = arena_.node(id).quad;
@@ -214,6 +268,7 @@ void Collector::slide(Pool& pool, size_t first, size_t last) {
             if (to == from) return;
             if (pool.kind == kLeaves) return copy(arena_.leaf(to), arena_.leaf(from));
             copy(arena_.node(to), arena_.node(from));
+            if (lean_) copy(arena_.usage(to), arena_.usage(from));
         });
     }
 }

@@ -14,8 +14,9 @@ namespace hashlife {
 
 class Collector {
 public:
-    // `index_bytes` is what a square costs beyond the arena.
-    Collector(Arena& arena, const ResultCache& cache, size_t index_bytes);
+    // `index_bytes` is what a square costs beyond the arena. `lean` is how the cache is to be
+    // afterwards.
+    Collector(Arena& arena, const ResultCache& cache, size_t index_bytes, bool lean, Tick now);
 
     // Chooses the survivors: about `keep_bytes` of them, unless the roots alone need more. This may
     // fail for want of memory, but it changes nothing.
@@ -32,6 +33,8 @@ public:
 private:
     Maintenance mark_roots(std::vector<Id>& roots);
     Maintenance mark_cached(size_t keep_bytes);
+    Maintenance mark_entries(size_t keep_bytes);      // of the slots and the table
+    Maintenance mark_own_results(size_t keep_bytes);  // of nodes, by their Usage
     bool is_marked(Id id) const;
     bool try_mark(Id id);
     size_t mark_tree(Id root, std::vector<Id>& stack);
@@ -44,6 +47,8 @@ private:
 
     Arena& arena_;
     const ResultCache& cache_;
+    const bool lean_;
+    const Tick now_;
     size_t square_bytes_[2];  // by kind, as are the next two
     size_t survivors_[2] = {}, live_[2] = {};
     size_t next_number_[2] = {kReservedIds, kReservedIds};

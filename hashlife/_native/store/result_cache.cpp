@@ -271,6 +271,11 @@ void ResultCache::empty_slots(size_t first_block, size_t last_block, Update upda
 }
 
 Maintenance ResultCache::change_main_rule(Id key) {
+    // The table's claims would never be answered there, once their rule's results go in nodes.
+    const size_t table_bytes = table.bytes();
+    Maintenance dropping_claims = table.rehash(
+        table_bytes, [](OverflowTable::Entry& entry) { return is_result(entry.cached); });
+    if (lean_) co_await dropping_claims;
     const Pool& pool = arena_.pool(kNodes);
     InPieces emptying(pool.end(), kCacheBlocksPerPiece, [&](size_t first, size_t last) {
         empty_slots(first, last,
@@ -286,7 +291,7 @@ Maintenance ResultCache::change_main_rule(Id key) {
 
 Maintenance ResultCache::renumber(const size_t& table_bytes) {
     const auto update = [this](OverflowTable::Entry& entry) {
-        if (!is_result(entry.cached)) return false;
+        if (!is_result(entry.cached) || is_in_nodes(entry.question.key)) return false;
         auto& [window, key] = entry.question;
         Id result = result_of(entry.cached);
         bool kept = true;
@@ -309,6 +314,7 @@ Maintenance ResultCache::renumber(const size_t& table_bytes) {
 }
 
 void ResultCache::give_slots_from(size_t block) {
+    if (lean_) block = arena_.pool(kNodes).max_blocks;
     first_with_slots_ = Id(block * kBlockSize);
     arena_.pool(kNodes).set_first_full_block(block);
 }

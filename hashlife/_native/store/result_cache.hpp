@@ -14,6 +14,9 @@
 // Nodes and slots have no room for a key, so they hold only the full steps of one rule, the main
 // rule. Other rules, partial steps and windows of leaves go straight to the table.
 //
+// All that buys speed with memory. Once a jump has filled the budget, memory matters more, and the
+// cache turns lean: the main rule's results then lie only in nodes. See step/lean_cache.hpp.
+//
 // A jump claims a window before computing it, so that its other threads wait for the result and do
 // not compute it too. Other jumps ignore the claim, so an abandoned one is harmless. A result is
 // stored only when it is complete.
@@ -32,6 +35,10 @@ public:
 
     // The key of the main rule's full step. Only maintenance changes it.
     Id main_key() const { return main_key_; }
+
+    bool is_lean() const { return lean_; }
+    // Whether results under this key lie only in nodes, where the methods here don't look.
+    bool is_in_nodes(Id key) const { return lean_ && key == main_key_; }
 
     // Sets of windows, with a bit for each.
     struct Missing {
@@ -62,6 +69,9 @@ public:
     // Empties the nodes and slots, and gives them to another rule.
     Maintenance change_main_rule(Id key);
 
+    // Only just before `renumber`, which then drops the results that are in the wrong place.
+    void set_lean(bool lean) { lean_ = lean; }
+
     // Once the collector has noted the new ids, this gives them to the results, and drops all
     // claims and the results of squares that don't survive. What is left goes in a table of the
     // size given.
@@ -71,7 +81,8 @@ public:
     // Writes what a node's slots hold, and returns how many entries that is.
     int slot_entries(Id node, OverflowTable::Entry* entries) const;
     size_t first_block_with_slots() const { return first_with_slots_ / kBlockSize; }
-    // While all slots are empty: only the nodes from this block on will have any.
+    // While all slots are empty: only the nodes from this block on will have any, and none
+    // if the cache is lean.
     void give_slots_from(size_t block);
 
 private:
@@ -92,6 +103,7 @@ private:
 
     Arena& arena_;
     Id main_key_ = kEmpty, first_with_slots_ = kReservedIds;
+    bool lean_ = false;
     alignas(64) std::atomic<size_t> entries_kept_{0};
 };
 

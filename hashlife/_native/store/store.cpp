@@ -20,9 +20,10 @@ constexpr size_t kTableBytesPerEntry = 14;
 constexpr size_t kTableBytesPerSurvivor = 28;  // for those that outlive a collection
 // Of the memory for squares, at a collection. Keeping more recomputes less, but collects more
 // often.
-constexpr double kKeepShare = 0.72;
+constexpr double kKeepShare = 0.66;
 constexpr double kMaxLiveShare = 0.9;    // past this, collections would free too little to go on
 constexpr double kMinFreedShare = 0.02;  // a collection that leaves less room than this has failed
+constexpr size_t kTicksPerAllowance = 16;  // of the clock by which results age; 64 was no better
 
 bool keep_all(OverflowTable::Entry&) { return true; }
 
@@ -112,13 +113,13 @@ bool Store::refill(ThreadCache& cache, Kind kind) {
     if (count < kBlockSize) indexed_ -= kBlockSize - count;
     free.end += count;
     squares_[kind] += count;
-    bytes_allocated_ += count * pool.square_bytes();
+    const size_t allocated = bytes_allocated_ += count * pool.square_bytes();
+    if (const auto tick = Tick(allocated / (allowance_ / kTicksPerAllowance + 1)); tick != now())
+        now_ = tick;
     return count > 0;
 }
 
-bool Store::count_results(size_t in_slots, size_t in_table) {
-    // Once a collection is in sight, the table needs room for what will move there from the slots.
-    const size_t entries = in_table + (near_budget_ ? in_slots : 0);
+bool Store::count_entries(size_t entries) {
     bytes_allocated_ += entries * kTableBytesPerEntry;
     return (overflow_ += entries) <= overflow_goal_;
 }
@@ -278,7 +279,8 @@ Maintenance Store::grow() {
 }
 
 Maintenance Store::collect(double keep_share) {
-    Collector collector(arena, cache, size_t(Index::kBytesPerSquare));
+    const bool lean = near_budget_, was_lean = cache.is_lean();
+    Collector collector(arena, cache, size_t(Index::kBytesPerSquare), lean, now());
     const size_t table_bytes = cache.table.bytes();
     Maintenance compacting = collector.compact(cache.renumber(table_bytes));
     size_t smaller_table = 0;
@@ -292,6 +294,7 @@ Maintenance Store::collect(double keep_share) {
     co_await collector.mark(roots, size_t(keep_share * double(for_squares)));
 
     // From here on the store is unsound until the end, so nothing may allocate or fail.
+    cache.set_lean(lean);
     co_await compacting;
     live_bytes_ = collector.live_bytes();
     for (const Kind kind : kKinds) squares_[kind] = survivors_[kind] = collector.survivors(kind);
@@ -302,12 +305,12 @@ Maintenance Store::collect(double keep_share) {
     cache.give_slots_from(std::min(arena.pool(kNodes).end(),
                                    (survivors_[kNodes] + collector.live(kNodes)) / kBlockSize + 2));
     last_cycle_ = before.recent;
+    if (lean && !was_lean) last_cycle_.table = 0;  // most of that now goes in nodes
 
     const Demand after = demand();
     const Sizes next = next_sizes(after);
     smaller_table = next.table;
     if (smaller_table < table_bytes) co_await shrinking;
-    arena.clear_populations();
     for (const Kind kind : kKinds) arena.pool(kind).clear_notes();
     // The pools only shrink here, which can't fail.
     set_capacity(kNodes, std::min(next.nodes, after.current.nodes));
@@ -324,6 +327,7 @@ Maintenance Store::collect(double keep_share) {
 Maintenance Store::collect_all() {
     allowance_ = allowance_for(usable_budget(), 0, 0);
     overflow_goal_ = 0;
+    near_budget_ = false;
     co_await collect(0);
 }
 

@@ -70,8 +70,8 @@ public:
 
     // Adds free ids to a thread's cache. False when `make_room` has to run first.
     bool refill(ThreadCache& cache, Kind kind);
-    // Counts new entries of the cache. False when `make_room` should run.
-    bool count_results(size_t in_slots, size_t in_table);
+    // Counts new entries of the overflow table. False when `make_room` should run.
+    bool count_entries(size_t entries);
 
     // Counts the windows that a rule has had to compute. True when it should take over the slots:
     // when it has done more work, while the main rule did none, than is lost by the change.
@@ -79,6 +79,8 @@ public:
 
     // All that has ever been asked of the store.
     size_t bytes_allocated() const { return bytes_allocated_.load(std::memory_order_relaxed); }
+    // The clock by which cached results age.
+    Tick now() const { return now_.load(std::memory_order_relaxed); }
 
     // How often the system has kept the store from growing, and its size the last time.
     uint64_t refusals() const { return refusals_; }
@@ -121,6 +123,7 @@ private:
     size_t survivors_[2] = {}, kept_table_bytes_ = 0;  // what the last collection left
     Sizes last_cycle_;                                 // what was asked for before that collection
     bool near_budget_ = false;
+    std::atomic<Tick> now_{0};
 
     alignas(64) std::atomic<size_t> squares_[2] = {};  // by kind, with the free ids of threads
     std::atomic<size_t> indexed_{0};                   // the two together

@@ -1,4 +1,4 @@
-// A node's population is cached if it fits 32 bits. The few nodes above those are summed afresh,
+// A node's population is cached if it fits 31 bits. The few nodes above those are summed afresh,
 // level by level, so that only two levels of long numbers are held at a time.
 #include "tree/population.hpp"
 
@@ -8,7 +8,7 @@
 namespace hashlife {
 namespace {
 
-constexpr uint32_t kLarge = ~0u;
+constexpr uint32_t kLarge = ~0u >> 1;
 
 // Adds bits in parallel within words, which vectorises even where there is no popcount instruction.
 uint32_t leaf_population(const Leaf& leaf) {
@@ -27,14 +27,16 @@ uint32_t leaf_population(const Leaf& leaf) {
 uint32_t small_population(Mutator& mutator, Id id, int level) {
     if (id == kEmpty) return 0;
     if (level == kLeafLevel) return leaf_population(mutator.leaf(id));
-    std::atomic<uint32_t>& cached = mutator.store.arena.population(id);
-    if (const uint32_t known = cached.load(std::memory_order_relaxed)) return known;
+    std::atomic<Id>& note = mutator.store.arena.note(id);
+    if (const Id noted = note.load(std::memory_order_relaxed); noted && noted % 2 == 0) {
+        return noted / 2;
+    }
     mutator.safepoint();
     for (Id child : mutator.quad(id).ids()) prefetch_whole(mutator.node(child));
     uint64_t sum = 0;
     for (Id child : mutator.quad(id).ids()) sum += small_population(mutator, child, level - 1);
     const auto population = uint32_t(std::min<uint64_t>(sum, kLarge));
-    cached.store(population, std::memory_order_relaxed);
+    note.store(2 * population, std::memory_order_relaxed);
     return population;
 }
 
