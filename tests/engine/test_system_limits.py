@@ -100,7 +100,7 @@ def test_a_jump_that_could_only_repeat_its_work_in_what_the_system_gives_is_refu
         spare = [bytearray(60000) for _ in range(60)][-1]  # so that only the store runs short
         resource.setrlimit(resource.RLIMIT_DATA, (status("VmData") + (1 << 20), usual[1]))
         try:
-            breeder.advance(10**60)
+            breeder.advance(10**200)
         except hashlife.MemoryBudgetError as error:
             resource.setrlimit(resource.RLIMIT_DATA, usual)
             print("refused" in str(error), breeder.advance(10**9).population)
