@@ -1,13 +1,15 @@
 """Both tables of jumps, in a half and a quarter of the memory that each takes when it is free."""
 
 from collections.abc import Iterator
+from functools import partial
 from statistics import geometric_mean
 from typing import Any
 
 from benchmarks import jumps, others, suite
-from benchmarks.harness import agree, best, print_table, timed
+from benchmarks.harness import ROOT, agree, best, fastest, once, print_table, timed
 
 MIN_MEGABYTES = 16
+GIVE_UP_SECONDS = 20
 
 
 def _idle() -> tuple[float, Any]:
@@ -25,7 +27,13 @@ def _rows() -> Iterator[list[str]]:
             row, ratios = [case.name, f"{free.megabytes:.0f}", f"{free.seconds:.2f}"], []
             for divisor in 2, 4:
                 megabytes = max(MIN_MEGABYTES, round(free.megabytes / divisor))
-                tight = jumps.ours(path, case.generations, memory=megabytes << 20)
+                arguments = [path, case.generations, 1, megabytes << 20]
+                try:
+                    tight = fastest(partial(once, jumps.our_jump, arguments, ROOT, GIVE_UP_SECONDS))
+                except TimeoutError:
+                    ratios.append(GIVE_UP_SECONDS / free.seconds)
+                    row += [str(megabytes), f"over {GIVE_UP_SECONDS}"]
+                    continue
                 agree(case.name, free.answer, tight.answer)
                 ratios.append(tight.seconds / free.seconds)
                 row += [

@@ -75,13 +75,14 @@ def once(
     probe: Callable[..., tuple[float, Any]],
     arguments: Sequence[object],
     package_folder: Path = ROOT,
+    timeout: float | None = None,
     /,
     **environment: str,
 ) -> Measurement:
     """`probe(*arguments)` in a fresh process, which imports the package from the folder given."""
     call = json.dumps([probe.__module__, probe.__name__, arguments], default=str)
     command = [sys.executable, "-m", __name__, call]
-    process = run(command, None, package_folder, PYTHONPATH=str(ROOT), **environment)
+    process = run(command, timeout, package_folder, PYTHONPATH=str(ROOT), **environment)
     seconds, answer = json.loads(process.answer.splitlines()[-1])
     return Measurement(seconds, process.megabytes, answer)
 
