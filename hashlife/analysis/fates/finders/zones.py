@@ -44,13 +44,19 @@ class _Draft:
     def zone(self) -> Zone:
         return Zone(self.obeys, tuple(self.sides))
 
-    def distance(self, box: Box, generation: int, broken: Recurrence) -> int:
-        """How far outside a breach is. The place that a cell has left is no distance from it."""
-        return max(
-            (side.excess(box, generation) - max(side.gain(broken), 0))
-            // (abs(side.a) + abs(side.b))
-            for side in self.sides
-        )
+    def distance(self, box: Box, generation: int, broken: Recurrence, enough: float) -> int:
+        """How far outside a breach is, measured no further than `enough`.
+
+        The place that a cell has left is no distance from it.
+        """
+        distance = 0
+        for side in self.sides:
+            if (excess := side.excess(box, generation)) > 0:
+                excess -= max(side.gain(broken), 0)
+                distance = max(distance, excess // (abs(side.a) + abs(side.b)))
+                if distance >= enough:
+                    break
+        return distance
 
     def add(self, box: Box, generation: int) -> None:
         self._boxes.append((box, generation))
@@ -169,11 +175,21 @@ def _with_zones(
             for box in boxes_round(breaches(timeline, generation, broken)):
                 if not allowed:
                     return None
-                distances = [max(draft.distance(box, generation, broken), 0) for draft in allowed]
-                allowed[distances.index(min(distances))].add(box, generation)
+                _nearest(allowed, box, generation, broken).add(box, generation)
     if _split(certificate, drafts) < until:
         return None
     return certificate._replace(zones=tuple(draft.zone for draft in drafts))
+
+
+def _nearest(drafts: list[_Draft], box: Box, generation: int, broken: Recurrence) -> _Draft:
+    """The first of those that are nearest to a breach."""
+    nearest, least = drafts[0], FOREVER
+    for draft in drafts:
+        if (distance := draft.distance(box, generation, broken, least)) < least:
+            nearest, least = draft, distance
+            if distance == 0:
+                break
+    return nearest
 
 
 def _split(certificate: Certificate, drafts: list[_Draft]) -> float:
