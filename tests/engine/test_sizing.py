@@ -45,10 +45,10 @@ def test_no_part_goes_below_its_least(store):
 
 
 def test_far_below_the_allowance_only_a_full_part_grows_and_by_a_step():
-    current, used = (8 * MB,) * 4, (8 * MB, 1 * MB, 8 * MB, 1 * MB)
+    current, used = (8 * MB, 8 * MB, 6 * MB, 8 * MB), (8 * MB, 1 * MB, 6 * MB, 1 * MB)
     nodes, leaves, index, table = next_sizes(10 * GB, current, used, NOTHING, used)
     assert 16 * MB <= nodes < 17 * MB
-    assert (leaves, index, table) == (8 * MB, 16 * MB, 8 * MB)
+    assert (leaves, index, table) == (8 * MB, 12 * MB, 8 * MB)
 
 
 def test_after_a_collection_the_memory_goes_where_it_was_asked_for():

@@ -23,6 +23,13 @@ void prefetch_whole(const Object& object) {
     prefetch(reinterpret_cast<const char*>(&object + 1) - 1);
 }
 
+// Hides a value from the compiler, so that it can't turn a choice among values into a branch.
+template <class Word>
+[[gnu::always_inline]] inline Word opaque(Word word) {
+    asm("" : "+r"(word));
+    return word;
+}
+
 inline void relax_processor() {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
@@ -50,6 +57,20 @@ inline VectorSupport vector_support() {
 #else
     return {};
 #endif
+}
+
+inline const VectorSupport kVectorSupport = vector_support();
+
+// Runs `work`, in a second copy that is compiled for AVX2 if the processor has that.
+template <class Work>
+[[gnu::always_inline]] inline auto with_avx2_if_there(const Work& work) {
+#ifdef __x86_64__
+    struct Copy {
+        [[gnu::target("avx2"), gnu::flatten]] static auto run(const Work& work) { return work(); }
+    };
+    if (kVectorSupport.avx2) return Copy::run(work);
+#endif
+    return work();
 }
 
 }  // namespace hashlife

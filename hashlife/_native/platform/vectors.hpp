@@ -1,13 +1,16 @@
 // Vectors of four 32-bit lanes, which every 64-bit processor has.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace hashlife {
 
-typedef int32_t Lanes __attribute__((vector_size(16)));
+typedef uint32_t Lanes __attribute__((vector_size(16)));
 
 // The lanes of a followed by b, in a new order. Each file that uses it gets its own copy, since
 // files may be compiled for different processors.
@@ -27,14 +30,27 @@ static Vector shuffle(Vector a, Vector b) {
     c = shuffle<0, 1, 4, 5>(ab_high, cd_high), d = shuffle<2, 3, 6, 7>(ab_high, cd_high);
 }
 
-// A bit for each lane of a comparison.
-[[gnu::always_inline]] inline uint64_t bits_of(Lanes truths) {
+// A bit for each lane that is zero.
+[[gnu::always_inline]] inline unsigned zero_lanes(Lanes lanes) {
 #ifdef __SSE2__
-    typedef float Floats __attribute__((vector_size(16)));
-    return unsigned(__builtin_ia32_movmskps(Floats(truths)));
+    return unsigned(_mm_movemask_ps(__m128(lanes == 0)));
 #else
-    const Lanes bits = truths & Lanes{1, 2, 4, 8};
-    return unsigned(bits[0] | bits[1] | bits[2] | bits[3]);
+    const Lanes bits = Lanes(lanes == 0) & Lanes{1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+#endif
+}
+
+// The top half of a product.
+inline uint32_t multiply_high(uint32_t a, uint32_t b) { return uint32_t(uint64_t(a) * b >> 32); }
+
+[[gnu::always_inline]] inline Lanes multiply_high(Lanes a, uint32_t b) {
+#ifdef __SSE2__
+    const __m128i factor = _mm_set1_epi32(int(b));
+    return shuffle<1, 3, 5, 7>(Lanes(_mm_mul_epu32(__m128i(shuffle<0, 0, 1, 1>(a, a)), factor)),
+                               Lanes(_mm_mul_epu32(__m128i(shuffle<2, 2, 3, 3>(a, a)), factor)));
+#else
+    return Lanes{multiply_high(a[0], b), multiply_high(a[1], b), multiply_high(a[2], b),
+                 multiply_high(a[3], b)};
 #endif
 }
 
@@ -42,18 +58,6 @@ static Vector shuffle(Vector a, Vector b) {
     Lanes lanes;
     std::memcpy(&lanes, address, sizeof lanes);
     return lanes;
-}
-
-// Two adjacent words that other threads may be writing, each read whole. On x86 one aligned vector
-// load does that, and is an acquire too.
-[[gnu::always_inline]] inline Lanes load_pair(const std::atomic<uint64_t>* words) {
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-    return *reinterpret_cast<const volatile Lanes*>(words);
-#else
-    typedef uint64_t Pair __attribute__((vector_size(16)));
-    return Lanes(
-        Pair{words[0].load(std::memory_order_acquire), words[1].load(std::memory_order_acquire)});
-#endif
 }
 
 }  // namespace hashlife

@@ -63,32 +63,25 @@ Jump::Jump(Mutator& mutator, const Rule& rule, BigNumber generations, int top_le
       pool(threads, top_level, [this](int index) { run_spawned_worker(*this, index); }) {}
 
 Id Jump::run(Mutator& mutator, const Quad& top) {
-    const Quad windows[4] = {top};
-    const Mutator::Scratch results(mutator, 4);
+    const Mutator::Scratch result(mutator, 1);
     work_on(*this, mutator, 0, [&](Worker& worker) {
-        worker.advance(top_level, Pace::partial, {windows, 1}, results.data(), 1);
+        worker.advance(top_level, Pace::partial, {&top, 1}, result.data(), 1);
         worker.review();
     });
     // Outside, since a worker may be waiting for maintenance that waits for this thread.
     mutator.leave();
     pool.stop();
     mutator.enter();
-    return *results.data();
+    return *result.data();
 }
 
 [[gnu::noinline]] void Worker::review() {
     Store& store = mutator_.store;
     const uint64_t misses = misses_ - std::exchange(reviewed_misses_, misses_);
-    const size_t overflowed = std::exchange(overflowed_, 0);
-    // A base case costs several times what another window does, so it counts twice toward the
-    // table's size, and is dropped less often.
-    const size_t base_cases = std::exchange(base_cases_, 0);
-    const bool in_nodes = cache_.is_in_nodes(plan_.full_key());
-    if (!store.count_entries(overflowed + (in_nodes ? 0 : base_cases)))
-        mutator_.make_room(std::nullopt);
     if (store.should_become_main(plan_.full_key(), misses)) {
-        mutator_.run(cache_.change_main_rule(plan_.full_key()));
+        mutator_.run(cache_.change_main_key(plan_.full_key()));
     }
+    if (!store.count_entries(misses)) mutator_.make_room(std::nullopt);
     jump_.rework.review(mutator_, misses);
 
     // A new thread may come to need as much as this one has, and threads get a fifth of the budget.

@@ -34,19 +34,13 @@ public:
     Worker(Jump& jump, Mutator& mutator, int index);
     ~Worker();
 
-    // Both arrays go on to a multiple of four. `share` is this part of the whole jump, for
-    // progress.
+    // `share` is this part of the whole jump, for progress.
     void advance(int level, Pace pace, std::span<const Quad> windows, Id* results, double share);
     void run_tasks_until_stopped();
     // Does what is too slow to do for each batch: tells the store of the work, and spawns threads.
     void review();
 
 private:
-    struct Subset;
-
-    ResultCache::Missing look_up(const ResultCache::Lookup& lookup, size_t left);
-    ResultCache::Missing look_up_again(const ResultCache::Lookup& lookup, uint64_t wanted);
-
     void compute(const Task& task);
     void recurse(const Task& task);
     void half_step(int level, Pace pace, std::span<Quad> windows, Id* results, double share);
@@ -71,7 +65,6 @@ private:
     ResultCache& cache_;
     const int index_;
     uint64_t lookups_ = 0, misses_ = 0, reviewed_misses_ = 0, reviews_ = 0;
-    uint64_t overflowed_ = 0, base_cases_ = 0;  // since the last review
     double unreported_ = 0;
     Workspace workspace_;
 };

@@ -21,7 +21,7 @@
 #include <algorithm>
 
 #include "step/jump.hpp"
-#include "step/lean_cache.hpp"
+#include "step/questions.hpp"
 #include "step/windows.hpp"
 
 namespace hashlife {
@@ -33,74 +33,30 @@ using Scratch = Mutator::Scratch;
 // quarter longer on two threads.
 constexpr size_t kMinShared = 16, kMinSharedBaseCases = 8;
 
-uint64_t occupied(std::span<const Quad> windows) {
-    uint64_t bits = 0;
-    for (size_t i = windows.size(); i-- > 0;) bits = 2 * bits + !windows[i].empty();
-    return bits;
-}
+Kind kind_of_results(int level) { return level == kBaseLevel ? kLeaves : kNodes; }
 
 }  // namespace
-
-// A subset of a batch, with a bit for each window.
-struct Worker::Subset {
-    static constexpr size_t kWords = kMaxBatch / 64;
-    uint64_t words[kWords];
-
-    template <class Visit>
-    void for_each(size_t batch_size, Visit visit) const {
-        for (size_t first = 0; first < batch_size; first += 64) {
-            for_each_bit(words[first / 64], [&](size_t bit) { visit(first + bit); });
-        }
-    }
-};
-
-// The first lookup of some windows, of which there are `left` in all the rest of the batch.
-[[gnu::always_inline]] inline ResultCache::Missing Worker::look_up(
-    const ResultCache::Lookup& lookup, size_t left) {
-    if (!cache_.is_in_nodes(lookup.key)) [[likely]]
-        return cache_.look_up(lookup);
-    std::fill_n(lookup.results, left, kEmpty);
-    return look_up_in_nodes(mutator_, lookup, occupied(lookup.windows));
-}
-
-[[gnu::always_inline]] inline ResultCache::Missing Worker::look_up_again(
-    const ResultCache::Lookup& lookup, uint64_t wanted) {
-    return wanted && cache_.is_in_nodes(lookup.key) ? look_up_in_nodes(mutator_, lookup, wanted)
-                                                    : cache_.look_up_again(lookup, wanted);
-}
 
 // ---- The recursion
 
 void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* results,
                      double share) {
-    ResultCache::Lookup lookup{
-        plan_.key(level, pace), level == kBaseLevel ? kLeaves : kNodes, jump_.claim, {}, nullptr};
-    Subset waiting, claimed;
+    const Questions questions{plan_.key(level, pace), kind_of_results(level), windows};
+    ResultCache::Missing missing;
     lookups_ += windows.size();
     WorkerPool::Backoff backoff(jump_.pool, mutator_);
     // A window that is claimed already, in this batch or by another thread, waits for a later
     // round.
-    for (bool first_round = true;; first_round = false) {
-        size_t count = 0;
-        uint64_t any_waiting = 0;
-        for (size_t first = 0; first < windows.size(); first += 64) {
-            lookup.windows = windows.subspan(first, std::min<size_t>(windows.size() - first, 64));
-            lookup.results = results + first;
-            const auto missing = first_round ? look_up(lookup, windows.size() - first)
-                                             : look_up_again(lookup, waiting.words[first / 64]);
-            claimed.words[first / 64] = missing.claimed;
-            any_waiting |= waiting.words[first / 64] = missing.waiting;
-            count += missing.claims;
-            overflowed_ += missing.overflowed;
-        }
+    for (bool again = false;; again = true) {
+        const size_t count = look_up(mutator_, questions, again, jump_.claim, results, missing);
         if (count > 0) {
             backoff.end();
             compute_claimed({level, pace, windows, results, std::exchange(share, 0), nullptr},
-                            claimed, count);
-        } else if (any_waiting) {
+                            missing.claimed, count);
+        } else if (missing.waiting.any) {
             help_or_wait(level, backoff);
         }
-        if (!any_waiting) return report(share);
+        if (!missing.waiting.any) return report(share);
     }
 }
 
@@ -112,7 +68,6 @@ void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* re
 
     Scratch scratch(mutator_);
     NineWindows nine(mutator_, scratch, task.windows, nodes_know_results(first_pace));
-    if (cache_.is_lean()) note_uses_of_quarters(mutator_, task.windows);
     half_step(task.level - 1, first_pace, nine.unknown(), nine.results(), first_share);
     const std::span<Quad> four = nine.overlap_results(nodes_know_results(first_pace));
     half_step(task.level - 1, second_pace, four, nine.results(), task.share - first_share);
@@ -120,24 +75,17 @@ void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* re
 }
 
 void Worker::compute(const Task& task) {
-    const uint64_t misses_before = misses_;
     if (jump_.rework.is_on()) jump_.rework.add(mutator_, task.windows);
     if (task.level == jump_.rule.base_level) {
         const Scratch scratch(mutator_);
         jump_.rule.run_base(mutator_, task.windows, plan_.base_generations(task.pace), task.results,
                             workspace_);
-        base_cases_ += task.windows.size();
         report(task.share);
     } else {
         recurse(task);
     }
-    const Id key = plan_.key(task.level, task.pace);
-    if (cache_.is_in_nodes(key)) {
-        return publish_in_nodes(mutator_, key, task.level, task.windows, task.results);
-    }
-    const int cost =
-        int(std::bit_width(misses_ - misses_before)) + 1 - int(std::bit_width(task.windows.size()));
-    cache_.publish(key, task.windows, task.results, std::max(cost, 0));
+    publish(mutator_, {plan_.key(task.level, task.pace), kind_of_results(task.level), task.windows},
+            task.results);
 }
 
 inline void Worker::half_step(int level, Pace pace, std::span<Quad> windows, Id* results,

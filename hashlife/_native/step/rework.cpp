@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "store/hash.hpp"
+
 namespace hashlife {
 namespace {
 

@@ -17,12 +17,13 @@ public:
         : nodes_(&mutator.node(kEmpty)),
           parents_(parents),
           corners_(scratch.take<Id>(4 * parents.size())),
-          windows_(scratch.take<Quad>(9 * parents.size() + 3)) {
+          windows_(scratch.take<Quad>(9 * parents.size())) {
         Node* const nodes = nodes_;
         for (const Quad& parent : parents) {
             for (Id quarter : parent.ids()) prefetch_whole(nodes[quarter]);
         }
         Id* corner = corners_;
+        uint8_t* pending = pending_;
         Quad *cross = windows_, *end = cross + 5 * parents.size();
         for (const Quad parent : parents) {
             const Quad nw = nodes[parent.nw].quad, ne = nodes[parent.ne].quad;
@@ -35,21 +36,16 @@ public:
 #pragma GCC unroll 4
             for (Id quarter : parent.ids()) {
                 const Cached own = nodes[quarter].result.load(std::memory_order_acquire);
-                if (use_own_results && is_result(own)) [[likely]] {
-                    *corner++ = result_of(own);
-                } else {
-                    *corner++ = kUnknown;
-                    *end++ = nodes[quarter].quad;
-                }
+                const bool known = use_own_results & is_result(own);
+                *corner = result_of(own) & -Id(known);
+                *end = nodes[quarter].quad;
+                *pending = uint8_t(corner++ - corners_);
+                end += !known, pending += !known;
             }
         }
-        // Lookups take four windows at a time, so both arrays are padded.
         count_ = size_t(end - windows_);
-        const size_t padded = round_up(count_, 4);
-        end[0] = end[1] = end[2] = {};
-        scratch.trim(windows_ + padded);
-        results_ = scratch.take<Id>(padded);
-        std::fill_n(results_ + padded - 4, 4, kEmpty);
+        scratch.trim(end);
+        results_ = scratch.take<Id>(count_);
     }
 
     // All the crosses, and then the corners that don't know their results.
@@ -61,9 +57,9 @@ public:
     [[gnu::always_inline]] std::span<Quad> overlap_results(bool keep_own_results) {
         const size_t count = parents_.size();
         const Id* const quarters = &parents_.front().nw;
-        for (size_t i = 0, next = 5 * count; next < count_; ++i) {
-            if (corners_[i] != kUnknown) continue;
-            corners_[i] = results_[next++];
+        for (size_t next = 5 * count; next < count_; ++next) {
+            const size_t i = pending_[next - 5 * count];
+            corners_[i] = results_[next];
             if (!keep_own_results) continue;
             nodes_[quarters[i]].result.store(cached_result(corners_[i]), std::memory_order_release);
         }
@@ -80,14 +76,13 @@ public:
     }
 
 private:
-    static constexpr Id kUnknown = 1;  // a reserved id, in place of a corner's result
-
     Node* const nodes_;
     const std::span<const Quad> parents_;
     Id* const corners_;
     Quad* const windows_;
     Id* results_;
     size_t count_;
+    uint8_t pending_[4 * kMaxGroup];  // which corners those are that don't know their results
 };
 
 // The quarters of a window's centre.

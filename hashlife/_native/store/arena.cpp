@@ -11,18 +11,8 @@ Pages& Pool::add_array(size_t block_bytes, Pages::Use use) {
     return pages;
 }
 
-Pages& Pool::add_optional_array(size_t block_bytes) {
-    return *(optional_ = &add_array(optional_bytes_ = block_bytes, Pages::kDense));
-}
-
-void Pool::set_first_full_block(size_t block) {
-    const size_t from = std::exchange(first_full_block_, block) * optional_bytes_;
-    const size_t to = std::min(block * optional_bytes_, optional_->size());
-    if (from < to) optional_->clear(from, to - from);
-}
-
 size_t Pool::take_block(Id* ids) {
-    const size_t stop = std::max(limit_, survivors_end_);
+    const size_t stop = last_end();
     for (size_t block; cursor_.load() < stop && (block = cursor_++) < stop;) {
         const uint64_t free = free_in(block);
         if (!free) continue;
@@ -36,7 +26,7 @@ size_t Pool::take_block(Id* ids) {
 
 size_t Pool::free_ids(size_t enough) const {
     size_t count = 0;
-    for (size_t block = cursor_; block < std::max(limit_, survivors_end_); ++block) {
+    for (size_t block = cursor_; block < last_end(); ++block) {
         if ((count += std::popcount(free_in(block))) >= enough) break;
     }
     return count;
@@ -80,9 +70,6 @@ Arena::Arena(size_t max_blocks)
     : node_pool_(kNodes, max_blocks),
       leaf_pool_(kLeaves, max_blocks),
       nodes_(node_pool_.add_array(kBlockSize * sizeof(Node), Pages::kDense).data<Node>()),
-      leaves_(leaf_pool_.add_array(kBlockSize * sizeof(Leaf), Pages::kDense).data<Leaf>()),
-      slots_(node_pool_.add_optional_array(kBlockSize * sizeof(Slots)).data<Slots>()),
-      usages_(node_pool_.add_array(kBlockSize * sizeof(Usage), Pages::kDense)
-                  .data<std::atomic<Usage>>()) {}
+      leaves_(leaf_pool_.add_array(kBlockSize * sizeof(Leaf), Pages::kDense).data<Leaf>()) {}
 
 }  // namespace hashlife

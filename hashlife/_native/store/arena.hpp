@@ -2,8 +2,8 @@
 //
 // Each kind has a pool: some parallel arrays, indexed by a square's number. A pool hands out its
 // free numbers in rising order, a block of 64 at a time and with no lock. The collector slides the
-// survivors down. So a greater id usually means a younger square, which the result cache relies on
-// for its speed. Everything but `take_block` and reading belongs to maintenance.
+// survivors down. So ids stay small, which the result table relies on, and squares that were made
+// together lie together. Everything but `take_block` and reading belongs to maintenance.
 #pragma once
 
 #include <list>
@@ -11,7 +11,6 @@
 
 #include "platform/pages.hpp"
 #include "store/node.hpp"
-#include "store/usage.hpp"
 
 namespace hashlife {
 
@@ -34,9 +33,6 @@ class Pool {
 public:
     Pool(Kind kind, size_t max_blocks) : kind(kind), max_blocks(max_blocks) {}
 
-    // A block before the first full one does without this array, and does not count its memory.
-    Pages& add_optional_array(size_t block_bytes);
-    void set_first_full_block(size_t block);
     // Adds an array with `block_bytes` for each block, and returns its memory, which never moves.
     Pages& add_array(size_t block_bytes, Pages::Use use);
 
@@ -53,8 +49,7 @@ private:
     };
 
     std::list<Array> arrays_;
-    size_t block_bytes_ = 0, optional_bytes_ = 0, first_full_block_ = 1;
-    Pages* optional_ = nullptr;
+    size_t block_bytes_ = 0;
     Pages& notes_ = add_array(kBlockSize * sizeof(Id), Pages::kSparse);
 
 public:
@@ -81,20 +76,12 @@ public:
         }
     }
 
-    // The memory of so many blocks, and the other way round.
-    size_t bytes_of(size_t blocks) const {
-        return blocks * block_bytes_ - std::min(blocks, first_full_block_) * optional_bytes_;
-    }
-    size_t blocks_in(size_t bytes) const {
-        const size_t bare = bytes / (block_bytes_ - optional_bytes_);
-        return std::min(bare, (bytes + first_full_block_ * optional_bytes_) / block_bytes_);
-    }
-    size_t square_bytes() const {
-        return first_full_block_ < max_blocks ? block_bytes_ / kBlockSize : bare_square_bytes();
-    }
-    size_t bare_square_bytes() const { return (block_bytes_ - optional_bytes_) / kBlockSize; }
+    size_t block_bytes() const { return block_bytes_; }
+    size_t square_bytes() const { return block_bytes_ / kBlockSize; }
     // No square lies at or past this block.
     size_t end() const { return std::max(survivors_end_, std::min(cursor_.load(), limit_)); }
+    // Nor will one, until the capacity is changed.
+    size_t last_end() const { return std::max(survivors_end_, limit_); }
     // The blocks that hold a square, or have been handed out.
     size_t blocks_in_use() const { return blocks_in_use_; }
     size_t capacity() const { return capacity_; }
@@ -119,30 +106,32 @@ private:
     std::atomic<size_t> cursor_{1}, blocks_in_use_{1};
 };
 
+// What a collector's note on a square says if the square does not survive. Else it is the new id.
+constexpr Id kDropped = 1;
+
 class Arena {
 public:
     explicit Arena(size_t max_blocks);
 
     // An upper bound on the addresses that an arena takes, for each block of `max_blocks`.
-    static constexpr size_t kAddressesPerBlock = kBlockSize * 232;
+    static constexpr size_t kAddressesPerBlock = kBlockSize * 164;
 
     Pool& pool(Kind kind) { return kind == kNodes ? node_pool_ : leaf_pool_; }
     const Pool& pool(Kind kind) const { return kind == kNodes ? node_pool_ : leaf_pool_; }
 
     Node& node(Id id) const { return nodes_[id]; }
     Leaf& leaf(Id id) const { return leaves_[number_of(id)]; }
-    // The slots of a free id are all zeros, so a node that is never stepped never touches its own.
-    Slots& slots(Id id) const { return slots_[id]; }
     std::atomic<Id>& note(Id id) const { return pool(kind_of(id)).notes[number_of(id)]; }
-    // Of a node's own result. Only a lean cache touches this memory.
-    std::atomic<Usage>& usage(Id id) const { return usages_[id]; }
+
+    // All the numbers that are in use, or can be handed out, are below this.
+    size_t id_limit() const {
+        return std::max(node_pool_.last_end(), leaf_pool_.last_end()) * kBlockSize;
+    }
 
 private:
     Pool node_pool_, leaf_pool_;
     Node* const nodes_;
     Leaf* const leaves_;
-    Slots* const slots_;
-    std::atomic<Usage>* const usages_;
 };
 
 }  // namespace hashlife

@@ -6,20 +6,17 @@
 namespace hashlife {
 namespace {
 
-constexpr size_t kBlocksPerPiece = 128, kRootsPerPiece = 256;
+constexpr size_t kBlocksPerPiece = 512, kRootsPerPiece = 256;
 constexpr size_t kEnoughRoots = 1 << 14;  // for threads to share, in pieces that are each quick
-constexpr size_t kBucketsPerPiece = 1024, kSampledBlocks = 256;
+constexpr size_t kBucketsPerPiece = 1024;
 constexpr auto kRelaxed = std::memory_order_relaxed;
-
-constexpr unsigned kSlotWorth = 1;  // as much as a new entry of the table
 
 }  // namespace
 
-Collector::Collector(Arena& arena, const ResultCache& cache, size_t index_bytes, bool lean,
-                     Tick now)
-    : arena_(arena), cache_(cache), lean_(lean), now_(now) {
+Collector::Collector(Arena& arena, const ResultTable& table, size_t index_bytes)
+    : arena_(arena), table_(table) {
     for (const Kind kind : kKinds) {
-        square_bytes_[kind] = arena.pool(kind).bare_square_bytes() + index_bytes;
+        square_bytes_[kind] = arena.pool(kind).square_bytes() + index_bytes;
     }
 }
 
@@ -56,7 +53,7 @@ size_t Collector::mark_tree(Id root, std::vector<Id>& stack) {
     return bytes;
 }
 
-Maintenance Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
+Maintenance Collector::mark(std::vector<Id>& roots, size_t keep_bytes, size_t keep_reused_bytes) {
     for (const Kind kind : kKinds) {
         Pool& pool = arena_.pool(kind);
         for (size_t block = 0, end = pool.end(); block < end; ++block) {
@@ -69,7 +66,7 @@ Maintenance Collector::mark(std::vector<Id>& roots, size_t keep_bytes) {
         Pool& pool = arena_.pool(kind);
         std::copy_n(pool.marked, pool.end(), pool.pinned);
     }
-    if (live_bytes_ < keep_bytes) co_await mark_cached(keep_bytes);
+    if (live_bytes_ < keep_bytes) co_await mark_cached(keep_bytes, keep_reused_bytes);
 }
 
 Maintenance Collector::mark_roots(std::vector<Id>& roots) {
@@ -94,100 +91,62 @@ Maintenance Collector::mark_roots(std::vector<Id>& roots) {
     co_yield marking;
 }
 
-size_t Collector::mark_entry(const OverflowTable::Entry& entry, std::vector<Id>& stack) {
-    const auto& [window, key] = entry.question;
-    if (!is_result(entry.cached) || (lean_ && key == cache_.main_key())) return 0;
-    size_t bytes = 0;
-    for (Id id : {window.nw, window.ne, window.sw, window.se, key, result_of(entry.cached)}) {
-        if (!is_marked(id)) bytes += mark_tree(id, stack);
+// Those of the usages given, in a few buckets of the table.
+size_t Collector::mark_results(size_t first, size_t last, uint64_t usages, std::vector<Id>& stack) {
+    ResultTable::Squares results[ResultTable::kMostListed];
+    Id unmarked[5 * ResultTable::kMostListed], *end = unmarked;
+    for (const auto& squares : std::span(results, table_.list(first, last, usages, results))) {
+#pragma GCC unroll 5
+        for (Id id : squares) *end = id, end += !is_marked(id);
     }
+    for (Id id : std::span(unmarked, end)) {
+        if (kind_of(id) == kNodes) prefetch(&arena_.node(id));
+    }
+    size_t bytes = 0;
+    for (Id id : std::span(unmarked, end)) bytes += mark_tree(id, stack);
     return bytes;
 }
 
-Maintenance Collector::mark_cached(size_t keep_bytes) {
-    // Unless each is ranked, a node that is kept for the cache keeps its own result.
-    follows_results_ = !lean_;
-    if (lean_) {
-        co_await mark_entries((live_bytes_ + keep_bytes) / 2);
-        co_await mark_own_results(keep_bytes);
-    }
-    co_await mark_entries(keep_bytes);
-}
-
 // Results share subtrees, so what a rank costs to keep is only known by marking it. Each round
-// takes the ranks that should fill most of the room left, going by what the last round cost.
-Maintenance Collector::mark_own_results(size_t keep_bytes) {
-    const Pool& nodes = arena_.pool(kNodes);
-    const auto rank_of = [&](Id id) { return arena_.usage(id).load(kRelaxed).rank(now_); };
-    std::vector<double> results_of_rank(Usage::kRanks);
-    const size_t end = nodes.end(), stride = end / kSampledBlocks + 1;
-    for (size_t block = 0; block < end; block += stride) {
-        nodes.for_each(block, block + 1, [&](Id id) {
-            if (is_result(arena_.node(id).result.load(kRelaxed)))
-                results_of_rank[rank_of(id)] += double(stride);
-        });
+// takes the next ranks that should fill the room left, going by what the last round cost.
+Maintenance Collector::mark_cached(size_t keep_bytes, size_t keep_reused_bytes) {
+    follows_results_ = true;
+    const auto results_of = table_.count_usages();
+    std::vector<unsigned> usages;
+    for (unsigned bits = 0; bits < Usage::kValues; ++bits) {
+        if (Usage{bits}.is_result()) usages.push_back(bits);
     }
-    double bytes_per_result = 2 * sizeof(Leaf);
-    for (int low = 0, high = 0; low < Usage::kRanks && marked_bytes_ < keep_bytes / 8 * 7;
-         low = high) {
-        const size_t before = marked_bytes_;
-        const double affordable = double(keep_bytes - before) / bytes_per_result;
-        double results = 0;
-        while (high < Usage::kRanks && results < affordable) results += results_of_rank[high++];
+    const Ranks& ranks = kRanksAtTick[table_.now()];
+    std::sort(usages.begin(), usages.end(),
+              [&](unsigned a, unsigned b) { return ranks[a] < ranks[b]; });
 
-        // Of one rank, the youngest go first.
-        InPieces marking(end, kBlocksPerPiece / 4, [&](size_t first, size_t last) {
+    const auto limit_for = [&](unsigned usage) {
+        return Usage{usage}.uses() > 0 ? keep_reused_bytes : keep_bytes;
+    };
+    double bytes_per_result = sizeof(Leaf);
+    for (auto next = usages.begin(); next != usages.end();) {
+        const size_t before = marked_bytes_, limit = limit_for(*next);
+        const auto has_room = [&] { return marked_bytes_.load(kRelaxed) < limit; };
+        if (!has_room()) break;
+        const double affordable = double(limit - before) / bytes_per_result;
+        uint64_t chosen = 0;
+        double results = 0;
+        do {
+            chosen |= uint64_t(1) << *next;
+            results += results_of[*next++];
+        } while (next != usages.end() && limit_for(*next) == limit &&
+                 results + results_of[*next] <= affordable);
+        if (results == 0) continue;
+
+        InPieces marking(table_.buckets(), kBucketsPerPiece, [&](size_t first, size_t last) {
             std::vector<Id> stack;
-            for (size_t block = end - first;
-                 block-- > end - last && marked_bytes_.load(kRelaxed) < keep_bytes;) {
-                size_t bytes = 0;
-                nodes.for_each(block, block + 1, [&](Id id) {
-                    if (unsigned(rank_of(id) - low) >= unsigned(high - low)) return;
-                    const Cached own = arena_.node(id).result.load(kRelaxed);
-                    if (is_result(own))
-                        bytes += mark_tree(id, stack) + mark_tree(result_of(own), stack);
-                });
-                marked_bytes_ += bytes;
+            for (size_t next; first < last && has_room(); first = next) {
+                next = std::min(first + ResultTable::kBucketsAtOnce, last);
+                marked_bytes_ += mark_results(first, next, chosen, stack);
             }
         });
         co_yield marking;
-        bytes_per_result =
-            std::max<double>(sizeof(Node), double(marked_bytes_ - before) / (results + 1));
-    }
-}
-
-Maintenance Collector::mark_entries(size_t keep_bytes) {
-    const auto has_room = [&] { return marked_bytes_.load(kRelaxed) < keep_bytes; };
-    const Pool& nodes = arena_.pool(kNodes);
-    for (unsigned worth = OverflowTable::kMaxWorth + 1; worth-- > 0 && has_room();) {
-        // The slots' results are all recent, and the youngest go first.
-        const size_t end = nodes.end(),
-                     slotted = end - std::min(end, cache_.first_block_with_slots());
-        InPieces from_slots(slotted, kBlocksPerPiece / 4, [&](size_t first, size_t last) {
-            std::vector<Id> stack;
-            for (size_t block = end - first; block-- > end - last && has_room();) {
-                size_t bytes = 0;
-                nodes.for_each(block, block + 1, [&](Id node) {
-                    OverflowTable::Entry entries[4];
-                    for (int i = cache_.slot_entries(node, entries); i-- > 0;)
-                        bytes += mark_entry(entries[i], stack);
-                });
-                marked_bytes_ += bytes;
-            }
-        });
-        if (worth == kSlotWorth && !lean_) co_yield from_slots;
-        InPieces from_table(
-            cache_.table.buckets(), kBucketsPerPiece, [&](size_t first, size_t last) {
-                std::vector<Id> stack;
-                for (; first < last && has_room(); first += 32) {
-                    size_t bytes = 0;
-                    cache_.table.for_each(
-                        first, std::min(first + 32, last), worth,
-                        [&](const auto& entry) { bytes += mark_entry(entry, stack); });
-                    marked_bytes_ += bytes;
-                }
-            });
-        co_yield from_table;
+        bytes_per_result = double(marked_bytes_ - before + sizeof(Node)) / (results + 1);
     }
 }
 
@@ -207,7 +166,7 @@ Maintenance Collector::compact(Maintenance renumbering) {
             const auto run = [&](size_t first, size_t last) {
                 (this->*step.run)(pool, first, last);
             };
-            InPieces phase(pool.end(), 4 * kBlocksPerPiece, run, step.order);
+            InPieces phase(pool.end(), kBlocksPerPiece, run, step.order);
             co_yield phase;
         }
         if (&step == kSteps) co_await renumbering;
@@ -216,14 +175,14 @@ Maintenance Collector::compact(Maintenance renumbering) {
 }
 
 void Collector::choose_ids(Pool& pool, size_t first, size_t last) {
-    size_t next = next_number_[pool.kind], survivors = 0, live = 0;
+    size_t next = next_number_[pool.kind], survivors = 0;
     for (size_t block = first; block < last; ++block) {
         const uint64_t pinned = pool.pinned[block], sliding = pool.marked[block] & ~pinned;
         std::atomic<Id>* const notes = pool.notes + block * 64;
         for (size_t bit = 0; bit < 64; ++bit) notes[bit].store(kDropped, kRelaxed);
         for_each_bit(pinned, [&](size_t bit) {
             notes[bit].store(id_of(pool.kind, block * 64 + bit), kRelaxed);
-            survivors += block > 0, live += block > 0;
+            survivors += block > 0;
         });
         for_each_bit(sliding, [&](size_t bit) {
             while (pool.pinned[next / 64] >> next % 64 & 1) ++next;
@@ -232,7 +191,7 @@ void Collector::choose_ids(Pool& pool, size_t first, size_t last) {
         });
     }
     next_number_[pool.kind] = next;
-    survivors_[pool.kind] += survivors, live_[pool.kind] += live;
+    survivors_[pool.kind] += survivors;
 }
 
 void Collector::renumber(Pool& pool, size_t first, size_t last) {
@@ -245,8 +204,6 @@ void Collector::renumber(Pool& pool, size_t first, size_t last) {
             const Id result =
                 is_result(cached) ? arena_.note(result_of(cached)).load(kRelaxed) : kDropped;
             own.store(result == kDropped ? Cached::nothing : cached_result(result), kRelaxed);
-            if (lean_)
-                arena_.usage(id).store(arena_.usage(id).load(kRelaxed).kept_at(now_), kRelaxed);
             // A pinned node's quarters are pinned too, and Python may be reading them.
             if (pool.pinned[block] >> bit & 1) return;
             Quad& quad = arena_.node(id).quad;
@@ -268,7 +225,6 @@ void Collector::slide(Pool& pool, size_t first, size_t last) {
             if (to == from) return;
             if (pool.kind == kLeaves) return copy(arena_.leaf(to), arena_.leaf(from));
             copy(arena_.node(to), arena_.node(from));
-            if (lean_) copy(arena_.usage(to), arena_.usage(from));
         });
     }
 }

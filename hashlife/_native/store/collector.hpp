@@ -2,43 +2,40 @@
 //
 // Whatever the roots reach survives, and is pinned: it keeps its id, so no thread and no Handle has
 // to be told of a collection. The room that is left goes to the cached results that are worth
-// most, by their use and their cost. Their squares slide down into the gaps, in their order, and
+// most, by their Usage. Their squares slide down into the gaps, in their order, and
 // get new ids. A cached result survives if its window's quarters and the result itself all do.
 #pragma once
 
 #include <vector>
 
-#include "store/result_cache.hpp"
+#include "store/result_table.hpp"
 
 namespace hashlife {
 
 class Collector {
 public:
-    // `index_bytes` is what a square costs beyond the arena. `lean` is how the cache is to be
-    // afterwards.
-    Collector(Arena& arena, const ResultCache& cache, size_t index_bytes, bool lean, Tick now);
+    // `index_bytes` is what a square costs beyond the arena.
+    Collector(Arena& arena, const ResultTable& table, size_t index_bytes);
 
-    // Chooses the survivors: about `keep_bytes` of them, unless the roots alone need more. This may
-    // fail for want of memory, but it changes nothing.
-    Maintenance mark(std::vector<Id>& roots, size_t keep_bytes);
+    // Chooses the survivors: about `keep_bytes` of them, unless the roots alone need more. Results
+    // that have been used again may fill `keep_reused_bytes`. This may fail for want of memory, but
+    // it changes nothing.
+    Maintenance mark(std::vector<Id>& roots, size_t keep_bytes, size_t keep_reused_bytes);
 
     // Frees the rest. `renumbering` runs when each old id's note holds its new one, to update the
     // cache. The index is useless until it is rebuilt. Once this has begun, it can't fail.
     Maintenance compact(Maintenance renumbering);
 
     size_t live_bytes() const { return live_bytes_; }
-    size_t live(Kind kind) const { return live_[kind]; }
     size_t survivors(Kind kind) const { return survivors_[kind]; }
 
 private:
     Maintenance mark_roots(std::vector<Id>& roots);
-    Maintenance mark_cached(size_t keep_bytes);
-    Maintenance mark_entries(size_t keep_bytes);      // of the slots and the table
-    Maintenance mark_own_results(size_t keep_bytes);  // of nodes, by their Usage
+    Maintenance mark_cached(size_t keep_bytes, size_t keep_reused_bytes);
     bool is_marked(Id id) const;
     bool try_mark(Id id);
     size_t mark_tree(Id root, std::vector<Id>& stack);
-    size_t mark_entry(const OverflowTable::Entry& entry, std::vector<Id>& stack);
+    size_t mark_results(size_t first, size_t last, uint64_t usages, std::vector<Id>& stack);
 
     void choose_ids(Pool& pool, size_t first, size_t last);
     void renumber(Pool& pool, size_t first, size_t last);
@@ -46,11 +43,9 @@ private:
     void free_the_rest(Pool& pool);
 
     Arena& arena_;
-    const ResultCache& cache_;
-    const bool lean_;
-    const Tick now_;
+    const ResultTable& table_;
     size_t square_bytes_[2];  // by kind, as are the next two
-    size_t survivors_[2] = {}, live_[2] = {};
+    size_t survivors_[2] = {};
     size_t next_number_[2] = {kReservedIds, kReservedIds};
     bool follows_results_ = false;
     size_t live_bytes_ = 0;

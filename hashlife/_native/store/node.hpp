@@ -88,18 +88,6 @@ struct Node {
     std::atomic<Cached> result;  // of its own quarters, taken as a window
 };
 
-// Room for one cached window. A thread takes a vacant slot by compare-and-swap on `rest`, and then
-// writes `other_row`. That is stored with its bits flipped, so that until then no window matches.
-struct Slot {
-    std::atomic<uint64_t> other_row;  // the two quarters above or below the slot's owner
-    std::atomic<uint64_t> rest;       // the quarter beside the owner, and a Cached in the top half
-};
-
-// Each node owns four slots, one for each quarter of a window that it can be.
-struct alignas(64) Slots {
-    Slot as_quarter[4];
-};
-
 // A non-negative integer of any size, as little-endian bytes.
 struct BigNumber {
     std::span<const uint8_t> bytes;

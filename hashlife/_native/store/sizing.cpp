@@ -6,7 +6,8 @@ namespace hashlife {
 namespace {
 
 constexpr size_t kMinAllowance = 48 << 20, kAllowancePerLive = 4, kAllowancePerCall = 8;
-constexpr size_t kFirstStep = 256 << 10, kSmallHashTable = 2 << 20;
+constexpr size_t kFirstStep = 256 << 10, kLeastHashTable = 192 << 10;
+constexpr size_t kSmallIndex = 2 << 20, kSmallTable = 16 << 20;
 
 size_t minus(size_t a, size_t b) { return a - std::min(a, b); }
 
@@ -15,14 +16,20 @@ size_t part_of(size_t bytes, size_t part, size_t whole) {
 }
 
 // Resizing a hash table is slow, so it grows by large steps, and not at all for a small gain.
-size_t next_hash_table(size_t current, size_t used, size_t least, size_t share) {
-    const size_t step = std::max(current * (current < kSmallHashTable ? 4 : 2), kFirstStep / 2);
+size_t next_hash_table(size_t current, size_t used, size_t least, size_t share, size_t small) {
+    size_t step = kLeastHashTable;
+    while (step <= std::max(current + current / 4, used)) step *= step < small ? 4 : 2;
     const bool grows = used >= current - current / 16 && share > current + current / 16;
     const bool shrinks = share < current - current / 8;
     return std::max(least, grows ? std::min(share, step) : shrinks ? share : current);
 }
 
 }  // namespace
+
+size_t table_bytes_for(size_t entries) {
+    return std::max(entries * kTableBytesPerEntry,
+                    std::min(2 * entries * kTableBytesPerEntry, kSmallTable));
+}
 
 size_t allowance_for(size_t budget, size_t live_bytes, size_t call_bytes) {
     return std::min(budget, std::max({kMinAllowance, kAllowancePerLive * live_bytes,
@@ -43,11 +50,11 @@ Sizes next_sizes(const Demand& demand) {
     const size_t table_share =
         std::min(used.table + part_of(minus(free, used.table), recent.table, recent.total()),
                  free - free / 3);
-    next.table = next_hash_table(current.table, used.table, least.table, table_share);
+    next.table = next_hash_table(current.table, used.table, least.table, table_share, kSmallTable);
     const size_t for_squares = minus(free, std::max(table_share, next.table));
     const size_t index_share =
         used.index + part_of(for_squares, recent.index, recent.total() - recent.table);
-    next.index = next_hash_table(current.index, used.index, least.index, index_share);
+    next.index = next_hash_table(current.index, used.index, least.index, index_share, kSmallIndex);
 
     const size_t room = minus(allowance, next.table + next.index + used.nodes + used.leaves);
     next.nodes = used.nodes + part_of(room, recent.nodes, recent.nodes + recent.leaves);

@@ -13,6 +13,13 @@ struct Sizes {
     size_t total() const { return nodes + leaves + index + table; }
 };
 
+// The result table is lossy, and gets this much for each result that is put in it, though an entry
+// takes 16 bytes. On the suite, that computes a twentieth more results than if none were lost.
+constexpr size_t kTableBytesPerEntry = 12;
+
+// What the table would like. A small one costs little, and so gets twice as much.
+size_t table_bytes_for(size_t entries);
+
 // The memory to fill before collecting garbage. It is the whole budget only for a call that needs
 // it, so that a long series of small calls stays small under any budget.
 size_t allowance_for(size_t budget, size_t live_bytes, size_t call_bytes);

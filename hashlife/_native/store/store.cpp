@@ -11,21 +11,18 @@ namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
 constexpr size_t kAllBlocks = (size_t(1) << 30) / kBlockSize;
-constexpr size_t kHashTableAddressesPerBlock = kBlockSize * 64;  // for the overflow table
+constexpr size_t kHashTableAddressesPerBlock = kBlockSize * 128;  // for the result table
 constexpr size_t kIndexAddressesPerBlock = kBlockSize * 16;
 
-// The table is lossy, and gets this much for each entry that is put in it, though an entry takes 26
-// bytes. On the suite, 8 took a twelfth longer than 16, and saved a tenth of the memory.
-constexpr size_t kTableBytesPerEntry = 14;
-constexpr size_t kTableBytesPerSurvivor = 28;  // for those that outlive a collection
+constexpr size_t kTableBytesPerSurvivor = 16;  // for an entry that outlives a collection
 // Of the memory for squares, at a collection. Keeping more recomputes less, but collects more
 // often.
 constexpr double kKeepShare = 0.66;
+// A collection's time goes by the number of squares. So where leaves, which are large, take the
+// memory, it can afford to keep this much more of what has proved useful.
+constexpr double kExtraForLeaves = 0.4;
 constexpr double kMaxLiveShare = 0.9;    // past this, collections would free too little to go on
 constexpr double kMinFreedShare = 0.02;  // a collection that leaves less room than this has failed
-constexpr size_t kTicksPerAllowance = 16;  // of the clock by which results age; 64 was no better
-
-bool keep_all(OverflowTable::Entry&) { return true; }
 
 // Addresses for all ids or, where address space is limited, for what half of it can hold.
 size_t blocks_that_have_addresses() {
@@ -113,15 +110,14 @@ bool Store::refill(ThreadCache& cache, Kind kind) {
     if (count < kBlockSize) indexed_ -= kBlockSize - count;
     free.end += count;
     squares_[kind] += count;
-    const size_t allocated = bytes_allocated_ += count * pool.square_bytes();
-    if (const auto tick = Tick(allocated / (allowance_ / kTicksPerAllowance + 1)); tick != now())
-        now_ = tick;
+    bytes_allocated_ += count * pool.square_bytes();
     return count > 0;
 }
 
 bool Store::count_entries(size_t entries) {
+    cache.table.count_entries(entries);
     bytes_allocated_ += entries * kTableBytesPerEntry;
-    return (overflow_ += entries) <= overflow_goal_;
+    return (entries_ += entries) <= entries_goal_;
 }
 
 bool Store::should_become_main(Id key, size_t windows) {
@@ -161,13 +157,14 @@ size_t Store::usable_budget() {
 
 size_t Store::blocks_bytes() const {
     const Pool &nodes = arena.pool(kNodes), &leaves = arena.pool(kLeaves);
-    return nodes.bytes_of(nodes.blocks_in_use()) + leaves.bytes_of(leaves.blocks_in_use());
+    return nodes.blocks_in_use() * nodes.block_bytes() +
+           leaves.blocks_in_use() * leaves.block_bytes();
 }
 
 Sizes Store::current_sizes() const {
     const Pool &nodes = arena.pool(kNodes), &leaves = arena.pool(kLeaves);
-    return {nodes.bytes_of(nodes.capacity()), leaves.bytes_of(leaves.capacity()), index.bytes(),
-            cache.table.bytes()};
+    return {nodes.capacity() * nodes.block_bytes(), leaves.capacity() * leaves.block_bytes(),
+            index.bytes(), cache.table.bytes()};
 }
 
 Sizes Store::sizes_of(size_t nodes, size_t leaves, size_t entries) const {
@@ -179,14 +176,20 @@ Demand Store::demand() const {
     // A whole batch of each kind counts as used, so that there is always room for one.
     constexpr size_t kReserve = kMaxBatch + 3 * kBlockSize;
     const size_t nodes = squares_[kNodes], leaves = squares_[kLeaves];
-    Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, overflow_);
-    used.nodes = arena.pool(kNodes).bytes_of((nodes + kReserve) / kBlockSize);
-    used.table += kept_table_bytes_;
+    Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, entries_);
+    used.table = table_bytes_for(entries_) + kept_table_bytes_;
+    // Once anything is cached, the table should keep ahead of the ids, which may be about to
+    // double.
+    if (cache.main_key() != kEmpty) {
+        const size_t ids = std::max(arena.id_limit(), 2 * std::max(nodes, leaves) + 4 * kReserve);
+        used.table = std::max(used.table,
+                              std::min(ResultTable::bytes_for_ids(ids + ids / 2), allowance_ / 8));
+    }
     const auto least = [&](Kind kind) {
-        return arena.pool(kind).bytes_of(arena.pool(kind).blocks_in_use());
+        return arena.pool(kind).blocks_in_use() * arena.pool(kind).block_bytes();
     };
     // Just after a collection there is little to go by, so the cycle before it counts too.
-    Sizes recent = sizes_of(nodes - survivors_[kNodes], leaves - survivors_[kLeaves], overflow_);
+    Sizes recent = sizes_of(nodes - survivors_[kNodes], leaves - survivors_[kLeaves], entries_);
     recent.nodes += last_cycle_.nodes / 4, recent.leaves += last_cycle_.leaves / 4;
     recent.index += last_cycle_.index / 4, recent.table += last_cycle_.table / 4;
     return {allowance_, current_sizes(), used, {least(kNodes), least(kLeaves), 0, 0}, recent};
@@ -207,7 +210,9 @@ bool Store::is_out_of_addresses(Kind kind) const {
 
 void Store::set_capacity(Kind kind, size_t bytes) {
     Pool& pool = arena.pool(kind);
-    pool.set_capacity(std::min(pool.blocks_in(bytes), pool.max_blocks), budget_ >= 256 * kMegabyte);
+    pool.set_capacity(std::min(bytes / pool.block_bytes(), pool.max_blocks),
+                      budget_ >= 256 * kMegabyte);
+    cache.check_ids(false);
 }
 
 // ---- Maintenance
@@ -216,7 +221,6 @@ Maintenance Store::make_room(std::optional<Kind> kind, size_t call_bytes) {
     const size_t budget = usable_budget();
     const size_t wanted = allowance_for(budget, live_bytes_, call_bytes);
     allowance_ = std::min(std::max(allowance_, wanted), budget);
-    near_budget_ = wanted == budget;
     bool refused = false;
     // Each remedy is harsher than the one before: grow, drop some of the cache, drop all of it.
     for (const double keep_share : {1.0, kKeepShare, kKeepShare / 2, 0.0}) {
@@ -257,9 +261,6 @@ Maintenance Store::grow() {
     const Sizes current = demand.current;
     demand.least.index = current.index, demand.least.table = current.table;
     const Sizes next = next_sizes(demand);
-    const size_t table_bytes = std::min(next.table, cache.table.max_bytes());
-    const size_t unfilled = table_bytes - std::min(table_bytes, demand.used.table);
-    overflow_goal_ = overflow_ + std::max(unfilled, table_bytes / 4) / kTableBytesPerEntry + 1024;
 
     // The one that shrinks goes first, to stay within the budget.
     if (next.leaves < current.leaves) set_capacity(kLeaves, next.leaves);
@@ -271,41 +272,43 @@ Maintenance Store::grow() {
         empty_thread_caches();
         co_await rebuilding;
     }
+    const size_t table_bytes = std::min(next.table, cache.table.max_bytes());
+    const size_t unfilled = table_bytes - std::min(table_bytes, demand.used.table);
+    entries_goal_ = entries_ + std::max(unfilled, table_bytes / 8) / table_bytes_for(1) + 1024;
     if (table_bytes > current.table) {
-        Maintenance resizing = cache.table.rehash(table_bytes, keep_all);
+        Maintenance resizing = cache.table.rehash(table_bytes);
         cache.table.make_room(table_bytes);
         co_await resizing;
+        cache.check_ids(true);
     }
 }
 
 Maintenance Store::collect(double keep_share) {
-    const bool lean = near_budget_, was_lean = cache.is_lean();
-    Collector collector(arena, cache, size_t(Index::kBytesPerSquare), lean, now());
+    Collector collector(arena, cache.table, size_t(Index::kBytesPerSquare));
     const size_t table_bytes = cache.table.bytes();
-    Maintenance compacting = collector.compact(cache.renumber(table_bytes));
+    Maintenance compacting = collector.compact(cache.table.rehash(table_bytes, &arena));
     size_t smaller_table = 0;
-    Maintenance shrinking = cache.table.rehash(smaller_table, keep_all),
-                reindexing = index.rebuild(arena);
+    Maintenance shrinking = cache.table.rehash(smaller_table), reindexing = index.rebuild(arena);
     std::vector<Id> roots = gather_roots();
     empty_thread_caches();
     const Demand before = demand();
     const size_t for_squares = std::min(before.current.total(), allowance_) -
                                std::min(before.current.table, allowance_ / 2);
-    co_await collector.mark(roots, size_t(keep_share * double(for_squares)));
+    const double of_leaves =
+        double(before.current.leaves) / double(before.current.total() - before.current.table);
+    const double keep_bytes = keep_share * double(for_squares);
+    co_await collector.mark(roots, size_t(keep_bytes),
+                            size_t(keep_bytes * (1 + of_leaves * kExtraForLeaves)));
 
     // From here on the store is unsound until the end, so nothing may allocate or fail.
-    cache.set_lean(lean);
     co_await compacting;
     live_bytes_ = collector.live_bytes();
     for (const Kind kind : kKinds) squares_[kind] = survivors_[kind] = collector.survivors(kind);
     indexed_ = survivors_[kNodes] + survivors_[kLeaves];
-    overflow_ = 0;
-    kept_table_bytes_ = cache.entries_kept() * kTableBytesPerSurvivor;
-    // The packed survivors do without slots, and so do the gaps among them if most are live.
-    cache.give_slots_from(std::min(arena.pool(kNodes).end(),
-                                   (survivors_[kNodes] + collector.live(kNodes)) / kBlockSize + 2));
+    entries_ = 0;
+    kept_table_bytes_ = cache.table.entries_rehashed() * kTableBytesPerSurvivor;
+    cache.table.next_tick();
     last_cycle_ = before.recent;
-    if (lean && !was_lean) last_cycle_.table = 0;  // most of that now goes in nodes
 
     const Demand after = demand();
     const Sizes next = next_sizes(after);
@@ -321,13 +324,13 @@ Maintenance Store::collect(double keep_share) {
         // It held these squares before, so it can stay as it is.
     }
     co_await reindexing;
+    cache.check_ids(true);
     ++collections_;
 }
 
 Maintenance Store::collect_all() {
     allowance_ = allowance_for(usable_budget(), 0, 0);
-    overflow_goal_ = 0;
-    near_budget_ = false;
+    entries_goal_ = 0;
     co_await collect(0);
 }
 

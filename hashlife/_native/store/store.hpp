@@ -16,10 +16,6 @@
 
 namespace hashlife {
 
-// The most squares that are made, or windows that are looked up, at once. Batches of 576 were 1.25
-// times as fast as 72 on jagged.mc, and larger ones no faster.
-constexpr size_t kMaxBatch = 576;
-
 // The squares in use don't fit.
 struct OverBudget {
     const char* limit;  // "budget" or "ids"
@@ -70,17 +66,15 @@ public:
 
     // Adds free ids to a thread's cache. False when `make_room` has to run first.
     bool refill(ThreadCache& cache, Kind kind);
-    // Counts new entries of the overflow table. False when `make_room` should run.
+    // Counts new entries of the result table. False when `make_room` should run.
     bool count_entries(size_t entries);
 
-    // Counts the windows that a rule has had to compute. True when it should take over the slots:
+    // Counts the windows that a rule has had to compute. True when it should become the main one:
     // when it has done more work, while the main rule did none, than is lost by the change.
     bool should_become_main(Id key, size_t windows);
 
     // All that has ever been asked of the store.
     size_t bytes_allocated() const { return bytes_allocated_.load(std::memory_order_relaxed); }
-    // The clock by which cached results age.
-    Tick now() const { return now_.load(std::memory_order_relaxed); }
 
     // How often the system has kept the store from growing, and its size the last time.
     uint64_t refusals() const { return refusals_; }
@@ -119,15 +113,13 @@ private:
     alignas(64) size_t allowance_ = 0;  // the memory to fill before collecting; see sizing.hpp
     size_t live_bytes_ = 0;             // what the roots reached at the last collection
     size_t allowed_charge_ = 0;  // the threads' own memory that the allowance leaves room for
-    size_t overflow_goal_ = 0;   // the entries at which the table's size is next looked at
+    size_t entries_goal_ = 0;    // the entries at which the table's size is next looked at
     size_t survivors_[2] = {}, kept_table_bytes_ = 0;  // what the last collection left
     Sizes last_cycle_;                                 // what was asked for before that collection
-    bool near_budget_ = false;
-    std::atomic<Tick> now_{0};
 
     alignas(64) std::atomic<size_t> squares_[2] = {};  // by kind, with the free ids of threads
     std::atomic<size_t> indexed_{0};                   // the two together
-    std::atomic<size_t> overflow_{0}, bytes_allocated_{0}, charged_bytes_{0}, other_rules_work_{0};
+    std::atomic<size_t> entries_{0}, bytes_allocated_{0}, charged_bytes_{0}, other_rules_work_{0};
 };
 
 }  // namespace hashlife

@@ -1,47 +1,53 @@
-// How a result that lies in a node has been used, which tells the collector what it is worth.
+// How a cached result has been used, in six bits, and what that makes it worth.
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-
-#include "store/node.hpp"
+#include <array>
+#include <cstdint>
 
 namespace hashlife {
 
-// Time is the store's clock, which ticks as memory is asked for, and wraps round.
-using Tick = uint8_t;
+// Time is the result table's clock, which goes round from 1 to kTicks as results are added.
+using Tick = uint32_t;
+constexpr Tick kTicks = 15;
 
 struct Usage {
-    static constexpr unsigned kMaxHeight = 31, kMaxUses = 7, kMaxAge = 191;
+    static constexpr unsigned kValues = 64, kMaxUses = 3;
+    static constexpr unsigned kVacant = 0, kClaimed = 1;  // at tick 0, which the clock never shows
+    // A result that has not been used for this long goes first, before its age can wrap round.
+    static constexpr unsigned kStaleAge = 12;
 
-    Tick last_used;
+    unsigned bits;
+
+    static constexpr Usage at(Tick last_used, unsigned uses) { return {last_used << 2 | uses}; }
+
+    constexpr Tick last_used() const { return bits >> 2; }
     // Uses within one tick count once, since a result's neighbours all ask for it straight away.
-    uint8_t uses : 3, height : 5;
+    constexpr unsigned uses() const { return bits & kMaxUses; }
+    constexpr bool is_result() const { return last_used() != 0; }
+    constexpr unsigned age(Tick now) const { return (now + kTicks - last_used()) % kTicks; }
 
-    static Usage fresh(int level, Tick now) {
-        return {now, 0, uint8_t(std::min<unsigned>(level - kBaseLevel, kMaxHeight))};
+    constexpr Usage used_at(Tick now) const { return at(now, std::min(uses() + 1, kMaxUses)); }
+
+    // The greater its rank, the sooner it is dropped. That goes by (age + 2) / (uses + 1)^2: going
+    // by age alone recomputed twice as much in little memory.
+    constexpr unsigned rank(Tick now) const {
+        constexpr unsigned kUnit = 144;
+        if (!is_result()) return bits == kVacant ? 100 * kUnit : 2 * kUnit;
+        if (age(now) >= kStaleAge) return (age(now) + 2) * kUnit;
+        return (age(now) + 2) * kUnit / ((uses() + 1) * (uses() + 1));
     }
-
-    unsigned age(Tick now) const { return Tick(now - last_used); }
-    Usage used_at(Tick now) const { return {now, uint8_t(uses + (uses < kMaxUses)), height}; }
-    // Each collection caps the age, so that it never wraps round to look young.
-    Usage kept_at(Tick now) const {
-        return {Tick(now - std::min(age(now), kMaxAge)), uses, height};
-    }
-
-    // Lower ranks are kept first. A rank is the logarithm of (age + 2) / (uses + 1)^2, a little
-    // less for higher results. Going by age alone recomputed three times as much.
-    static constexpr int kRanks = 320;
-    int rank(Tick now) const {
-        return kRanks / 2 + kLogarithms[age(now) + 2] - 2 * kLogarithms[uses + 1] - 2 * height;
-    }
-
-private:
-    static inline const auto kLogarithms = [] {
-        std::array<uint8_t, 258> sixteenths{};
-        for (size_t i = 1; i < sixteenths.size(); ++i) sixteenths[i] = uint8_t(16 * std::log2(i));
-        return sixteenths;
-    }();
 };
+
+// The rank of each usage, at each tick.
+using Ranks = std::array<uint16_t, Usage::kValues>;
+constexpr auto kRanksAtTick = [] {
+    std::array<Ranks, kTicks + 1> ranks{};
+    for (Tick now = 1; now <= kTicks; ++now) {
+        for (unsigned bits = 0; bits < Usage::kValues; ++bits)
+            ranks[now][bits] = uint16_t(Usage{bits}.rank(now));
+    }
+    return ranks;
+}();
 
 }  // namespace hashlife
