@@ -40,6 +40,11 @@ def afresh(job, **settings):
     return job()
 
 
+def work_of(job):
+    before = stats().cache_misses
+    return job(), stats().cache_misses - before
+
+
 @pytest.mark.parametrize(("threads", "memory"), [(1, "2MB"), (2, "1GB"), (8, "3MB"), (24, "4MB")])
 @pytest.mark.parametrize(
     "job",
@@ -74,14 +79,43 @@ def test_a_quarter_of_the_memory_does_not_multiply_the_work(golly_patterns):
     """This pattern reuses results from long ago, so it suffers if the wrong ones are dropped."""
 
     def job():
-        before = stats().cache_misses
-        population = load(golly_patterns / "HashLife/ruler.mc").advance(10**14).population
-        return population, stats().cache_misses - before
+        ruler = load(golly_patterns / "HashLife/ruler.mc")
+        return work_of(lambda: ruler.advance(10**14).population)
 
     free = afresh(job, threads=1, memory="1GB")
     tight = afresh(job, threads=1, memory="20MB")
     assert free[0] == tight[0] == 30156250001209
     assert free[1] < tight[1] < 2 * free[1]
+
+
+def test_results_are_cached_when_a_patterns_ids_are_too_large_for_a_shrunken_table():
+    """Nodes that are in use keep their ids, however far the store shrinks round them."""
+
+    def jump(pattern):
+        return work_of(lambda: hashlife.dumps(pattern.advance(10**9), "macrocell"))
+
+    expected, free = afresh(lambda: jump(load("breeder").advance(5001)), threads=1, memory="1GB")
+    _core.collect()
+    garbage = soup(14_000, 14_000, seed=1)  # of 190,000 leaves
+    late = load("breeder").advance(5001)
+    del garbage
+    answer, tight = afresh(lambda: jump(late), threads=2, memory="3MB")
+    assert answer == expected
+    assert tight < 4 * free
+
+
+def test_rules_that_take_turns_never_get_each_others_results():
+    rules = ["B3/S23", "B36/S23", "B3/S238"]
+    start = soup(400, 400, seed=2)
+
+    def jump(rule):
+        return hashlife.dumps(start.replace(rule=rule).advance(2048), "macrocell")
+
+    alone = [afresh(lambda rule=rule: jump(rule), threads=2) for rule in rules]
+    assert len(set(alone)) == len(rules)
+    assert [jump(rule) for rule in rules * 2] == alone * 2
+    with ThreadPoolExecutor(len(rules)) as pool:
+        assert afresh(lambda: list(pool.map(jump, rules * 2))) == alone * 2
 
 
 def test_patterns_outlive_a_budget_that_they_do_not_fit():

@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint64_t kReviewsPerSpawn = 4;  // about ten times what starting a thread costs
 // What a thread needs beside its root stack: a workspace, and a stack frame for each level.
-constexpr size_t kWorkerBytes = 96 << 10, kStackBytesPerLevel = 1024;
+constexpr size_t kWorkerBytes = 96 << 10, kStackBytesPerLevel = 1280;
 constexpr size_t kScratchBytesPerWindow = 256;
 
 // Every level holds a group of windows in scratch, so a deep jump in little memory takes fewer.
@@ -65,6 +65,7 @@ Jump::Jump(Mutator& mutator, const Rule& rule, BigNumber generations, int top_le
 Id Jump::run(Mutator& mutator, const Quad& top) {
     const Mutator::Scratch result(mutator, 1);
     work_on(*this, mutator, 0, [&](Worker& worker) {
+        worker.review();  // the first rule to run becomes the main one
         worker.advance(top_level, Pace::partial, {&top, 1}, result.data(), 1);
         worker.review();
     });

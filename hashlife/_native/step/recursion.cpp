@@ -30,8 +30,8 @@ namespace {
 using Scratch = Mutator::Scratch;
 
 // Smaller batches are done sooner than they are handed over: with 4 here, gotts-dots.mc took a
-// quarter longer on two threads.
-constexpr size_t kMinShared = 16, kMinSharedBaseCases = 8;
+// quarter longer on two cores that share no cache.
+constexpr size_t kMinShared = 12, kMinSharedBaseCases = 4;
 
 Kind kind_of_results(int level) { return level == kBaseLevel ? kLeaves : kNodes; }
 

@@ -44,7 +44,7 @@ constexpr auto kOtherLanes = [] {
 
     // Find the buckets of four questions at a time, and list the questions that are not empty.
     uint32_t buckets[kMaxBatch];
-    uint16_t listed[kMaxBatch + kLookAhead], *end = listed;
+    uint16_t listed[kMaxBatch], *end = listed;
     const auto list_four = [&](size_t first, size_t second, size_t third, size_t fourth,
                                unsigned absent) {
         Lanes nw = load_lanes(quads + first), ne = load_lanes(quads + second);
@@ -75,7 +75,8 @@ constexpr auto kOtherLanes = [] {
     for (; ahead < end; ++ahead, ++index) cursor.expect(buckets[*ahead]), peek(*index);
     for (; index < end; ++index) peek(*index);
 
-    missing.clear(questions.size());
+    // What is left is new, or claimed, or has a use to note.
+    missing.clear(count);
     size_t claims = 0;
     for (const size_t i : std::span(listed, unanswered)) {
         claims += find_or_claim(cursor, cursor.place_of(quads[i], buckets[i]), i, claim, results,
@@ -138,6 +139,7 @@ Maintenance ResultCache::change_main_key(Id key) {
         co_yield emptying;
     }
     main_key_ = key;
+    check_ids(true);
 }
 
 void ResultCache::check_ids(bool claims_dropped) {

@@ -7,6 +7,10 @@
 // A window and its result are five ids, and yet an entry has only 16 bytes. The bucket is chosen by
 // a hash of three quarters, plus the number of the fourth. So the bucket itself says what that one
 // is, all but its low bits. This needs ids that are small beside the table: see `id_limit`.
+// An entry's two words are:
+//
+//     | se: 28 | kind: 1 | keyed: 1 | occupied: 1 | layout: 1 | sw: 28 | the low bits of nw: 4 |
+//     | ne: 28 | usage: 6 | the result's number, or a claim: 30 |
 #pragma once
 
 #include "platform/atomic_pair.hpp"
@@ -39,10 +43,7 @@ public:
                 key & kIdMask};
     }
 
-    // Where a question belongs, and how an entry for it begins. The bits of an entry are:
-    //
-    //     low:   | se: 28 | kind: 1 | keyed: 1 | occupied: 1 | layout: 1 | sw: 28 | nw's low bits:
-    //     4 | high:  | ne: 28 | usage: 6 | the result's number, or a claim: 30 |
+    // Where a question belongs, and how an entry for it begins.
     struct Place {
         Bucket* bucket;
         uint64_t low;
@@ -174,7 +175,8 @@ public:
 
     [[gnu::always_inline]] Cursor cursor(Form form) const {
         Cursor cursor;
-        cursor.buckets_ = pages_.data<Bucket>(), cursor.size_ = uint32_t(size_),
+        cursor.buckets_ = pages_.data<Bucket>();
+        cursor.size_ = uint32_t(size_);
         cursor.now_ = now();
         cursor.flags_ = layout_ | kOccupiedBit | form.keyed * kKeyedBit | form.kind * kLeavesBit;
         return cursor;
@@ -221,7 +223,7 @@ private:
     static Id number_in(uint64_t high) { return Id(high) % (1 << 30); }
 
     // A table that grows keeps its entries in about their order, and so moves them without cache
-    // misses. The factors are 28 bits of the fractions of the golden ratio and two square roots.
+    // misses. The low 28 bits of the factors come from the golden ratio and the roots of 2 and 3.
     template <class Word>
     [[gnu::always_inline]] static Word offset_of(Word ne, Word sw, Word se, uint32_t size) {
         return multiply_high(sw * 0x99e3779b + ne * 0x6a09e67 + se * 0xbb67ae9, size);
@@ -248,7 +250,7 @@ private:
     void move_entries(size_t first, size_t last, size_t old_size, const Arena* renumbered);
 
     Pages pages_;
-    size_t size_ = 1;  // in buckets
+    size_t size_ = 1024;  // in buckets
     uint64_t layout_ = 0;
     std::atomic<Tick> now_{1};
     alignas(64) std::atomic<size_t> entries_in_tick_{0}, entries_rehashed_{0};

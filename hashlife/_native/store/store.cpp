@@ -121,8 +121,12 @@ bool Store::count_entries(size_t entries) {
 }
 
 bool Store::should_become_main(Id key, size_t windows) {
-    if (key == cache.main_key()) return other_rules_work_ = 0, false;
-    return cache.main_key() == kEmpty || (other_rules_work_ += windows) > 2 * squares_[kNodes];
+    if (key == cache.main_key()) return main_rules_work_ += windows, other_rules_work_ = 0, false;
+    const size_t buckets = cache.table.buckets();
+    const size_t cost = std::min(main_rules_work_ / 2, 2 * buckets) + buckets / 16;
+    if (cache.main_key() != kEmpty && (other_rules_work_ += windows) <= cost) return false;
+    main_rules_work_ = other_rules_work_ = 0;
+    return true;
 }
 
 // The free ids of threads count as taken, but hold no squares.
@@ -261,6 +265,9 @@ Maintenance Store::grow() {
     const Sizes current = demand.current;
     demand.least.index = current.index, demand.least.table = current.table;
     const Sizes next = next_sizes(demand);
+    const size_t table_bytes = std::min(next.table, cache.table.max_bytes());
+    const size_t unfilled = table_bytes - std::min(table_bytes, demand.used.table);
+    entries_goal_ = entries_ + std::max(unfilled, table_bytes / 8) / table_bytes_for(1) + 1024;
 
     // The one that shrinks goes first, to stay within the budget.
     if (next.leaves < current.leaves) set_capacity(kLeaves, next.leaves);
@@ -272,9 +279,6 @@ Maintenance Store::grow() {
         empty_thread_caches();
         co_await rebuilding;
     }
-    const size_t table_bytes = std::min(next.table, cache.table.max_bytes());
-    const size_t unfilled = table_bytes - std::min(table_bytes, demand.used.table);
-    entries_goal_ = entries_ + std::max(unfilled, table_bytes / 8) / table_bytes_for(1) + 1024;
     if (table_bytes > current.table) {
         Maintenance resizing = cache.table.rehash(table_bytes);
         cache.table.make_room(table_bytes);

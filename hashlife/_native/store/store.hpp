@@ -70,7 +70,7 @@ public:
     bool count_entries(size_t entries);
 
     // Counts the windows that a rule has had to compute. True when it should become the main one:
-    // when it has done more work, while the main rule did none, than is lost by the change.
+    // when its work, while the main rule did none, is about what the change loses and costs.
     bool should_become_main(Id key, size_t windows);
 
     // All that has ever been asked of the store.
@@ -119,7 +119,8 @@ private:
 
     alignas(64) std::atomic<size_t> squares_[2] = {};  // by kind, with the free ids of threads
     std::atomic<size_t> indexed_{0};                   // the two together
-    std::atomic<size_t> entries_{0}, bytes_allocated_{0}, charged_bytes_{0}, other_rules_work_{0};
+    std::atomic<size_t> entries_{0}, bytes_allocated_{0}, charged_bytes_{0};
+    std::atomic<size_t> main_rules_work_{0}, other_rules_work_{0};
 };
 
 }  // namespace hashlife
