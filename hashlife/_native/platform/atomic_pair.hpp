@@ -1,6 +1,7 @@
 // Two words that threads read and write together, never seeing half of a write.
 //
-// On x86 with AVX, Intel and AMD promise that of any aligned vector. Elsewhere a sequence lock does
+// Intel and AMD promise that of any aligned vector, on every processor that has AVX2; this takes
+// any x86 that says it has AVX2 at its word. Elsewhere a sequence lock does
 // it: a writer makes a version odd while it writes, and a reader starts again if that has changed.
 #pragma once
 
@@ -38,7 +39,7 @@ public:
 private:
     typedef uint64_t Vector __attribute__((vector_size(16), may_alias));
 
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)  // which only knows of atomics
     static constexpr const bool& kVectorsAreAtomic = kVectorSupport.avx2;
 #define HASHLIFE_BY_VERSION [[gnu::cold, gnu::noinline]]
 #else

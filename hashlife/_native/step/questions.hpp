@@ -1,6 +1,6 @@
 // Puts windows to the result cache, in the form that their key needs; see store/result_cache.hpp.
 //
-// Under any key but the main one, each window is made a node first. That is a safepoint.
+// For a keyed question, the window is made a node first. That is a safepoint.
 #pragma once
 
 #include "store/mutator.hpp"

@@ -36,7 +36,7 @@ public:
 #pragma GCC unroll 4
             for (Id quarter : parent.ids()) {
                 const Cached own = nodes[quarter].result.load(std::memory_order_acquire);
-                const bool known = use_own_results & is_result(own);
+                const bool known = int(use_own_results) & is_result(own);
                 *corner = result_of(own) & -Id(known);
                 *end = nodes[quarter].quad;
                 *pending = uint8_t(corner++ - corners_);
@@ -82,6 +82,7 @@ private:
     Quad* const windows_;
     Id* results_;
     size_t count_;
+    static_assert(4 * kMaxGroup <= 256);
     uint8_t pending_[4 * kMaxGroup];  // which corners those are that don't know their results
 };
 

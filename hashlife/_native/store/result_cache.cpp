@@ -134,10 +134,8 @@ Maintenance ResultCache::change_main_key(Id key) {
             arena_.node(id).result.store(Cached::nothing, std::memory_order_relaxed);
         });
     });
-    if (main_key_ != kEmpty) {
-        co_await dropping;
-        co_yield emptying;
-    }
+    co_await dropping;
+    if (main_key_ != kEmpty) co_yield emptying;
     main_key_ = key;
     check_ids(true);
 }

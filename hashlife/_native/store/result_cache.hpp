@@ -7,7 +7,7 @@
 // 1. Under the main key, a window that is a node's four quarters has its result in that node.
 // 2. Under the main key, any window is a question to the result table just as it is.
 // 3. Under another key, the window is first made a node, and the question is that node and the key.
-//    This is slower; see step/questions.hpp.
+//    This is slower. The main key goes this way too while there are ids too large for the table.
 //
 // A jump claims a window before computing it, so that its other threads wait for the result and do
 // not compute it too. Other jumps ignore the claim, so an abandoned one is harmless. A result is
@@ -75,9 +75,9 @@ public:
     // Drops the results of the main key, and makes another the main one.
     Maintenance change_main_key(Id key);
 
-    // Call this whenever the table's size or a pool's capacity has changed. While ids can be too
-    // large for the table, the main key is treated like any other. That ends only with the
-    // table's claims dropped, since one that is left from before would never be answered.
+    // Call this whenever the table's size or a pool's capacity has changed, to see whether the
+    // table can take windows. It starts to do so only when its claims have just been dropped, since
+    // an old claim in the other form would never be answered.
     void check_ids(bool claims_dropped);
 
 private:

@@ -144,7 +144,7 @@ void ResultTable::move_entries(size_t first, size_t last, size_t old_size,
     size_t count = 0, moved = 0;
     const auto pick_up = [&](AtomicPair::Value held, size_t bucket) {
         in_air[count] = {held, implied_by(held, bucket, old_size)};
-        count += is_unmoved(held.low) & usage_in(held.high).is_result();
+        count += int(is_unmoved(held.low)) & usage_in(held.high).is_result();
     };
     while (last > first || count > 0) {
         for (; last > first && count + kWays <= kMostInAir; --last) {

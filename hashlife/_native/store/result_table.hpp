@@ -2,7 +2,8 @@
 // is worth least, by its Usage.
 //
 // A bucket is one cache line, of four entries. An entry is read and written whole, and says all
-// that there is to know of it. So threads need no lock, and a race can only lose an entry.
+// that there is to know of it. So threads lock no bucket, and a race can only lose an entry
+// or make it twice.
 //
 // A window and its result are five ids, and yet an entry has only 16 bytes. The bucket is chosen by
 // a hash of three quarters, plus the number of the fourth. So the bucket itself says what that one
@@ -168,9 +169,9 @@ public:
 
     // The numbers in a window must be below this, for it to be a question as it is.
     size_t id_limit() const { return std::min(size_ << kLowBits, size_t(1) << kIdBits); }
-    // The size of a table whose `id_limit` is at least this, if there is one.
+    // The size of a table whose `id_limit` is at least this, or else as high as can be.
     static size_t bytes_for_ids(size_t ids) {
-        return ids >> kIdBits ? 0 : ((ids >> kLowBits) + 1) * sizeof(Bucket);
+        return ((std::min<size_t>(ids, kIdMask) >> kLowBits) + 1) * sizeof(Bucket);
     }
 
     [[gnu::always_inline]] Cursor cursor(Form form) const {
@@ -207,7 +208,8 @@ public:
 
     // Drops all claims, and moves the results to their places in a table of `new_bytes`, for which
     // there must be room. That is read only when the coroutine starts, and from then on it can't
-    // fail. If `renumbered` is given, its notes hold each square's new id, or kDropped.
+    // fail. A result that finds no place is dropped. If `renumbered` is given, its notes hold each
+    // square's new id, or kDropped.
     Maintenance rehash(const size_t& new_bytes, const Arena* renumbered = nullptr);
     size_t entries_rehashed() const { return entries_rehashed_; }
 

@@ -121,7 +121,10 @@ bool Store::count_entries(size_t entries) {
 }
 
 bool Store::should_become_main(Id key, size_t windows) {
-    if (key == cache.main_key()) return main_rules_work_ += windows, other_rules_work_ = 0, false;
+    if (key == cache.main_key()) {
+        if (windows > 0) main_rules_work_ += windows, other_rules_work_ = 0;
+        return false;
+    }
     const size_t buckets = cache.table.buckets();
     const size_t cost = std::min(main_rules_work_ / 2, 2 * buckets) + buckets / 16;
     if (cache.main_key() != kEmpty && (other_rules_work_ += windows) <= cost) return false;
