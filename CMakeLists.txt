@@ -22,7 +22,8 @@ if(HASHLIFE_SANITIZE)
   add_link_options(-fsanitize=${HASHLIFE_SANITIZE})
 endif()
 if(NOT MSVC)
-  set(warnings -Wall -Wextra $<$<BOOL:${HASHLIFE_WERROR}>:-Werror>)
+  # No vector is passed between code for different processors, which is what -Wpsabi warns of.
+  set(warnings -Wall -Wextra -Wno-psabi $<$<BOOL:${HASHLIFE_WERROR}>:-Werror>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND HASHLIFE_UNITY)
   # GCC takes each file of a unity build for a header, and warns of the lambdas in its coroutines.

@@ -5,19 +5,27 @@
 #include <cstring>
 #include <utility>
 
+#include "platform/processor.hpp"
+
 namespace hashlife::settling {
 namespace {
 
-// Eight rows of a tile. Every 64-bit processor has vectors of this size.
-typedef uint16_t Rows __attribute__((vector_size(16)));
-constexpr int kRowsAtOnce = 8;
+// The rows of a tile. Without AVX2, the compiler does each operation in two halves. The two
+// ways pass it to functions differently, so those of the AVX2 copy are always inlined.
+typedef uint16_t Rows __attribute__((vector_size(sizeof(Board::Tile))));
 
-// Some rows of a tile, and the same rows of the tiles on either side.
+// GCC's memcpy goes by halves, and a whole vector can't be read quickly from those.
+struct [[gnu::packed, gnu::may_alias]] RowsInMemory {
+    Rows rows;
+};
+RowsInMemory& at(uint16_t* first) { return *reinterpret_cast<RowsInMemory*>(first); }
+
+// The rows of a tile, and those of the tiles on either side.
 struct Across {
     Rows west, middle, east;
 
-    Rows west_neighbours() const { return middle << 1 | west >> 15; }
-    Rows east_neighbours() const { return middle >> 1 | east << 15; }
+    [[gnu::always_inline]] Rows west_neighbours() const { return middle << 1 | west >> 15; }
+    [[gnu::always_inline]] Rows east_neighbours() const { return middle >> 1 | east << 15; }
 };
 
 struct Neighbourhood {
@@ -28,7 +36,13 @@ struct Sum {
     Rows low, high;
 };
 
-Sum add(Rows a, Rows b, Rows c) { return {(a ^ b) ^ c, (a & b) | ((a ^ b) & c)}; }
+[[gnu::always_inline]] inline Sum add(Rows a, Rows b, Rows c) {
+    return {(a ^ b) ^ c, (a & b) | ((a ^ b) & c)};
+}
+
+[[gnu::always_inline]] inline Sum across(const Across& bits) {
+    return add(bits.west_neighbours(), bits.middle, bits.east_neighbours());
+}
 
 // The 3x3 block round each cell holds ones + 2 twos live cells.
 struct Counts {
@@ -40,9 +54,6 @@ struct Counts {
     const Sum west = add(above.west, level.west, below.west);
     const Sum middle = add(above.middle, level.middle, below.middle);
     const Sum east = add(above.east, level.east, below.east);
-    const auto across = [](const Across& bits) {
-        return add(bits.west_neighbours(), bits.middle, bits.east_neighbours());
-    };
     return {across({west.low, middle.low, east.low}), across({west.high, middle.high, east.high})};
 }
 
@@ -55,7 +66,8 @@ struct Counts {
 }
 
 // hashlife/rules/circuit.py says what the wires carry.
-Rows next_by_circuit(const Neighbourhood& cells, const TwoStateRule::Gates& rule) {
+[[gnu::always_inline]] inline Rows next_by_circuit(const Neighbourhood& cells,
+                                                   const TwoStateRule::Gates& rule) {
     Rows wires[Circuit::kFirstGate + Circuit::kMaxGates];
     Rows* input = wires + Circuit::kFirstInput;
     wires[0] = Rows{}, wires[1] = ~Rows{};
@@ -90,7 +102,7 @@ bool is_blank(const Board::Tile& tile) {
 
 int count_cells(const Board::Tile& tile) {
     int count = 0;
-    for (uint64_t word : words_of(tile)) count += word ? std::popcount(word) : 0;
+    for (uint64_t word : words_of(tile)) count += std::popcount(word);
     return count;
 }
 
@@ -121,7 +133,7 @@ void Board::write(int generation, Place place, const Tile& tile) {
     std::memcpy(&cells_[generation & 1][place * kTileSide], &tile, sizeof tile);
 }
 
-Board::Change::Change(Place place, const Tile& cells)
+[[gnu::always_inline]] inline Board::Change::Change(Place place, const Tile& cells)
     : place(place), top(cells.front()), bottom(cells.back()) {
     const auto words = words_of(cells);
     uint64_t all = words[0] | words[1] | words[2] | words[3];
@@ -184,31 +196,30 @@ void Board::start(const bool* cells, int width, int height) {
     }
 }
 
-void Board::step_with(auto next_rows) {
-    const uint16_t* const now = cells_[generation() % 2].data();
+template <bool is_life>
+[[gnu::always_inline]] inline void Board::step_as() {
+    uint16_t* const now = cells_[generation() % 2].data();
     log_starts_.push_back(logged_);
     const int next = generation();
+    uint16_t* const then = cells_[next % 2].data();
     size_t changed = 0;
     for (const Place place : std::span(active_.data(), std::exchange(active_count_, 0))) {
         is_active_[place] = 0;
-        const auto across = [&](int y) {
-            const uint16_t* const first = now + place * kTileSide + y;
-            Across rows;
-            std::memcpy(&rows.west, first - kColumnRows, sizeof(Rows));
-            std::memcpy(&rows.middle, first, sizeof(Rows));
-            std::memcpy(&rows.east, first + kColumnRows, sizeof(Rows));
-            return rows;
+        const auto around = [&](int y) {
+            uint16_t* const first = now + place * kTileSide + y;
+            return Across{at(first - kColumnRows).rows, at(first).rows,
+                          at(first + kColumnRows).rows};
         };
-        Tile tile;
-        for (const int y : {0, kRowsAtOnce}) {
-            const Rows rows = next_rows(Neighbourhood{across(y - 1), across(y), across(y + 1)});
-            std::memcpy(&tile[y], &rows, sizeof rows);
-        }
-        const Tile old = read(next, place);
-        write(next, place, tile);
+        const Neighbourhood cells{around(-1), around(0), around(1)};
+        const Rows rows = is_life ? next_in_life(cells) : next_by_circuit(cells, rule_);
+        const Rows old = at(then + place * kTileSide).rows;
+        at(then + place * kTileSide).rows = rows;
         // These two entries are kept only if the tile has changed.
-        log_[(logged_ + changed) % kLogLength] = {old, place};
-        changes_[changed] = {place, difference(tile, old)};
+        Overwritten& entry = log_[(logged_ + changed) % kLogLength];
+        at(entry.tile.data()).rows = old, entry.place = place;
+        Tile differing;
+        at(differing.data()).rows = rows ^ old;
+        changes_[changed] = {place, differing};
         changed += changes_[changed].columns != 0;
     }
     logged_ += changed;
@@ -221,11 +232,7 @@ void Board::step_with(auto next_rows) {
 }
 
 void Board::step() {
-    if (rule_.gates.empty()) {
-        step_with([](const Neighbourhood& cells) { return next_in_life(cells); });
-    } else {
-        step_with([&](const Neighbourhood& cells) { return next_by_circuit(cells, rule_); });
-    }
+    with_avx2_if_there([this] { rule_.gates.empty() ? step_as<true>() : step_as<false>(); });
 }
 
 bool Board::step_back() {
@@ -239,12 +246,14 @@ bool Board::step_back() {
 }
 
 int Board::changed_cells() const {
-    int count = 0;
-    for (size_t entry = log_starts_.back(); entry < logged_; ++entry) {
-        const auto& [old, place] = log_[entry % kLogLength];
-        count += count_cells(difference(old, tile(place)));
-    }
-    return count;
+    return with_avx2_if_there([this] {
+        int count = 0;
+        for (size_t entry = log_starts_.back(); entry < logged_; ++entry) {
+            const auto& [old, place] = log_[entry % kLogLength];
+            count += count_cells(difference(old, tile(place)));
+        }
+        return count;
+    });
 }
 
 // Takes the cells off the board, sees that nothing is left, and puts them back.

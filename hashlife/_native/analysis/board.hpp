@@ -66,7 +66,8 @@ private:
 
     Tile read(int generation, Place place) const;
     void write(int generation, Place place, const Tile& tile);
-    void step_with(auto next_rows);
+    template <bool is_life>
+    void step_as();
     void wake_around(Change change);
 
     const TwoStateRule::Gates rule_;

@@ -116,6 +116,8 @@ class Inventory:
     def unidentified(self) -> int:
         if self._tiled and not self._added and self.horizon > 1:
             return self._tiled.unidentified()
+        if not self._tiled and self._region is None and self.horizon > 1:
+            return self._tree.population - sum(body.species.population for body in self._added)
         return self.unidentified_cells().population
 
     def unidentified_cells(self) -> Tree:

@@ -5,6 +5,7 @@ gives the same answers more slowly.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -83,12 +84,13 @@ def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None
     lifespan, shapes = settled
     objects: list[Counted] = []
     velocities: set[tuple[int, int, int]] = set()
-    for shape in shapes:
+    for shape, copies in Counter(shapes).items():
         is_small = len(shape) <= _CACHED_SHAPE_BYTES
         cluster = (_cached_census if is_small else _census_of_cluster)(shape, rule)
         if cluster is None:
             return None
-        objects += cluster.objects
+        for identity, count in cluster.objects:
+            objects.append((identity, count * copies))
         velocities.add(cluster.velocity)
     start = 0 if soup.given is None else soup.given.generation
     return Outcome(_kind(objects, len(velocities)), start + lifespan, objects)

@@ -49,17 +49,23 @@ class _Draft:
 
         The place that a cell has left is no distance from it.
         """
-        distance = 0
-        for side in self.sides:
-            if (excess := side.excess(box, generation)) > 0:
-                excess -= max(side.gain(broken), 0)
-                distance = max(distance, excess // (abs(side.a) + abs(side.b)))
-                if distance >= enough:
+        left, top, width, height = box
+        right, bottom, distance = left + width - 1, top + height - 1, 0
+        (dx, dy), period = broken.displacement, broken.period
+        # Each side's `excess` and `gain`, written out, since the search spends its time here.
+        for a, b, speed, offset in self.sides:
+            farthest = a * (right if a > 0 else left) + b * (bottom if b > 0 else top)
+            if (excess := farthest - speed * generation - offset) > 0:
+                gain = a * dx + b * dy - speed * period
+                away = (excess - gain if gain > 0 else excess) // (abs(a) + abs(b))
+                if away > distance and (distance := away) >= enough:
                     break
         return distance
 
     def add(self, box: Box, generation: int) -> None:
         self._boxes.append((box, generation))
+        if self.zone.holds(box, generation):
+            return
         for place, side in enumerate(self.sides):
             if (excess := side.excess(box, generation)) > 0:
                 self.sides[place] = side._replace(offset=side.offset + excess)

@@ -40,7 +40,14 @@ class Zone(NamedTuple):
     sides: tuple[Side, ...]
 
     def holds(self, box: Box, generation: int) -> bool:
-        return all(side.excess(box, generation) <= 0 for side in self.sides)
+        left, top, width, height = box
+        right, bottom = left + width - 1, top + height - 1
+        # Each side's `excess`, written out, since this is where the checker spends its time.
+        for a, b, speed, offset in self.sides:
+            farthest = a * (right if a > 0 else left) + b * (bottom if b > 0 else top)
+            if farthest > offset + speed * generation:
+                return False
+        return True
 
 
 class Clash(NamedTuple):
@@ -56,9 +63,9 @@ def covers(zones: Sequence[Zone], cells: Tree, generation: int) -> bool:
     pieces = [cells]
     while pieces:
         check_cancelled()
-        piece = pieces.pop()
-        if piece.box and not any(zone.holds(piece.box, generation) for zone in zones):
-            if piece.box.width == piece.box.height == 1:
+        box = (piece := pieces.pop()).box
+        if box and not any(zone.holds(box, generation) for zone in zones):
+            if box.width == box.height == 1:
                 return False
             pieces += quarters(piece)
     return True
