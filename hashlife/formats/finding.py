@@ -20,7 +20,8 @@ _SIGNATURE = re.compile(
     r"|#(?:(?P<mcell>mcell)|(?u:\s*+)life(?u:\s*+)1\.0(?:(?P<life105>5)|(?P<life106>6)))"
 )
 _SIZE = re.compile(r"[xX]\s*+=\s*+[-+]?[0-9]++[\s,]*+[yY]\s*+=\s*+[-+]?[0-9]++")
-_RULE_KEY = re.compile(r"(?ai:rule)\s*+=")
+_RULE_KEY = re.compile(r"(?ai:rule)\s*+=|[0-9][\s,;]++(?ai:rule)\b")
+_RULE_ALONE = re.compile(r"(?ai:rule)\s*+[=:]\s*+\S++")
 # Runs up to a `!` or the line's end, or a long stretch of them. They must have a live cell, and a
 # count or a `$`, which a word such as "bob!" lacks.
 _RUNS = re.compile(
@@ -61,7 +62,7 @@ class _Line(NamedTuple):
 
 def find_opening(block: Text, offset: int = 0) -> Opening | None:
     """The first pattern from the offset on that can't be mistaken for prose."""
-    after_prose, faulty_header = False, None
+    after_prose, faulty_header, above = False, None, None
     lead: list[_Line] = []  # the lines since the last prose, which may be the pattern's first
     lines_left = MAX_PROSE_LINES
     for line in _lines(block, offset):
@@ -71,6 +72,9 @@ def find_opening(block: Text, offset: int = 0) -> Opening | None:
             return _opening_after_rule_file(block, line.end)
         if not line.text.startswith(("#", "!")):
             if (header := _header_offset(block, line)) is not None:
+                # A rule on the line above is not read, so the reader must see it, to refuse it.
+                if above and _RULE_ALONE.fullmatch(above.text) and not _RULE_KEY.search(line.text):
+                    header = above.start
                 return Opening("rle", offset, header, line.start)
             if (runs := _runs_offset(line, lead, faulty_header)) is not None:
                 return Opening("rle", offset, runs, line.start)
@@ -88,6 +92,7 @@ def find_opening(block: Text, offset: int = 0) -> Opening | None:
             faulty_header = line if _RULE_KEY.search(line.text) else faulty_header
         else:
             lead.append(line)
+        above = line
     return None
 
 
@@ -203,7 +208,9 @@ def _header_offset(block: Text, line: _Line) -> int | None:
     if not size:
         return None
     rest = line.text[size.end() :]
-    starts_line_with_rule = size.start() == 0 and _RULE_KEY.search(rest)
+    if _RULE_KEY.match(line.text):  # a header in the wrong order; skipping that would lose the rule
+        return line.start
+    starts_line_with_rule = size.start() == 0 and _RULE_KEY.search(line.text)
     if starts_line_with_rule or _RUNS.search(rest) or re.search(r"\$[.A-Xp-y0-9]*+!", rest):
         return line.offset(size.start())
     if "=" not in rest and is_prose(rest.lstrip(", ")):

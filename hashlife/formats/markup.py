@@ -22,9 +22,10 @@ _FENCE = r"""(?x)  # whatever opens or closes a block of code or a quotation
 """
 _INLINE_TAG = r"""(?x)
     `++ | \[/?(?i:b|i|u|tt|font|size|color)(?:=[^][]*+)?\]
-  | </?(?i:p|div|span|tt|samp|b|i|em|strong|font|body|html)(?:\s[^<>]*+)?>
+  | </?(?i:span|tt|samp|b|i|em|strong|font|body|html)(?:\s[^<>]*+)?>
 """
-_LINE_BREAK_TAG = r"(?i)<br ?/?>\n?"
+_LINE_BREAK_TAG = r"(?i)<br ?/?>"
+_BLOCK_TAGS = r"(?i)(?:</?(?:p|div|li|ul|ol|tr|td|tbody|table|h[1-6])(?:\s[^<>]*+)?>\s*+)++"
 _MARKUP_CHARACTER = re.compile(r"""[]>|&`~{}"':]|//""")
 
 
@@ -51,7 +52,7 @@ def _has_markup(text: Text) -> bool:
     start = text.data[:_SEARCHED_BYTES].partition(b"!\n@RULE")[0].decode(errors="ignore")
     return any(
         re.match(_QUOTE_MARKS, line)
-        or any(re.search(tag, line) for tag in (_FENCE, _INLINE_TAG, _LINE_BREAK_TAG))
+        or any(re.search(tag, line) for tag in (_FENCE, _INLINE_TAG, _LINE_BREAK_TAG, _BLOCK_TAGS))
         for line in filter(_MARKUP_CHARACTER.search, start.split("\n"))
         if not _is_comment(line)
     )
@@ -60,8 +61,7 @@ def _has_markup(text: Text) -> bool:
 def _bare_lines(text: Text) -> Iterator[tuple[int, str] | None]:
     """Each line with its number and no markup, and a None wherever a block ends."""
     last_depth, after_blank = 0, True
-    lines = re.sub(_LINE_BREAK_TAG, "\n", text.data.decode()).split("\n")
-    for number, line in enumerate(lines, text.first_line):
+    for number, line in enumerate(_lines_as_shown(text), text.first_line):
         depth = 0
         if quoted := re.match(_QUOTE_MARKS, line):
             depth, line = sum(map(quoted[0].count, ">|&:/")), line[quoted.end() :]
@@ -76,6 +76,17 @@ def _bare_lines(text: Text) -> Iterator[tuple[int, str] | None]:
                 yield None
             yield number, part if _is_comment(part) else _without_inline_markup(part)
         check_cancelled()
+
+
+def _lines_as_shown(text: Text) -> Iterator[str]:
+    """In HTML a line ends at a <br>, and where a paragraph or its like begins or ends."""
+    for line in text.data.decode().split("\n"):
+        shown = [line] if _is_comment(line) else re.split(_BLOCK_TAGS, line)
+        for part in [part for part in shown if part.strip(SPACES)] or [""]:
+            *ended, last = re.split(_LINE_BREAK_TAG, part)
+            yield from ended
+            if last.strip(SPACES) or not ended:
+                yield last
 
 
 def _without_inline_markup(line: str) -> str:

@@ -63,7 +63,7 @@ def read(text: Text, labels: Labels) -> Pattern:
         if line.startswith("#"):
             hash_lines.append((number, line))
             continue
-        if re.match(r"[xX]\s*+=", line):
+        if re.match(r"(?ai:x|rule)\s*+[=:]", line):
             with text.blame(number):
                 header, start = read_header(line), end
         break

@@ -87,4 +87,5 @@ def _decoded(data: bytes) -> bytes:
         raise FormatError("this is binary data or UTF-16, not a pattern; save text as UTF-8")
     if data.isascii() and b"\r" not in data:
         return data
+    data = data.replace(b"\r\r\n", b"\n")  # what Windows makes of CRLF that is saved as text again
     return joined(_chunks(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace")))

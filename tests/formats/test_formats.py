@@ -21,6 +21,7 @@ CLEAN = {
 }
 SAVED = {
     "clean": str.encode,
+    "CRLF saved as text on Windows": lambda text: text.replace("\n", "\r\r\n").encode(),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "byte order mark": lambda text: text.encode("utf-8-sig"),

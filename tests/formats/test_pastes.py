@@ -68,6 +68,8 @@ WRAPPINGS = {
     "html with breaks": lambda text: f"<div>{html.escape(quoted(text))}</div>".replace(
         "\n", "<br>"
     ),
+    "html paragraphs": lambda text: "<p>" + text.replace("\n", "</p><p>") + "</p>",
+    "html blocks": lambda text: "<div>" + text.replace("\n", "<br></div>\n<div>") + "</div>",
     "wiki": lambda text: f"{{{{{{\n{text}\n}}}}}}",
     "python": lambda text: f'text = """{text}"""\nprint(text)',
     "prose": lambda text: f"Oh, a glider, at x = 5, y = 7\nx = the column\nLook!\n{text}\nThanks!",
@@ -175,6 +177,8 @@ def test_a_damaged_line_is_never_skipped_as_prose(text, line):
         ("rule = B36/S23:T20,30, view = [1, 2, 3]", "B36/S23:T20,30"),
         ("rule = R2,C0,M1,S3..5,B3..4,NM, speed = 1,5", "R2,C0,M1,S3..5,B3..4,NM"),
         ("rule = MAPFgF/aGgXfugXfugWgIDoAA==, a = 1,2", "MAPFgF/aGgXfugXfugWgIDoAA"),
+        ("rule: B36/S23", "B36/S23"),
+        ("rule B36/S23", "B36/S23"),
         ("rule = Day & Night", "B3678/S34678"),
         ("rule = , origin = 1,2", "B3/S23"),
     ],
@@ -189,6 +193,12 @@ def test_a_header_may_have_more_keys_with_commas_in_their_values(keys, rule, spa
 def test_a_header_that_gives_no_sizes_is_refused(between):
     with pytest.raises(FormatError, match="expected a header"):
         loads(f"x = ?, y = ?, rule = B36/S23{between}bo$2bo$3o!")
+
+
+@pytest.mark.parametrize("rule", ["rule = B36/S23, ", "rule = B36/S23\n", "Rule: HighLife\n"])
+def test_a_rule_before_the_sizes_is_not_lost_in_silence(rule):
+    with pytest.raises(FormatError, match="expected a header"):
+        loads(f"{rule}x = 3, y = 3\nbo$2bo$3o!")
 
 
 def test_a_fault_in_a_paste_is_reported_on_its_own_line():
