@@ -8,7 +8,7 @@ from hashlife.engine import automata
 from hashlife.engine.progress import Tracker, tracking
 from hashlife.engine.settings import stats
 from hashlife.engine.states import StateTree, from_patches
-from hashlife.engine.tree import Node, OddTree, Tree
+from hashlife.engine.tree import EMPTY, Node, OddTree, Tree
 from hashlife.rules.rule import Rule
 
 # The core keeps all the results of one call alive, with their nodes. It gives up at a number that
@@ -34,10 +34,21 @@ def _occupied(tree: Tree) -> Tree:
 
 def _on_grid(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree:
     """Goes a generation at a time while an edge is in reach, and stops once the cells repeat."""
-    visited, done, strides, saved = _occupied(tree), 0, 0, None
-    while done < generations and tree != saved:
+    visited, done, strides = _occupied(tree), 0, 0
+    saved, saved_at, since_saved = tree, 0, EMPTY
+    while done < generations:
+        if done > saved_at and (move := _move_along_grid(saved, tree, rule)) is not None:
+            if move == (0, 0):
+                break
+            periods = (generations - done) // (done - saved_at)
+            visited |= _copies(since_saved, move, periods)
+            tree = tree.shift(periods * move[0], periods * move[1])
+            done += periods * (done - saved_at)
+            strides = 0
+            if done == generations:
+                break
         if strides & (strides - 1) == 0:  # Brent's method: renew it each time the strides double
-            saved = tree
+            saved, saved_at, since_saved = tree, done, EMPTY
         span = 1
         if rule._grid and tree.box and not rule._family.fills_empty_space:
             span = min(max(rule._grid.clearance(tree.box) // rule._range, 1), generations - done)
@@ -47,8 +58,28 @@ def _on_grid(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree
         else:
             tree = tree.advance(rule, 1)
             cells = _occupied(tree)
-        visited, done, strides = visited | cells, done + span, strides + 1
+        since_saved, done, strides = since_saved | cells, done + span, strides + 1
+        visited |= cells
     return visited
+
+
+def _move_along_grid(earlier: Tree, later: Tree, rule: Rule) -> tuple[int, int] | None:
+    """How far the cells have moved, if they are the same and will go on doing that."""
+    dx, dy = later.bounds.x - earlier.bounds.x, later.bounds.y - earlier.bounds.y
+    is_free = rule._grid.is_alike_after(dx, dy) if rule._grid else (dx, dy) == (0, 0)
+    is_same = is_free and later.bounds[2:] == earlier.bounds[2:] and later == earlier.shift(dx, dy)
+    return (dx, dy) if is_same else None
+
+
+def _copies(cells: Tree, move: tuple[int, int], count: int) -> Tree:
+    """The cells moved once, twice, and so on up to `count` times. It goes by doubling."""
+    (dx, dy), row, length = move, EMPTY, 0
+    for bit in f"{count:b}":
+        row, length = row | row.shift(length * dx, length * dy), 2 * length
+        if bit == "1":
+            length += 1
+            row |= cells.shift(length * dx, length * dy)
+    return row
 
 
 def _on_plane(tree: Tree, rule: Rule, generations: int) -> tuple[Tree, Tree]:

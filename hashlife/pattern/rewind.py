@@ -18,6 +18,7 @@ from hashlife.base.limits import MAX_REWOUND_PERIOD
 from hashlife.engine.progress import Tracker
 from hashlife.engine.tree import Tree, union
 from hashlife.pattern.layers import Layers, NotPeriodicError, layers_by_gaps, layers_by_objects
+from hashlife.pattern.recurrence import Recurrence, displacement_between
 from hashlife.rules.rule import Rule, without_grid
 
 _FIRST_STRIDE = 16  # generations; a longer run through a collision could make a great mess
@@ -89,6 +90,13 @@ def _on_grid(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree
     match find_cycle(tree, rule, MAX_REWOUND_PERIOD):
         case 0, period:
             return tree.advance(rule, -generations % period)
+    if rule._grid.box is None:  # it may fly along an infinite side
+        later = tree
+        for period in range(1, MAX_REWOUND_PERIOD + 1):
+            tracker.update(period / MAX_REWOUND_PERIOD)
+            move = displacement_between(tree, later := later.advance(rule, 1))
+            if move is not None and rule._grid.is_alike_after(*move):
+                return _earlier({Recurrence(period, move): tree}, rule, generations)
     raise _NoWayBackError(
         f"it does not repeat within {MAX_REWOUND_PERIOD:,} generations, and is not made of objects "
         f"that stay clear of each other and of the {rule._grid.name}'s edges"

@@ -95,6 +95,10 @@ class Grid:
         """The part of the box that lies on the grid. It may have no cells."""
         return _common(box, self.across(box))
 
+    def is_alike_after(self, dx: int, dy: int) -> bool:
+        """Whether the shift is only along infinite sides, so that the edges can't tell."""
+        return not (dx and self.width) and not (dy and self.height)
+
     def clearance(self, box: Box) -> int:
         """The cells between the box and the nearest edge. It is negative if the box sticks out."""
         gaps = [box.x - self.left, self.left + self.width - box.right] if self.width else []

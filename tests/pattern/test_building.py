@@ -196,6 +196,22 @@ def test_ships_with_states_go_back():
     assert pair.rewind(9) == BRAIN_SHIP.shift(0, 9) | BRAIN_SHIP.transform("rcw").shift(21, 7)
 
 
+@pytest.mark.parametrize(
+    ("name", "grid"), [("glider", "T0,9"), ("glider", "T7,0"), ("lwss", "T0,7"), ("lwss", "P0,9")]
+)
+def test_a_ship_flies_along_a_grid_with_an_infinite_side(name, grid):
+    ship = later = load(name, rule=f"B3/S23:{grid}")
+    visited = set(ship.cells())
+    for generation in range(1, 400):
+        visited |= set((later := later.advance(1)).cells())
+        if generation % 57 == 0:
+            assert set(ship.envelope(generation).cells()) == visited
+            assert later.rewind(generation) == ship
+    far = ship.envelope(10**18)
+    assert max(far.box.width, far.box.height) > 10**18 // 4
+    assert set(far.crop(ship.box).cells()) == set(Pattern(visited).crop(ship.box).cells())
+
+
 def test_a_glider_goes_back_round_a_torus_but_not_through_a_wall():
     on_torus, walled = (load("glider", rule=f"B3/S23:{kind}20,20") for kind in "TP")
     assert on_torus.rewind(10**20 + 61) == on_torus.advance(19)
