@@ -16,15 +16,19 @@ _TINT = 0.2  # how much of its colour a highlighted box takes on
 _LINE_POINTS = 1.3
 
 
+def is_dark(palette: Palette) -> bool:
+    red, green, blue, alpha = to_rgba(palette.background)
+    return alpha > 0 and red + green + blue < 1.5
+
+
 def mark_grid_edge(pixels: Pixels, extent: Extent, inside: Box, palette: Palette) -> None:
     """Greys what lies outside the box, and draws a line round it. No live cell is covered."""
-    red, green, blue, alpha = to_rgba(palette.background)
     is_dead = (pixels == packed(palette.background)) | (pixels == grid_line_color(palette))
     thickness = max(1, round(_LINE_POINTS * palette.pixels_per_point))
     outside = is_dead & ~_mask(pixels, extent, inside, 0)
-    if alpha:
+    if to_rgba(palette.background)[3]:
         pixels[outside] = packed(_OUTSIDE)
-    line = "white" if alpha and red + green + blue < 1.5 else "0.15"
+    line = "white" if is_dark(palette) else "0.15"
     pixels[outside & _mask(pixels, extent, inside, thickness)] = packed(line)
 
 
