@@ -11,6 +11,7 @@ from typing import NamedTuple
 from hashlife.base.limits import MAX_PROSE_LINES
 from hashlife.formats import apgcode, dblife, plaintext, rle
 from hashlife.formats.prose import is_prose
+from hashlife.formats.rle_header import RULE_ALONE
 from hashlife.formats.text import SPACES, Text
 
 _LINE_BYTES = 20_000  # how much of a line is looked at; a header with the largest numbers fits
@@ -21,7 +22,6 @@ _SIGNATURE = re.compile(
 )
 _SIZE = re.compile(r"[xX]\s*+=\s*+[-+]?[0-9]++[\s,]*+[yY]\s*+=\s*+[-+]?[0-9]++")
 _RULE_KEY = re.compile(r"(?ai:rule)\s*+=|[0-9][\s,;]++(?ai:rule)\b")
-_RULE_ALONE = re.compile(r"(?ai:rule)\s*+[=:]\s*+\S++")
 # Runs up to a `!` or the line's end, or a long stretch of them. They must have a live cell, and a
 # count or a `$`, which a word such as "bob!" lacks.
 _RUNS = re.compile(
@@ -72,8 +72,7 @@ def find_opening(block: Text, offset: int = 0) -> Opening | None:
             return _opening_after_rule_file(block, line.end)
         if not line.text.startswith(("#", "!")):
             if (header := _header_offset(block, line)) is not None:
-                # A rule on the line above is not read, so the reader must see it, to refuse it.
-                if above and _RULE_ALONE.fullmatch(above.text) and not _RULE_KEY.search(line.text):
+                if above and RULE_ALONE.fullmatch(above.text) and not _RULE_KEY.search(line.text):
                     header = above.start
                 return Opening("rle", offset, header, line.start)
             if (runs := _runs_offset(line, lead, faulty_header)) is not None:
@@ -208,7 +207,7 @@ def _header_offset(block: Text, line: _Line) -> int | None:
     if not size:
         return None
     rest = line.text[size.end() :]
-    if _RULE_KEY.match(line.text):  # a header in the wrong order; skipping that would lose the rule
+    if _RULE_KEY.match(line.text):  # the rule comes before the sizes
         return line.start
     starts_line_with_rule = size.start() == 0 and _RULE_KEY.search(line.text)
     if starts_line_with_rule or _RUNS.search(rest) or re.search(r"\$[.A-Xp-y0-9]*+!", rest):

@@ -10,7 +10,7 @@ from hashlife.engine import codecs
 from hashlife.engine.tree import Cell, Tree
 from hashlife.formats.comments import comment_lines, unwrapped
 from hashlife.formats.labels import Labels, check_size, read_coordinate
-from hashlife.formats.rle_header import Header, read_header
+from hashlife.formats.rle_header import RULE_ALONE, Header, read_header
 from hashlife.formats.runs import STATE_TAGS, Runs, state_tag
 from hashlife.formats.text import SPACES, Text, joined, without_comments
 from hashlife.pattern.pattern import Pattern
@@ -63,7 +63,11 @@ def read(text: Text, labels: Labels) -> Pattern:
         if line.startswith("#"):
             hash_lines.append((number, line))
             continue
-        if re.match(r"(?ai:x|rule)\s*+[=:]", line):
+        if rule := RULE_ALONE.fullmatch(line):
+            labels.note_rule(rule[1], number)
+            start = end
+            continue
+        if re.match(r"(?ai:x|rule)\s*+=", line):
             with text.blame(number):
                 header, start = read_header(line), end
         break

@@ -7,8 +7,13 @@ from hashlife.base.errors import FormatError
 from hashlife.formats.labels import read_integer
 from hashlife.formats.text import shortened
 
+RULE_ALONE = re.compile(r"(?ai:rule)\s*+[=:]\s*+(\S++)")  # on a line above the rest
+
 _SIZE = re.compile(r"(?ai)x ?= ?([-+]?[0-9]++)[ ,]*+y ?= ?([-+]?[0-9]++)")
 _RULE_WITHOUT_EQUALS = re.compile(r"(?ai)(?<=[0-9])[ ,;]++rule(?: ?:| (?!=))")
+_RULE_FIRST = re.compile(
+    r"(?ai)^(rule ?=.{1,200}?)[ ,;]++(x ?= ?[-+]?[0-9]++[ ,]*+y ?= ?[-+]?[0-9]++)"
+)
 _KEY = r"[A-Za-z_][-\w]*+ ?="
 # A value may hold commas, as `B3/S23:T20,30` and `(4, 5)` do, so it runs on to the next key or to
 # a word of runs. Its first word is never taken for either: MAP data can end in `=`.
@@ -31,6 +36,7 @@ class Header(NamedTuple):
 def read_header(line: str) -> Header:
     """Keys other than `rule` are skipped."""
     line = _RULE_WITHOUT_EQUALS.sub(", rule =", " ".join(line.split()), count=1)
+    line = _RULE_FIRST.sub(r"\2, \1", line)
     size = _SIZE.match(line)
     if not size:
         raise FormatError(

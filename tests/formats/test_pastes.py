@@ -152,7 +152,6 @@ def test_the_warning_gives_the_second_patterns_line(text, line):
         ("Look:\nbo$2b?o$\n3o!", 2),
         ("Look:\n> x = 3, y = 3\n> bo$2bo$\n> [message clipped]\n> 3o!", 4),
         ("x = 3, y = three, rule = B36/S23\nbo$2bo$3o!", 1),
-        ("rule = B36/S23\nbo$2bo$3o!", 1),
         ("x = 2, y = 1, rule = LifeHistory\nAH!", 2),
         ("```\n#Life 1.06\n1 0\nand so on\n2 1\n```", 4),
         ("#Life 1.05\n.*\nsome more\n***", 3),
@@ -196,9 +195,13 @@ def test_a_header_that_gives_no_sizes_is_refused(between):
 
 
 @pytest.mark.parametrize("rule", ["rule = B36/S23, ", "rule = B36/S23\n", "Rule: HighLife\n"])
-def test_a_rule_before_the_sizes_is_not_lost_in_silence(rule):
-    with pytest.raises(FormatError, match="expected a header"):
-        loads(f"{rule}x = 3, y = 3\nbo$2bo$3o!")
+def test_a_rule_may_come_before_the_sizes(rule):
+    pattern = loads(f"#CXRLE Pos=0,0\n{rule}x = 3, y = 3\nbo$2bo$3o!")
+    assert pattern == GLIDER.replace(rule="B36/S23")
+
+
+def test_a_rule_may_stand_alone_above_the_runs():
+    assert loads("rule = B36/S23\nbo$2bo$3o!") == GLIDER.replace(rule="B36/S23")
 
 
 def test_a_fault_in_a_paste_is_reported_on_its_own_line():
