@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t kBlocksPerPiece = 512, kRootsPerPiece = 256;
 constexpr size_t kEnoughRoots = 1 << 14;  // for threads to share, in pieces that are each quick
-constexpr size_t kBucketsPerPiece = 1024;
+constexpr size_t kBucketsMarkedPerPiece = 1024;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
 }  // namespace
@@ -138,7 +138,7 @@ Maintenance Collector::mark_cached(size_t keep_bytes, size_t keep_reused_bytes) 
                  results + results_of[*next] <= affordable);
         if (results == 0) continue;
 
-        InPieces marking(table_.buckets(), kBucketsPerPiece, [&](size_t first, size_t last) {
+        InPieces marking(table_.buckets(), kBucketsMarkedPerPiece, [&](size_t first, size_t last) {
             std::vector<Id> stack;
             for (size_t next; first < last && has_room(); first = next) {
                 next = std::min(first + ResultTable::kBucketsAtOnce, last);
