@@ -11,9 +11,7 @@ RULE_ALONE = re.compile(r"(?ai:rule)\s*+[=:]\s*+(\S++)")  # on a line above the 
 
 _SIZE = re.compile(r"(?ai)x ?= ?([-+]?[0-9]++)[ ,]*+y ?= ?([-+]?[0-9]++)")
 _RULE_WITHOUT_EQUALS = re.compile(r"(?ai)(?<=[0-9])[ ,;]++rule(?: ?:| (?!=))")
-_RULE_FIRST = re.compile(
-    r"(?ai)^(rule ?=.{1,200}?)[ ,;]++(x ?= ?[-+]?[0-9]++[ ,]*+y ?= ?[-+]?[0-9]++)"
-)
+_RULE_FIRST = re.compile(r"(?ai)^(rule ?=.{1,200}?)[ ,;]++(x ?= ?[-+0-9]++[ ,]*+y ?= ?[-+0-9]++)")
 _KEY = r"[A-Za-z_][-\w]*+ ?="
 # A value may hold commas, as `B3/S23:T20,30` and `(4, 5)` do, so it runs on to the next key or to
 # a word of runs. Its first word is never taken for either: MAP data can end in `=`.

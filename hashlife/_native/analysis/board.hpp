@@ -79,7 +79,7 @@ private:
     std::vector<Change> changes_;
 
     std::vector<Place> used_;
-    std::vector<bool> is_used_;
+    std::vector<uint16_t> is_used_;
     bool reached_edge_ = false;
 
     std::vector<Overwritten> log_;    // a ring
