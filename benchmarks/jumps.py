@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -88,7 +89,14 @@ def in_turns(
     return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
 
 
+@cache
+def _compile_lifelib() -> None:
+    """Its first use runs a compiler, whose memory would count as the jump's."""
+    harness.lifetree()
+
+
 def lifelib(path: Path, generations: int, layers: int = 1) -> Measurement:
+    _compile_lifelib()
     return best(_lifelib, path, generations, layers)
 
 

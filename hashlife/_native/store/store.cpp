@@ -184,7 +184,8 @@ Demand Store::demand() const {
     constexpr size_t kReserve = kMaxBatch + 3 * kBlockSize;
     const size_t nodes = squares_[kNodes], leaves = squares_[kLeaves];
     Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, entries_);
-    used.table = table_bytes_for(entries_) + kept_table_bytes_;
+    // Once the store has had to collect, a small table is no longer cheap.
+    used.table = kept_table_bytes_ ? kept_table_bytes_ + used.table : table_bytes_for(entries_);
     // Once anything is cached, the table should keep ahead of the ids, which may be about to
     // double.
     if (cache.main_key() != kEmpty) {
