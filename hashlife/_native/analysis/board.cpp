@@ -10,8 +10,8 @@
 namespace hashlife::settling {
 namespace {
 
-// The rows of a tile. Without AVX2, the compiler does each operation in two halves. The two
-// ways pass it to functions differently, so those of the AVX2 copy are always inlined.
+// The rows of a tile. Without AVX2, the compiler does each operation in two halves. Code with
+// and without AVX2 pass such a vector differently, so functions that take one are always inlined.
 typedef uint16_t Rows __attribute__((vector_size(sizeof(Board::Tile))));
 
 // GCC's memcpy goes by halves, and a whole vector can't be read quickly from those.

@@ -33,6 +33,7 @@ public:
             *cross++ = {nw.se, ne.sw, sw.ne, se.nw};
             *cross++ = {ne.sw, ne.se, se.nw, se.ne};
             *cross++ = {sw.ne, se.nw, sw.se, se.sw};
+            // No branch, since which corners know their results can't be predicted.
 #pragma GCC unroll 4
             for (Id quarter : parent.ids()) {
                 const Cached own = nodes[quarter].result.load(std::memory_order_acquire);

@@ -140,9 +140,9 @@ Maintenance Collector::mark_cached(size_t keep_bytes, size_t keep_reused_bytes) 
 
         InPieces marking(table_.buckets(), kBucketsMarkedPerPiece, [&](size_t first, size_t last) {
             std::vector<Id> stack;
-            for (size_t next; first < last && has_room(); first = next) {
-                next = std::min(first + ResultTable::kBucketsAtOnce, last);
-                marked_bytes_ += mark_results(first, next, chosen, stack);
+            for (size_t stop; first < last && has_room(); first = stop) {
+                stop = std::min(first + ResultTable::kBucketsAtOnce, last);
+                marked_bytes_ += mark_results(first, stop, chosen, stack);
             }
         });
         co_yield marking;

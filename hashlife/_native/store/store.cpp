@@ -186,8 +186,7 @@ Demand Store::demand() const {
     Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, entries_);
     // Once the store has had to collect, a small table is no longer cheap.
     used.table = kept_table_bytes_ ? kept_table_bytes_ + used.table : table_bytes_for(entries_);
-    // Once anything is cached, the table should keep ahead of the ids, which may be about to
-    // double.
+    // Once anything is cached, the table should keep ahead of the ids, which may soon double.
     if (cache.main_key() != kEmpty) {
         const size_t ids = std::max(arena.id_limit(), 2 * std::max(nodes, leaves) + 4 * kReserve);
         used.table = std::max(used.table,
