@@ -40,7 +40,7 @@ target_compile_options(engine PRIVATE ${warnings})
 find_package(Threads REQUIRED)
 target_link_libraries(engine PUBLIC Threads::Threads)
 
-# Only the kernel is built for more than the baseline processor, and it is chosen at run time.
+# The kernel is also built for more than the baseline processor, and is chosen at run time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   target_compile_definitions(engine PRIVATE HASHLIFE_X86_KERNELS)
   set(avx2_flag -mavx2)
