@@ -6,8 +6,8 @@ from typing import Any
 
 import hashlife
 from benchmarks.harness import GOLLY_PATTERNS, agree, best, lifetree, print_table, timed
-from hashlife.engine.separation import cells_of, separate
-from hashlife.engine.tree import Tree
+from hashlife.separation.shapes import cells_of, separate
+from hashlife.tree.tree import Tree
 
 _CURVE = 10_000
 _WATCHED = 64  # generations, for the comparison of steppers

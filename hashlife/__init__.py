@@ -20,7 +20,7 @@ from hashlife.base.errors import (
 )
 from hashlife.base.geometry import Box
 from hashlife.base.imports import import_uninterrupted
-from hashlife.engine.settings import Stats, configure, stats
+from hashlife.base.settings import Stats, configure, stats
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import Rule
 
@@ -81,7 +81,7 @@ else:
 displays.as_png = lambda shown: import_uninterrupted("hashlife.viewer.plotting").notebook_png(shown)
 
 # Pickles from release 1.0 look for classes in these modules, which are gone.
-for _old in "errors", "analysis.findings", "analysis.growth":
+for _old in "errors", "engine", "analysis.findings", "analysis.growth":
     sys.modules[f"{__name__}.{_old}"] = sys.modules[__name__]
 
 

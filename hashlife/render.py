@@ -13,9 +13,9 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, abbreviated, as_integer
 from hashlife.base.limits import MAX_PIXELS
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.tree import Tree, level_for
+from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
+from hashlife.tree.tree import Tree, level_for
 
 Counts = NDArray[Any]  # of uint64, or of Python integers where those would overflow
 

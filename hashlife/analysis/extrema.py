@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from hashlife.analysis.populations import Columns, measure
+from hashlife.base.progress import Progress, tracking
 from hashlife.base.spacing import equal_steps
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.tree import Tree
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Tree
 
 _TURNS = 24  # that are zoomed in on
 _ZOOM_POINTS = 17  # each round keeps a quarter of the stretch: two points either side of the best

@@ -17,16 +17,16 @@ from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.limits import MAX_OBJECT_PERIOD
-from hashlife.engine.neighbourhoods import neighbourhoods_in
-from hashlife.engine.progress import Progress, Tracker, report_part_done, tracking
-from hashlife.engine.states import StateTree, fitted
-from hashlife.engine.tree import EMPTY, OddTree, Tree, union
+from hashlife.base.progress import Progress, Tracker, report_part_done, tracking
 from hashlife.formats import apgcode
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
-from hashlife.pattern.recurrence import prime_factors
 from hashlife.rules.rule import Rule
 from hashlife.rules.rule_range import is_hexagonal, rule_range
+from hashlife.step.recurrence import prime_factors
+from hashlife.tree.neighbourhoods import neighbourhoods_in
+from hashlife.tree.states import StateTree, fitted
+from hashlife.tree.tree import EMPTY, OddTree, Tree, union
 
 Turn = Callable[[Tree], Tree]
 

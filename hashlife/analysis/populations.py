@@ -9,11 +9,11 @@ from hashlife.analysis.objects.inventory import Inventory, run_together
 from hashlife.analysis.objects.species import Species, Wanted
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, as_count
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import Progress, tracking
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule, require_plain
+from hashlife.tree.tree import Tree
 
 Result = TypeVar("Result")
 Grouping = Literal["heading", "object", "state"]

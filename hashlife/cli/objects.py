@@ -14,11 +14,11 @@ from hashlife.analysis.tables import Table, counted
 from hashlife.base.files import replacing
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.limits import MAX_LISTED_OBJECTS
+from hashlife.base.progress import tracking
 from hashlife.cli import options
 from hashlife.cli.census import max_period_option
 from hashlife.cli.output import print_json, print_report, show_progress
 from hashlife.cli.population import csv_text
-from hashlife.engine.progress import tracking
 from hashlife.rules.rule import require_plain
 
 _DEFAULT_FIRST = 1000

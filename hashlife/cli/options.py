@@ -13,9 +13,9 @@ from hashlife import Box, FormatError, LimitError, Pattern
 from hashlife.base.files import format_of
 from hashlife.base.geometry import as_box
 from hashlife.base.integers import abbreviated, as_count, parse_integer
+from hashlife.base.settings import as_bytes
 from hashlife.cli.output import show_progress
 from hashlife.cli.streams import named_error
-from hashlife.engine.settings import as_bytes
 
 Value = TypeVar("Value")
 Command = Callable[..., None]

@@ -22,14 +22,14 @@ from hashlife.base.limits import (
     MAX_APGCODE_POPULATION,
     MAX_APGCODE_SIDE,
 )
-from hashlife.engine.progress import report_part_done
-from hashlife.engine.tree import Cell, Tree
+from hashlife.base.progress import report_part_done
 from hashlife.formats.labels import Labels
 from hashlife.formats.text import Text, shortened
 from hashlife.pattern.pattern import Pattern
-from hashlife.pattern.recurrence import find_recurrence
 from hashlife.rules.hexagonal import Matrix, hexagonal_symmetries
 from hashlife.rules.rule import Rule, require_plain, symmetries
+from hashlife.step.recurrence import find_recurrence
+from hashlife.tree.tree import Cell, Tree
 
 if TYPE_CHECKING:
     import numpy as np

@@ -12,11 +12,11 @@ from pathlib import Path
 from hashlife.base.errors import FormatError
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_STATES
-from hashlife.engine.progress import Progress, Tracker, tracking
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import Progress, Tracker, tracking
 from hashlife.formats import load
 from hashlife.formats.writing import save_checkpoint
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Tree
 
 _SEAL = "hashlife checkpoint"
 

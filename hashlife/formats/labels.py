@@ -12,10 +12,10 @@ from typing import NamedTuple
 from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.integers import abbreviated, as_coordinate, digits, too_large
 from hashlife.base.limits import MAGNITUDE, MAX_FILE_BYTES
-from hashlife.engine.tree import Cell, Tree
 from hashlife.formats.text import Text, shortened
 from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.rules.rule import LIFE, Rule, RuleText, as_rule, read_rule, without_marks
+from hashlife.tree.tree import Cell, Tree
 
 _LONGEST_NUMBER = len(digits(2 * MAGNITUDE))  # a run can cross the whole plane
 

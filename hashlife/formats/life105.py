@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from hashlife.engine.tree import Cell, Tree, union
 from hashlife.formats.labels import Labels, read_coordinate
 from hashlife.formats.runs import picture_runs, picture_tree
 from hashlife.formats.text import Text
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Cell, Tree, union
 
 _HASH_LINE = re.compile(rb"(?m)^[^\S\n]*+(#.*)")
 

@@ -6,12 +6,12 @@ from itertools import islice
 
 from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import digits
-from hashlife.engine.progress import report_part_done
-from hashlife.engine.tree import Cell, Tree, union
+from hashlife.base.progress import report_part_done
 from hashlife.formats.comments import comment_lines, unwrapped
 from hashlife.formats.labels import Labels, check_size, read_coordinate
 from hashlife.formats.text import Text, shortened, without_comments
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Cell, Tree, union
 
 # Lines whose numbers are short enough for NumPy and for `Tree.from_offsets`.
 _SMALL_PAIRS = re.compile(rb"(?:\s*+-?[0-9]{1,17}+[ \t]++-?[0-9]{1,17}+[ \t]*+(?:\n|\Z))*+\s*+")

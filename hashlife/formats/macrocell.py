@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from hashlife.base.geometry import Box
 from hashlife.base.integers import digits, too_large
-from hashlife.engine import codecs
-from hashlife.engine.tree import Tree, level_for
 from hashlife.formats.comments import comment_lines, marked_lines, unwrapped
 from hashlife.formats.labels import Labels
 from hashlife.formats.text import Text
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import RuleText
+from hashlife.tree import codecs
+from hashlife.tree.tree import Tree, level_for
 
 _DRAWN_LEVEL = 3  # under two states, a square of 8x8 cells is drawn in `.`, `*` and `$`
 _FIRST_NODE = re.compile(rb"(?m)^[^\S\n]*+([.*$]|[0-9])")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from hashlife.engine.progress import check_cancelled
+from hashlife.base.progress import check_cancelled
 from hashlife.formats.text import SPACES, Text
 
 # Only this much of the start is searched for markup, so that a large clean file costs no more.

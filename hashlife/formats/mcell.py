@@ -5,11 +5,11 @@ We only read it, and do so as Golly does.
 
 import re
 
-from hashlife.engine.tree import Cell, Tree
 from hashlife.formats.labels import Labels, read_integer
 from hashlife.formats.runs import STATE_TAGS, Runs, state_tag, tag_state
 from hashlife.formats.text import Text, shortened
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Cell, Tree
 
 # MCell's game "Rules table" gives a rule as a list of numbers. These two are known by their lists.
 _LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"

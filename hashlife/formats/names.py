@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from hashlife.engine.settings import INSTALLED_FOLDER
+from hashlife.base.settings import INSTALLED_FOLDER
 from hashlife.formats import object_names
 from hashlife.formats.object_names import name_key
 

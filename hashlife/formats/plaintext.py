@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from hashlife.base.errors import FormatError
 from hashlife.base.geometry import Box
-from hashlife.engine.progress import report_part_done
+from hashlife.base.progress import report_part_done
 from hashlife.formats import dblife
 from hashlife.formats.comments import comment_lines, unwrapped
 from hashlife.formats.labels import Labels, check_size

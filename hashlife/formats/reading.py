@@ -10,7 +10,7 @@ from typing import IO
 from hashlife.base.errors import FormatError
 from hashlife.base.files import FilePath
 from hashlife.base.limits import MAX_FILE_BYTES
-from hashlife.engine.progress import Progress, tracking
+from hashlife.base.progress import Progress, tracking
 from hashlife.formats import (
     apgcode,
     archive,

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from hashlife.base.errors import FormatError
 from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, digits
-from hashlife.engine import codecs
-from hashlife.engine.tree import Cell, Tree
 from hashlife.formats.comments import comment_lines, unwrapped
 from hashlife.formats.labels import Labels, check_size, read_coordinate
 from hashlife.formats.rle_header import RULE_ALONE, Header, read_header
 from hashlife.formats.runs import STATE_TAGS, Runs, state_tag
 from hashlife.formats.text import SPACES, Text, joined, without_comments
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree import codecs
+from hashlife.tree.tree import Cell, Tree
 
 _LINE_LENGTH = 70
 

@@ -11,12 +11,12 @@ from hashlife.base.errors import FormatError
 from hashlife.base.geometry import Box
 from hashlife.base.integers import too_large
 from hashlife.base.limits import MAGNITUDE
-from hashlife.engine import codecs
-from hashlife.engine.progress import Tracker, tracking
-from hashlife.engine.states import in_state, patch_level_for
-from hashlife.engine.tree import Tree, level_for, union
+from hashlife.base.progress import Tracker, tracking
 from hashlife.formats.labels import Labels, read_integer
 from hashlife.formats.text import BLANKS
+from hashlife.tree import codecs
+from hashlife.tree.states import in_state, patch_level_for
+from hashlife.tree.tree import Tree, level_for, union
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # the states 1 to 24
 _PREFIXES = "pqrstuvwxy"  # before a letter, they add 24, 48 and so on

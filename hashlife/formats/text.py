@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from hashlife.base.errors import FormatError, LimitError, RuleError
-from hashlife.engine.progress import check_cancelled, report_part_done
+from hashlife.base.progress import check_cancelled, report_part_done
 
 PIECE_BYTES = 1 << 18
 

@@ -7,7 +7,7 @@ from typing import IO
 
 from hashlife.base.errors import FormatError, LimitError
 from hashlife.base.limits import MAX_FILE_BYTES
-from hashlife.engine.progress import check_cancelled
+from hashlife.base.progress import check_cancelled
 from hashlife.formats.text import PIECE_BYTES, Text, joined
 
 # Gzip is kept as it expands up to this size. Past it, it is measured first, so that a bomb takes

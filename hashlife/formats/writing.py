@@ -10,7 +10,7 @@ from pathlib import Path
 from hashlife.base.errors import FormatError, RuleError
 from hashlife.base.files import FilePath, replacing
 from hashlife.base.limits import MAX_FILE_BYTES
-from hashlife.engine.progress import Progress, Tracker, tracking
+from hashlife.base.progress import Progress, Tracker, tracking
 from hashlife.formats import apgcode, life106, macrocell, plaintext, rle
 from hashlife.formats.rule_files import rule_file_to_carry
 from hashlife.formats.text import PIECE_BYTES

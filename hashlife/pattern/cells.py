@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from hashlife.base.errors import RuleError
 from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import IntLike, abbreviated, as_coordinate, as_integer
-from hashlife.engine.states import StateTree
-from hashlife.engine.tree import MAX_WORD_LEVEL, Cell, Tree, union
 from hashlife.rules.rule import Rule
+from hashlife.tree.states import StateTree
+from hashlife.tree.tree import MAX_WORD_LEVEL, Cell, Tree, union
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

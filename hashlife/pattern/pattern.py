@@ -17,13 +17,13 @@ from hashlife.base.integers import (
     too_large,
 )
 from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.states import StateTree, fitted
-from hashlife.engine.tree import Cell, Tree
+from hashlife.base.progress import Progress, tracking
 from hashlife.pattern import search
 from hashlife.pattern.cells import as_cell, as_state, tree_of_array, tree_of_cells
 from hashlife.pattern.rewind import rewind
 from hashlife.rules.rule import LIFE, Rule, as_rule, without_marks
+from hashlife.tree.states import StateTree, fitted
+from hashlife.tree.tree import Cell, Tree
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -157,7 +157,7 @@ class Pattern:
 
     def envelope(self, generations: IntLike, *, progress: Progress = None) -> Pattern:
         """Every cell that is alive now, or at some time in the next so many generations."""
-        from hashlife.engine.envelope import envelope  # it imports every family of rules
+        from hashlife.step.envelope import envelope  # it imports every family of rules
 
         count = as_count(generations, "the number of generations")
         with tracking(progress, "Tracing the envelope") as tracker:

@@ -15,11 +15,11 @@ from typing import NamedTuple
 from hashlife.base.geometry import Box, enclosing, padded
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_PERIOD
-from hashlife.engine.progress import Tracker
-from hashlife.engine.tree import Tree, union
-from hashlife.pattern.layers import Layers, NotPeriodicError, layers_by_gaps, layers_by_objects
-from hashlife.pattern.recurrence import Recurrence, displacement_between
+from hashlife.base.progress import Tracker
 from hashlife.rules.rule import Rule, without_grid
+from hashlife.separation.layers import Layers, NotPeriodicError, layers_by_gaps, layers_by_objects
+from hashlife.step.recurrence import Recurrence, displacement_between
+from hashlife.tree.tree import Tree, union
 
 _FIRST_STRIDE = 16  # generations; a longer run through a collision could make a great mess
 
@@ -78,7 +78,7 @@ def _on_plane(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tre
 
 def _on_grid(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree:
     """As on the plane if the edges make no difference, and else round the pattern's own cycle."""
-    from hashlife.engine.grids import find_cycle  # not at the top, so that Life starts without it
+    from hashlife.step.grids import find_cycle  # not at the top, so that Life starts without it
 
     assert rule._grid
     if tree and not rule._family.fills_empty_space:

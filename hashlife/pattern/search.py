@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from hashlife.base.geometry import ORIENTATIONS, Box
 from hashlife.base.limits import MAX_REWOUND_PERIOD
-from hashlife.engine.progress import Tracker, check_cancelled
-from hashlife.engine.states import fitted
-from hashlife.engine.tree import EMPTY, LEAF_LEVEL, Node, OddTree, Tree, level_for, union
-from hashlife.pattern.layers import short_recurrence
+from hashlife.base.progress import Tracker, check_cancelled
 from hashlife.rules.rule import Rule, without_grid
+from hashlife.separation.layers import short_recurrence
+from hashlife.tree.states import fitted
+from hashlife.tree.tree import EMPTY, LEAF_LEVEL, Node, OddTree, Tree, level_for, union
 
 
 class _Part(NamedTuple):

@@ -9,11 +9,11 @@ import numpy as np
 from hashlife.base.errors import LimitError
 from hashlife.base.integers import IntLike, abbreviated, as_count, digits
 from hashlife.base.limits import MAX_SOUP_CELLS, MAX_SYMMETRIC_SOUP_CELLS
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.tree import Cell, Tree, union
+from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.pattern.symmetry import SYMMETRIES, Cells, symmetry_name
 from hashlife.rules.rule import Rule, as_rule
+from hashlife.tree.tree import Cell, Tree, union
 
 HASHSOUP_SIDE = 16
 

@@ -12,8 +12,8 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box, enclosing
 from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import MAX_FRAMES
+from hashlife.base.progress import Progress, tracking
 from hashlife.base.spacing import equal_ratios, equal_steps
-from hashlife.engine.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.viewer import plotting
 from hashlife.viewer.camera import Extent, following, framing, showing, with_grid_edges

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from hashlife.base.geometry import Box, padded
 from hashlife.base.integers import digits
-from hashlife.engine.tree import Cell
 from hashlife.pattern.pattern import Pattern
 from hashlife.render import as_size
 from hashlife.rules.rule import LIFE
+from hashlife.tree.tree import Cell
 from hashlife.viewer import labels
 from hashlife.viewer.camera import Extent
 from hashlife.viewer.coloring import Coloring

@@ -9,9 +9,9 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from hashlife.base.geometry import Box
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import EMPTY, Tree, union
+from hashlife.base.progress import check_cancelled
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import EMPTY, Tree, union
 from hashlife.viewer import labels
 
 if TYPE_CHECKING:

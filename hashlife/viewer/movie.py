@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from hashlife.base.files import FilePath, replacing
 from hashlife.base.geometry import Box
 from hashlife.base.limits import MAX_GIF_FPS
-from hashlife.engine.progress import Progress, Tracker, tracking
+from hashlife.base.progress import Progress, Tracker, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import frames, labels, movie_files
 from hashlife.viewer.artist import CellImage, moving_origin, resolves

@@ -16,8 +16,8 @@ from matplotlib.typing import ColorType
 from numpy.typing import NDArray
 
 from hashlife.base.geometry import Box
-from hashlife.engine.tree import Cell, Tree
 from hashlife.render import Counts, count_blocks, shares
+from hashlife.tree.tree import Cell, Tree
 from hashlife.viewer.camera import Extent
 from hashlife.viewer.coloring import Coloring, by_state
 

@@ -19,11 +19,11 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box, enclosing, padded
 from hashlife.base.integers import IntLike
 from hashlife.base.limits import MAX_PICTURE_SIDE, MIN_SIDE_WITH_AXES
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.tree import Cell
+from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.cells import as_cell
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.render import Raster, as_size
+from hashlife.tree.tree import Cell
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, resolves
 from hashlife.viewer.camera import Extent, framing, showing, with_grid_edges

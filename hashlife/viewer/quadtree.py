@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import ScaledTranslation
 
 from hashlife.base.geometry import Box
-from hashlife.engine.tree import Tree
+from hashlife.tree.tree import Tree
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage
 from hashlife.viewer.outlines import is_dark

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import naive
 import strategies
 from hashlife import Pattern, _core, soup, stats
-from hashlife.engine.settings import use_kernel
+from hashlife.base.settings import use_kernel
 
 TRANSFORMS = ["rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "transpose"]
 

@@ -12,7 +12,7 @@ import pytest
 import hashlife
 from hashlife import LimitError, MemoryBudgetError, _core, configure, load, soup, stats
 from hashlife.base import machine
-from hashlife.engine.settings import use_kernel
+from hashlife.base.settings import use_kernel
 
 pytestmark = pytest.mark.usefixtures("settings_restored")
 

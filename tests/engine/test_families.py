@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import naive_rules
 import strategies
 from hashlife import Pattern, Rule, _core
-from hashlife.engine import grid_stepper
-from hashlife.engine.settings import use_kernel
+from hashlife.base.settings import use_kernel
+from hashlife.step import grid_strides
 from naive_rules import Grid
 
 quick = settings(max_examples=40)
@@ -77,7 +77,7 @@ def bounded(draw, least=1, most=9):
 
 def forbid_arrays(patch):
     for size in "_SMALL_GRID", "_SMALL_TWISTED_GRID", "_LARGEST_ARRAY":
-        patch.setattr(grid_stepper, size, 0)
+        patch.setattr(grid_strides, size, 0)
 
 
 @pytest.fixture(scope="module", params=["as an array", "by HashLife"])

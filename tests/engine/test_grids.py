@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import naive_rules
 from hashlife import Pattern, load, soup
-from hashlife.engine import grid_stepper
-from hashlife.engine.grids import find_cycle
+from hashlife.step import grid_strides
+from hashlife.step.grids import find_cycle
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 
@@ -71,7 +71,7 @@ def test_a_glider_leaves_its_ash_behind_along_a_tube(rule):
 def test_the_race_between_the_ways_changes_no_cell(rule, monkeypatch):
     pattern = soup(300, 300, seed=1).shift(-150, -150).replace(rule=rule)
     raced = pattern.advance(1500)
-    monkeypatch.setattr(grid_stepper, "_SMALL_GRID", 300 * 300)
+    monkeypatch.setattr(grid_strides, "_SMALL_GRID", 300 * 300)
     assert pattern.advance(1500) == raced
 
 

@@ -14,7 +14,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from hashlife.base.interrupts import deferred_interrupts
-from hashlife.engine.progress import tracking
+from hashlife.base.progress import tracking
 
 heard = []
 
@@ -65,7 +65,7 @@ def kernel():
 import sys; sys.path[:0] = {sys.path!r}
 import hashlife, numpy
 hashlife.configure(threads=1, memory="500MB")
-hashlife.engine.bar._QUIET_SECONDS = hashlife.engine.bar._REDRAW_SECONDS = 0
+hashlife.base.bar._QUIET_SECONDS = hashlife.base.bar._REDRAW_SECONDS = 0
 
 publisher = get_ipython().display_pub
 def publish_slowly(*arguments, publish=publisher.publish, **options):

@@ -7,8 +7,8 @@ import strategies
 from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, soup
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.formats.apgcode import canonical_code, decode
-from hashlife.pattern.recurrence import Recurrence, find_recurrence
 from hashlife.rules.rule import LIFE, Rule
+from hashlife.step.recurrence import Recurrence, find_recurrence
 
 CODES = {
     "block": "xs4_33",

@@ -10,7 +10,7 @@ import pytest
 import hashlife
 from hashlife import Pattern, load, loads
 from hashlife.formats.object_names import NAMES
-from hashlife.pattern.recurrence import find_recurrence
+from hashlife.step.recurrence import find_recurrence
 
 LATE = 10**4  # periods by which every growing pattern here is regular
 DIAGONALS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]

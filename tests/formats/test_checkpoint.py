@@ -64,7 +64,7 @@ def test_an_interruption_saves_the_last_slice(tmp_path, monkeypatch):
         if done > 0.1:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("hashlife.engine.progress._REPORT_SECONDS", 0)
+    monkeypatch.setattr("hashlife.base.progress._REPORT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         advance_with_checkpoint(GUN, 1000, tmp_path / "state.mc", progress=interrupt)
     assert 0 < hashlife.load(tmp_path / "state.mc").generation < 1000

@@ -9,7 +9,7 @@ import tracemalloc
 import pytest
 
 from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, save, soup
-from hashlife.engine import progress
+from hashlife.base import progress
 from hashlife.formats import apgcode, unpacking, writing
 
 EXTENSIONS = [".rle", ".mc", ".cells", ".lif", ".rle.gz"]

@@ -10,7 +10,7 @@ import naive
 import strategies
 from hashlife import Pattern, load, loads
 from hashlife.base.geometry import ORIENTATIONS
-from hashlife.engine.tree import Tree
+from hashlife.tree.tree import Tree
 
 GLIDER = load("glider")
 PARTS = ["glider", "glider", "lwss", "block", "blinker", "pulsar", "pentadecathlon", "loafer"]

@@ -17,7 +17,7 @@ from hashlife.analysis.fates.proofs.population import can_tabulate, growth_of
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import Fate
 from hashlife.analysis.objects.species import Tally, kind_of
-from hashlife.pattern.recurrence import Recurrence, shortest
+from hashlife.step.recurrence import Recurrence, shortest
 
 
 def from_ash(timeline: Timeline, origin: int, ash: Ash, ships: tuple[Tally, ...] = ()) -> Fate:

@@ -8,9 +8,9 @@ from operator import sub
 
 from hashlife.analysis.tables import Table
 from hashlife.base.integers import IntLike, abbreviated, as_count, digits
-from hashlife.engine.progress import check_cancelled
+from hashlife.base.progress import check_cancelled
 from hashlife.pattern.pattern import Pattern
-from hashlife.pattern.recurrence import Recurrence, shortest
+from hashlife.step.recurrence import Recurrence, shortest
 
 MAX_DEGREE = 2  # the plane has room for no more
 

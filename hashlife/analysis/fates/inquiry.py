@@ -31,11 +31,11 @@ from hashlife.base.limits import (
     MAX_OBJECT_PERIOD,
     MAX_SOUGHT_PERIOD,
 )
-from hashlife.engine.grids import find_cycle
-from hashlife.engine.progress import Progress, Tracker, tracking
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import Progress, Tracker, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.pattern.recurrence import Recurrence
+from hashlife.step.grids import find_cycle
+from hashlife.step.recurrence import Recurrence
+from hashlife.tree.tree import Tree
 
 DEFAULT_LIMIT = 10**6
 

@@ -23,10 +23,10 @@ from hashlife.analysis.objects.listing import Object, as_objects
 from hashlife.analysis.objects.motion import Exact
 from hashlife.analysis.objects.species import Tally, TallyKey, Wanted, tallies
 from hashlife.base.geometry import Box, enclosing, overlap, padded
-from hashlife.engine.progress import Tracker
-from hashlife.engine.tree import Tree, union
+from hashlife.base.progress import Tracker
 from hashlife.pattern.pattern import Pattern, from_tree
-from hashlife.pattern.recurrence import Recurrence, shortest
+from hashlife.step.recurrence import Recurrence, shortest
+from hashlife.tree.tree import Tree, union
 
 # A margin round the changed cells, to take in the first cell of each object, and the longest period
 # sought. Most output is small and quick to repeat.

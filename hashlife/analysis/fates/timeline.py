@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from hashlife.base.geometry import enclosing, padded
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import Tree, level_for, union
-from hashlife.pattern.recurrence import Recurrence
+from hashlife.base.progress import check_cancelled
 from hashlife.rules.rule import Rule
+from hashlife.step.recurrence import Recurrence
+from hashlife.tree.tree import Tree, level_for, union
 
 _RECENT = 48  # generations kept besides the marked ones: about what one certificate looks at
 _WAYPOINT = 1024

@@ -7,10 +7,10 @@ from hashlife.analysis.objects.species import Tally, count_in, identities, talli
 from hashlife.analysis.tables import Table, counted, exact_repr
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, abbreviated
-from hashlife.engine.progress import Progress, Tracker, tracking
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import Progress, Tracker, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule
+from hashlife.tree.tree import Tree
 
 
 @dataclass(frozen=True)

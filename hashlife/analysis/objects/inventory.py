@@ -28,10 +28,10 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, padded
 from hashlife.base.integers import IntLike, abbreviated, as_count
 from hashlife.base.limits import MAX_OBJECT_PERIOD
-from hashlife.engine.progress import Tracker, check_cancelled
-from hashlife.engine.separation import size_of
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import Tracker, check_cancelled
 from hashlife.rules.rule import Rule, require_plain
+from hashlife.separation.shapes import size_of
+from hashlife.tree.tree import Tree
 
 SURE_PERIOD = 64  # the least that a census searches to by itself
 LONG_PERIOD = 1024  # and the most

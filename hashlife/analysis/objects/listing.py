@@ -20,12 +20,12 @@ from hashlife.analysis.objects.tiled import span_for
 from hashlife.analysis.tables import exact_repr, fact_table, shortened
 from hashlife.base.geometry import Box, Region, as_box, padded
 from hashlife.base.integers import IntLike, abbreviated, digits
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.separation import cells_of
-from hashlife.engine.tree import Tree, union
+from hashlife.base.progress import Progress, tracking
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
 from hashlife.rules.rule import Rule, require_plain
+from hashlife.separation.shapes import cells_of
+from hashlife.tree.tree import Tree, union
 
 
 @dataclass(frozen=True)

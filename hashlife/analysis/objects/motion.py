@@ -8,9 +8,9 @@ from hashlife.analysis.objects.species import Species, species_of
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box
 from hashlife.base.limits import MAX_WINDOW_CELLS
-from hashlife.engine.separation import ANY_SPAN, Goal, Separation, cells_of, separate
-from hashlife.engine.tree import MAX_WORD_LEVEL, Cell, Tree
 from hashlife.rules.rule import Rule
+from hashlife.separation.shapes import ANY_SPAN, Goal, Separation, cells_of, separate
+from hashlife.tree.tree import MAX_WORD_LEVEL, Cell, Tree
 
 Velocity = tuple[int, int, int]  # cells right and down, in so many generations
 Exact = int | Fraction  # an int wherever it is whole

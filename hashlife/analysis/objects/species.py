@@ -13,14 +13,14 @@ from hashlife.base.errors import RuleError
 from hashlife.base.geometry import Box, enclosing
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.limits import MAX_OBJECT_PERIOD
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.separation import cells_of, shape_of
-from hashlife.engine.tree import Cell, Tree
+from hashlife.base.progress import check_cancelled
 from hashlife.formats.apgcode import canonical_code, decode, period_in
 from hashlife.formats.object_names import NAMES, codes_for, name_key
-from hashlife.pattern.recurrence import find_recurrence
 from hashlife.rules.hexagonal import apply, hexagonal_symmetries
 from hashlife.rules.rule import Rule, as_rule
+from hashlife.separation.shapes import cells_of, shape_of
+from hashlife.step.recurrence import find_recurrence
+from hashlife.tree.tree import Cell, Tree
 
 Kind = Literal["still life", "oscillator", "spaceship"]
 Vector = tuple[int, int]

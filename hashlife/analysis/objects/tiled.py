@@ -12,11 +12,11 @@ import numpy as np
 
 from hashlife.analysis.objects.motion import REACH, check_crowding
 from hashlife.base.geometry import Box
-from hashlife.engine.progress import Tracker
-from hashlife.engine.separation import Places, Separation, offsets_of, separate, size_of
-from hashlife.engine.tree import EMPTY, Node, Tree
-from hashlife.engine.windows import Tiling, Window
+from hashlife.base.progress import Tracker
 from hashlife.rules.rule import Rule
+from hashlife.separation.shapes import Places, Separation, offsets_of, separate, size_of
+from hashlife.tree.tiling import Tiling, Window
+from hashlife.tree.tree import EMPTY, Node, Tree
 
 ShapeTest = Callable[[bytes], bool]
 

@@ -16,12 +16,12 @@ from hashlife.analysis.objects.species import Wanted, species_of
 from hashlife.analysis.objects.tiled import level_for_period, span_for
 from hashlife.base.geometry import Box, Region, as_box, padded
 from hashlife.base.integers import IntLike, as_count
-from hashlife.engine.progress import Progress, tracking
-from hashlife.engine.separation import Goal, separate
-from hashlife.engine.tree import EMPTY, Tree, level_for
-from hashlife.engine.windows import Tiling, Window
+from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule, require_plain
+from hashlife.separation.shapes import Goal, separate
+from hashlife.tree.tiling import Tiling, Window
+from hashlife.tree.tree import EMPTY, Tree, level_for
 
 
 def ships_through(

@@ -16,7 +16,7 @@ from hashlife.analysis.surveys.sources import Batch, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.analysis.surveys.workers import Job, run_on_worker
 from hashlife.base.errors import HashLifeError
-from hashlife.engine.progress import check_cancelled
+from hashlife.base.progress import check_cancelled
 from hashlife.rules.rule import Rule
 
 _BATCH_SECONDS = 0.1

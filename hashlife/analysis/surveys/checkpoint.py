@@ -19,7 +19,7 @@ from hashlife.analysis.surveys.sources import Batch, RandomSoups, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.errors import FormatError
 from hashlife.base.files import FilePath, replacing
-from hashlife.engine.progress import check_cancelled
+from hashlife.base.progress import check_cancelled
 from hashlife.formats.checkpoint import pattern_digest
 from hashlife.pattern.pattern import Pattern
 

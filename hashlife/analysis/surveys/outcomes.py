@@ -28,13 +28,13 @@ from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_SOUP_POPULATION
-from hashlife.engine.progress import Tracker, check_cancelled
-from hashlife.engine.separation import cells_of
-from hashlife.engine.settling import MAX_BOARD_START, Board, lent_board
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import Tracker, check_cancelled
 from hashlife.pattern.soups import hashsoup_cells, soup_cells
 from hashlife.pattern.symmetry import Cells
 from hashlife.rules.rule import Rule
+from hashlife.separation.shapes import cells_of
+from hashlife.step.settling import MAX_BOARD_START, Board, lent_board
+from hashlife.tree.tree import Tree
 
 _CACHED_CLUSTERS, _CACHED_SHAPE_BYTES = 1 << 14, 1024
 

@@ -14,7 +14,7 @@ from hashlife.analysis.surveys.sources import GivenPatterns, RandomSoups, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.files import FilePath
 from hashlife.base.integers import IntLike, as_count
-from hashlife.engine.progress import Progress, tracking
+from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import LIFE, Rule, as_rule
 

@@ -25,8 +25,8 @@ from hashlife.analysis.surveys.totals import Totals
 from hashlife.base import machine
 from hashlife.base.errors import HashLifeError
 from hashlife.base.limits import MIN_MEMORY
-from hashlife.engine.progress import tracking
-from hashlife.engine.settings import configure, stats
+from hashlife.base.progress import tracking
+from hashlife.base.settings import configure, stats
 from hashlife.rules.rule import Rule
 
 _ROLL_CALL_SECONDS = 0.5  # how often a busy worker says that it is there, and counts the others

@@ -11,9 +11,9 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, enclosing
 from hashlife.base.integers import abbreviated, describe_bytes
 from hashlife.base.limits import MAGNITUDE, MAX_PAGE_BYTES
-from hashlife.engine.progress import tracking
-from hashlife.engine.tree import Node, Tree
+from hashlife.base.progress import tracking
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Node, Tree
 
 Record = dict[str, object]
 

@@ -16,7 +16,7 @@ from hashlife.base.files import FilePath, replacing
 from hashlife.base.geometry import Box
 from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import MAX_PAGE_GENERATIONS
-from hashlife.engine.progress import Progress, report_part_done, tracking
+from hashlife.base.progress import Progress, report_part_done, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.viewer.page.contents import page_contents, title_of
 

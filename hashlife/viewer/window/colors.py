@@ -1,6 +1,6 @@
 """`color_by` in the window. Colours can take long to work out, so it is done in a job."""
 
-from hashlife.engine.progress import Listener, tracking
+from hashlife.base.progress import Listener, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer.coloring import COLORERS, ColorBy, Coloring, carried_over, new_colorer
 from hashlife.viewer.window.jobs import Job

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hashlife.base.geometry import ORIENTATIONS, Box, Transform, enclosing
-from hashlife.engine.tree import Cell, Tree
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Cell, Tree
 from hashlife.viewer.window.session import Session
 
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from hashlife import formats
 from hashlife.base.files import replacing
-from hashlife.engine.progress import Listener
+from hashlife.base.progress import Listener
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import plotting
 from hashlife.viewer.window.jobs import Job

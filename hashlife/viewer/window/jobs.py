@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from typing import Generic, TypeVar
 
-from hashlife.engine.progress import Listener
+from hashlife.base.progress import Listener
 
 Result = TypeVar("Result")
 

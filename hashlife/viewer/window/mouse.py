@@ -6,7 +6,7 @@ from typing import Literal
 from matplotlib.backend_bases import MouseButton, MouseEvent
 
 from hashlife.base.geometry import Box, overlap
-from hashlife.engine.tree import Cell
+from hashlife.tree.tree import Cell
 from hashlife.viewer.window.editing import Editor, box_between
 from hashlife.viewer.window.screen import Screen
 from hashlife.viewer.window.session import Session

@@ -15,8 +15,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from hashlife.base.geometry import Box
-from hashlife.engine.tree import Cell
 from hashlife.pattern.pattern import Pattern
+from hashlife.tree.tree import Cell
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, moving_origin
 from hashlife.viewer.camera import Camera, Extent, with_grid_edges

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hashlife.base.geometry import Box
 from hashlife.base.integers import as_count
 from hashlife.base.limits import MAGNITUDE_BITS, MAX_UNDO_STEPS
-from hashlife.engine.progress import Listener
+from hashlife.base.progress import Listener
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer.labels import rounded
 from hashlife.viewer.window.jobs import Job

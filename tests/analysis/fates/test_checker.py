@@ -17,8 +17,8 @@ from hashlife.analysis.fates.proofs.ash import Ash, Part, check_ash
 from hashlife.analysis.fates.proofs.guns_and_puffers import breaches, check_growth, surroundings
 from hashlife.analysis.fates.proofs.zones import Side, Zone, clashes, covers
 from hashlife.analysis.fates.timeline import Timeline
-from hashlife.engine.tree import Tree
-from hashlife.pattern.recurrence import Recurrence
+from hashlife.step.recurrence import Recurrence
+from hashlife.tree.tree import Tree
 
 GLIDER = loads("bo$2bo$3o!")  # heading SE
 BLOCK = loads("2o$2o!")

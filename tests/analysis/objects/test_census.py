@@ -13,8 +13,8 @@ import strategies
 from hashlife import LimitError, Pattern, census, load, loads
 from hashlife.analysis.objects.species import heading_of, species_of
 from hashlife.base.geometry import ORIENTATIONS
-from hashlife.engine.separation import cells_of, separate
 from hashlife.formats.object_names import NAMES
+from hashlife.separation.shapes import cells_of, separate
 
 # An object's catalogue name, and how far it moves in a period as the catalogue draws it.
 KNOWN = {

@@ -12,7 +12,7 @@ from hashlife import Pattern, Rule, census, fate, load, soup, survey
 from hashlife.analysis.objects import motion
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.outcomes import by_inquiry, on_board
-from hashlife.engine.settling import lent_board
+from hashlife.step.settling import lent_board
 
 TRANSFORMS = ["identity", "rotate_cw", "rotate_180", "rotate_ccw", "flip_x", "transpose"]
 

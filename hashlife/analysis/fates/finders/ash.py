@@ -9,9 +9,9 @@ from hashlife.analysis.fates.proofs.ash import REACH, Ash, Part, check_ash
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.objects.motion import Body, by_velocity, tree_of_bodies
 from hashlife.base.geometry import overlap, padded
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import Tree, union
-from hashlife.pattern.recurrence import Recurrence, displacement_between, guess_periods
+from hashlife.base.progress import check_cancelled
+from hashlife.step.recurrence import Recurrence, displacement_between, guess_periods
+from hashlife.tree.tree import Tree, union
 
 _SHORT_PERIOD = 256  # objects of one velocity share a part if their common period is no longer
 _WRONG_GUESSES = 64

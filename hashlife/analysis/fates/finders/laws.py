@@ -6,7 +6,7 @@ import numpy as np
 
 from hashlife.analysis.fates.growth import MAX_DEGREE, Law, differences
 from hashlife.analysis.fates.timeline import Timeline
-from hashlife.engine.progress import check_cancelled
+from hashlife.base.progress import check_cancelled
 
 _FIRST_SAMPLES = 1 << 10
 _SPOT_CHECK = 32  # consecutive generations

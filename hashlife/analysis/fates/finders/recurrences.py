@@ -17,8 +17,8 @@ from hashlife.analysis.fates.finders.snapshot import Snapshot
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.base.geometry import Box, padded
 from hashlife.base.limits import MAX_VELOCITIES
-from hashlife.engine.tree import Node, Tree, level_for
-from hashlife.pattern.recurrence import Recurrence, guess_periods
+from hashlife.step.recurrence import Recurrence, guess_periods
+from hashlife.tree.tree import Node, Tree, level_for
 
 PERIODS_NEEDED = 6  # a pattern is younger than this many periods only while its corners overlap
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from hashlife.analysis.fates.proofs.zones import quarters
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.base.geometry import Box
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import LEAF_LEVEL, Node, Tree
-from hashlife.pattern.recurrence import Recurrence
+from hashlife.base.progress import check_cancelled
+from hashlife.step.recurrence import Recurrence
+from hashlife.tree.tree import LEAF_LEVEL, Node, Tree
 
 _SQUARES = 256  # about how many a pattern is cut into: more is tighter, and slower
 _SQUARES_SEARCHED = 2000

@@ -23,7 +23,7 @@ from hashlife.analysis.fates.proofs.zones import Clash, Side, Zone, clashes
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.base.geometry import Box
 from hashlife.base.limits import MAX_VELOCITIES
-from hashlife.pattern.recurrence import Recurrence, shortest
+from hashlife.step.recurrence import Recurrence, shortest
 
 _SAMPLES, _SHORTEST_STEP = 10, 32  # more samples need narrower margins, and so a younger pattern
 _MIXED_SQUARES = 12  # that obey nothing, as where two streams cross

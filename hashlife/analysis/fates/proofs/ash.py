@@ -15,9 +15,9 @@ from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.base.geometry import Box, padded
 from hashlife.base.limits import MAX_NEAR_MISS
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import Tree, union
-from hashlife.pattern.recurrence import Recurrence
+from hashlife.base.progress import check_cancelled
+from hashlife.step.recurrence import Recurrence
+from hashlife.tree.tree import Tree, union
 
 REACH = 2  # cells farther apart than this have no neighbour in common
 

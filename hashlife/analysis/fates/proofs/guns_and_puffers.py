@@ -31,8 +31,8 @@ from typing import NamedTuple
 from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.analysis.fates.proofs.zones import Side, Zone, clashes, covers
 from hashlife.analysis.fates.timeline import Timeline
-from hashlife.engine.tree import Tree
-from hashlife.pattern.recurrence import Recurrence
+from hashlife.step.recurrence import Recurrence
+from hashlife.tree.tree import Tree
 
 
 class Certificate(NamedTuple):

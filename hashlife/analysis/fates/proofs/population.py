@@ -10,7 +10,7 @@ from hashlife.analysis.fates.proofs.guns_and_puffers import Certificate, breache
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.base.limits import MAX_COUNTED, MAX_COUNTED_BACK, MAX_LAW_PERIOD
 from hashlife.pattern.pattern import from_tree
-from hashlife.pattern.recurrence import Recurrence, prime_factors
+from hashlife.step.recurrence import Recurrence, prime_factors
 
 _ABREAST, _SHORTEST_STRIDE = 16, 128  # strides counted together, and generations in each
 _STRETCH = 1 << 15  # generations that are counted back before an earlier certificate is sought

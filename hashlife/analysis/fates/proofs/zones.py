@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.base.geometry import Box
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import LEAF_LEVEL, Tree
-from hashlife.pattern.recurrence import Recurrence
+from hashlife.base.progress import check_cancelled
+from hashlife.step.recurrence import Recurrence
+from hashlife.tree.tree import LEAF_LEVEL, Tree
 
 
 class Side(NamedTuple):

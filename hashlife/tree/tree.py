@@ -25,9 +25,9 @@ from hashlife._core import (
 from hashlife.base.geometry import EMPTY_BOX, Box, Orientation, enclosing
 from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import from_bytes, to_bytes
-from hashlife.engine.settings import default_threads
-from hashlife.engine.stepping import two_state_rule
+from hashlife.base.settings import default_threads
 from hashlife.rules.rule import Rule
+from hashlife.step.kernels import two_state_rule
 
 if TYPE_CHECKING:
     import numpy as np
@@ -177,7 +177,9 @@ class Tree:
         """`threads` overrides the engine's setting."""
         if rule._is_plain:
             return self.jump(two_state_rule(rule._table), generations, threads)
-        from hashlife.engine import evolution  # not at the top, so that Life starts without it
+        from hashlife.step import (
+            stepper as evolution,  # not at the top, so that Life starts without it
+        )
 
         return evolution.advance(self, rule, generations, threads)
 

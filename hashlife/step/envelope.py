@@ -4,12 +4,12 @@ from hashlife import _core
 from hashlife.base.errors import MemoryBudgetError
 from hashlife.base.integers import describe_bytes, to_bytes
 from hashlife.base.limits import MAX_STATES
-from hashlife.engine import automata
-from hashlife.engine.progress import Tracker, tracking
-from hashlife.engine.settings import stats
-from hashlife.engine.states import StateTree, from_patches
-from hashlife.engine.tree import EMPTY, Node, OddTree, Tree
+from hashlife.base.progress import Tracker, tracking
+from hashlife.base.settings import stats
 from hashlife.rules.rule import Rule
+from hashlife.step import automata
+from hashlife.tree.states import StateTree, from_patches
+from hashlife.tree.tree import EMPTY, Node, OddTree, Tree
 
 # The core keeps all the results of one call alive, with their nodes. It gives up at a number that
 # usually fits the budget with room to spare, since a store that is nearly full is slow.

@@ -2,11 +2,11 @@
 
 from hashlife.base.errors import LimitError, RuleError
 from hashlife.base.limits import MAX_FILLED_GRID_CELLS
-from hashlife.engine import grids
-from hashlife.engine.automata import jump
-from hashlife.engine.states import fitted
-from hashlife.engine.tree import OddTree, Tree
 from hashlife.rules.rule import Rule
+from hashlife.step import grids
+from hashlife.step.automata import jump
+from hashlife.tree.states import fitted
+from hashlife.tree.tree import OddTree, Tree
 
 
 def advance(tree: Tree, rule: Rule, generations: int, threads: int | None) -> Tree:

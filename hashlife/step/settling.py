@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from hashlife import _core
 from hashlife._core import MAX_BOARD_START
-from hashlife.engine.stepping import circuit_of
 from hashlife.rules.rule import LIFE, Rule
+from hashlife.step.kernels import circuit_of
 
 __all__ = ["MAX_BOARD_START", "Board", "lent_board"]
 

@@ -12,10 +12,10 @@ from hashlife.base.geometry import Box
 from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_CELLS, MAX_REWOUND_PERIOD
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import EMPTY, Cell, Node, Tree, union
-from hashlife.pattern.recurrence import Recurrence, find_recurrence
+from hashlife.base.progress import check_cancelled
 from hashlife.rules.rule import Rule
+from hashlife.step.recurrence import Recurrence, find_recurrence
+from hashlife.tree.tree import EMPTY, Cell, Node, Tree, union
 
 Layers = dict[Recurrence, Tree]
 
@@ -55,8 +55,8 @@ def _merged(parts: Iterable[tuple[Recurrence, Tree]]) -> Layers:
 
 def _small_objects(tree: Tree, rule: Rule) -> Layers:
     import_uninterrupted("numpy")  # slow to import, and a plain jump has no need of it
-    from hashlife.engine.separation import cells_of, separate
-    from hashlife.engine.windows import Tiling
+    from hashlife.separation.shapes import cells_of, separate
+    from hashlife.tree.tiling import Tiling
 
     @cache
     def motion_of(shape: bytes) -> Recurrence | None:

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from hashlife.base.errors import LimitError
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_PERIOD_FACTOR
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import check_cancelled
 from hashlife.rules.rule import Rule
+from hashlife.tree.tree import Tree
 
 _GUESSES_PER_MATCH = 2  # a view that seldom changes matches many earlier ones
 

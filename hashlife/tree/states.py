@@ -18,8 +18,8 @@ from hashlife.base.geometry import Box, Orientation
 from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import from_bytes
 from hashlife.base.limits import MAX_STATES
-from hashlife.engine.tree import EMPTY, Cell, OddTree, Tree, level_for, union
 from hashlife.rules.rule import Rule
+from hashlife.tree.tree import EMPTY, Cell, OddTree, Tree, level_for, union
 
 if TYPE_CHECKING:
     import numpy as np

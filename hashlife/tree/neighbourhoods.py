@@ -2,7 +2,7 @@
 
 from hashlife import _core
 from hashlife.base.integers import from_bytes
-from hashlife.engine.tree import Tree
+from hashlife.tree.tree import Tree
 
 
 def neighbourhoods_in(tree: Tree) -> int:

@@ -10,9 +10,6 @@ from functools import lru_cache
 
 from hashlife import _core
 from hashlife._core import LEAF_LEVEL, Automaton
-from hashlife.engine.states import from_patches, patch_level_of
-from hashlife.engine.stepping import circuit_of, two_state_rule
-from hashlife.engine.tree import OddTree, Tree
 from hashlife.rules.counting import terms_for
 from hashlife.rules.definition import DecisionTree, TransitionTable
 from hashlife.rules.family import Family, TwoState
@@ -26,6 +23,9 @@ from hashlife.rules.multistate import (
 )
 from hashlife.rules.rule import Rule
 from hashlife.rules.rule_file import NamedRule
+from hashlife.step.kernels import circuit_of, two_state_rule
+from hashlife.tree.states import from_patches, patch_level_of
+from hashlife.tree.tree import OddTree, Tree
 
 _ALIVE, _KILLER = 1, 8  # the roles of a state, as in kernel/byte_kernel.hpp
 _LISTED_STATES = 16  # the kernel knows that any higher state just counts on

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from hashlife import _core
-from hashlife.engine.bar import Usage, progress_bar
+from hashlife.base.bar import Usage, progress_bar
 
 Listener = Callable[[float], object]
 Progress = bool | Listener | None

@@ -9,10 +9,10 @@ import heapq
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
+from hashlife._core import join, split_window
 from hashlife.base.geometry import Box
-from hashlife.engine.progress import check_cancelled
-from hashlife.engine.separation import join, split_window
-from hashlife.engine.tree import EMPTY, Node, Tree, union
+from hashlife.base.progress import check_cancelled
+from hashlife.tree.tree import EMPTY, Node, Tree, union
 
 Item = TypeVar("Item")
 

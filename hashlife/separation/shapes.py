@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from hashlife import _core
 from hashlife._core import Goal
 from hashlife.base.geometry import Box
-from hashlife.engine.tree import Cell, Node
 from hashlife.rules.hexagonal import hexagonal_symmetries
 from hashlife.rules.neighbourhood import CENTRE, HEXAGONAL, MOORE
 from hashlife.rules.rule import Rule, require_plain
+from hashlife.tree.tree import Cell, Node
 
 __all__ = [
     "ANY_SPAN",

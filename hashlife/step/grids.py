@@ -8,14 +8,14 @@ import math
 import warnings
 
 from hashlife.base.integers import abbreviated
-from hashlife.engine.grid_stepper import GridStepper
-from hashlife.engine.progress import tracking
-from hashlife.engine.states import (
-    joined,
-)
-from hashlife.engine.tree import Tree
+from hashlife.base.progress import tracking
 from hashlife.rules.grid import Grid
 from hashlife.rules.rule import Rule
+from hashlife.step.grid_strides import GridStepper
+from hashlife.tree.states import (
+    joined,
+)
+from hashlife.tree.tree import Tree
 
 
 def advance(tree: Tree, rule: Rule, grid: Grid, generations: int, threads: int | None) -> Tree:

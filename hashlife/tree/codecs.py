@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hashlife import _core
 from hashlife._core import MAX_WORD_LEVEL, MacrocellError
 from hashlife.base.geometry import Box
-from hashlife.engine.states import StateTree, joined, patch_level_for
-from hashlife.engine.tree import Tree, level_for
+from hashlife.tree.states import StateTree, joined, patch_level_for
+from hashlife.tree.tree import Tree, level_for
 
 __all__ = [
     "Macrocell",

@@ -16,9 +16,11 @@ from functools import lru_cache
 from hashlife import _core
 from hashlife.base.geometry import ORIENTATIONS, Box, overlap, padded
 from hashlife.base.limits import MAGNITUDE, MAX_STATES
-from hashlife.engine.automata import automaton, base_case, jump
-from hashlife.engine.settings import stats
-from hashlife.engine.states import (
+from hashlife.base.settings import stats
+from hashlife.rules.grid import Grid, Image
+from hashlife.rules.rule import Rule
+from hashlife.step.automata import automaton, base_case, jump
+from hashlife.tree.states import (
     StateTree,
     from_patches,
     in_state,
@@ -27,9 +29,7 @@ from hashlife.engine.states import (
     patch_level_of,
     patches_of,
 )
-from hashlife.engine.tree import OddTree, Tree, filled, level_for
-from hashlife.rules.grid import Grid, Image
-from hashlife.rules.rule import Rule
+from hashlife.tree.tree import OddTree, Tree, filled, level_for
 
 # Up to the first of these sizes a grid is always an array, and past the last it never is. Between
 # them a soup runs ten times as fast as an array, and a gun far faster by HashLife, so the two race.

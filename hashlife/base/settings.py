@@ -12,7 +12,7 @@ from hashlife.base import machine
 from hashlife.base.errors import HashLifeError, LimitError, MemoryBudgetError
 from hashlife.base.integers import IntLike, abbreviated, as_integer, describe_bytes
 from hashlife.base.limits import MAX_THREADS, MIN_MEMORY
-from hashlife.engine.progress import report_part_done
+from hashlife.base.progress import report_part_done
 
 # Data files are installed beside the compiled core, which is not always beside this file.
 INSTALLED_FOLDER = Path(_core.__file__).parent

@@ -1,0 +1,1 @@
+"""Telling a pattern's objects apart, by one search over its distinct tiles."""

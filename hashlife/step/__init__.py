@@ -1,0 +1,1 @@
+"""Running cells forward in time, under any rule."""
