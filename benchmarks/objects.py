@@ -7,6 +7,7 @@ from typing import Any
 import hashlife
 from benchmarks.harness import GOLLY_PATTERNS, agree, best, lifetree, print_table, timed
 from hashlife.separation.shapes import cells_of, separate
+from hashlife.step import stepper_for
 from hashlife.tree.tree import Tree
 
 _CURVE = 10_000
@@ -95,7 +96,7 @@ def stepping(by_kernel: bool) -> tuple[float, Any]:
     def run_alone() -> None:
         for piece in pieces:
             for _ in range(_WATCHED):
-                piece = piece.advance(rule, 1, threads=1)
+                piece = stepper_for(rule, threads=1).advance(piece, 1)
 
     return timed(run_alone)
 

@@ -1,34 +1,25 @@
 """Conway's Game of Life on an unbounded plane, by HashLife."""
 
-from hashlife.base import startup  # noqa: F401 (first, to handle the command's Ctrl-C from here on)
-
-# isort: split
 import sys
+from importlib import import_module
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
 # Python started in a checkout finds this folder first, and the compiled core in the installed one.
 __path__ = extend_path(__path__, __name__)
 
-from hashlife.base import displays
-from hashlife.base.errors import (
-    FormatError,
-    HashLifeError,
-    LimitError,
-    MemoryBudgetError,
-    RuleError,
-)
-from hashlife.base.geometry import Box
-from hashlife.base.imports import import_uninterrupted
-from hashlife.base.settings import Stats, configure, stats
-from hashlife.pattern.pattern import Pattern
-from hashlife.rules.rule import Rule
+from hashlife.base.interrupts import deferred_interrupts
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
-# These are imported on first use, so that a jump pays for neither NumPy nor matplotlib. Those that
-# are not in `__all__` are the parts of results, which pickles find here.
+# Every name is imported on first use, so that a jump pays for neither NumPy nor matplotlib. The
+# names that are not in `__all__` are the parts of results, which pickles look for here.
 _LAZY = {
+    "base.errors": ["FormatError", "HashLifeError", "LimitError", "MemoryBudgetError", "RuleError"],
+    "base.geometry": ["Box"],
+    "base.settings": ["Stats", "configure", "stats"],
+    "rules.rule": ["Rule"],
+    "pattern.pattern": ["Pattern"],
     "pattern.soups": ["hashsoup", "soup"],
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
     "analysis.identity": ["Identity", "identify"],
@@ -61,9 +52,20 @@ if TYPE_CHECKING:
     from hashlife.analysis.populations import populations
     from hashlife.analysis.surveys.findings import Survey
     from hashlife.analysis.surveys.survey import survey
+    from hashlife.base.errors import (
+        FormatError,
+        HashLifeError,
+        LimitError,
+        MemoryBudgetError,
+        RuleError,
+    )
+    from hashlife.base.geometry import Box
+    from hashlife.base.settings import Stats, configure, stats
     from hashlife.formats import catalogue, dumps, load, loads, save
+    from hashlife.pattern.pattern import Pattern
     from hashlife.pattern.soups import hashsoup, soup
     from hashlife.render import Raster, raster
+    from hashlife.rules.rule import Rule
     from hashlife.viewer.animation import animate
     from hashlife.viewer.page.saving import save_page
     from hashlife.viewer.plotting import plot
@@ -73,12 +75,12 @@ else:
     def __getattr__(name: str) -> object:
         for module, names in _LAZY.items():
             if name in names:
-                globals()[name] = getattr(import_uninterrupted(f"{__name__}.{module}"), name)
+                # NumPy can't be imported again after an import that Ctrl-C cut short.
+                with deferred_interrupts():
+                    globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-
-displays.as_png = lambda shown: import_uninterrupted("hashlife.viewer.plotting").notebook_png(shown)
 
 # Pickles from release 1.0 look for classes in these modules, which are gone.
 for _old in "errors", "engine", "analysis.findings", "analysis.growth":

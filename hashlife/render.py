@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hashlife.base import displays
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, abbreviated, as_integer
 from hashlife.base.limits import MAX_PIXELS
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, report_done, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.tree.tree import Tree, level_for
 
@@ -50,7 +50,7 @@ class Raster:
         return f"<Raster: {columns} by {rows} pixels at ({x}, {y}), scale {scale}>"
 
     def _repr_png_(self) -> bytes:
-        return displays.as_png(self)
+        return bytes(import_module("hashlife.viewer.plotting").notebook_png(self))
 
 
 def raster(
@@ -85,14 +85,14 @@ def raster(
 def cut_out(tree: Tree, box: Box) -> Tree:
     """The cells in the box, on a grid that starts at its corner."""
     level = level_for(max(box.width, box.height))
-    return Tree(tree.crop(box).window(box.x, box.y, level), box.x, box.y)
+    return Tree(tree.crop(box).square(box.x, box.y, level), box.x, box.y)
 
 
 def count_blocks(tree: Tree, box: Box, level: int) -> Counts:
     """The live cells in each block of 2^level cells a side. The box is made of whole blocks."""
     rows, columns = box.height >> level, box.width >> level
     counts: Counts = np.zeros((rows, columns), np.uint64)
-    with tracking(None, "Counting") as tracker:
+    with tracking():
         for row in range(0, rows, _TILE):
             for column in range(0, columns, _TILE):
                 height, width = min(_TILE, rows - row), min(_TILE, columns - column)
@@ -101,7 +101,7 @@ def count_blocks(tree: Tree, box: Box, level: int) -> Counts:
                 if tile.dtype == np.object_:
                     counts = counts.astype(np.object_, copy=False)
                 counts[row : row + height, column : column + width] = tile
-                tracker.update((row * columns + (column + width) * height) / counts.size)
+                report_done((row * columns + (column + width) * height) / counts.size)
     return counts
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from hashlife.analysis.populations import Columns, measure
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.base.spacing import equal_steps
 from hashlife.pattern.pattern import Pattern
 from hashlife.tree.tree import Tree
@@ -52,9 +52,9 @@ def with_extrema(
         return best([*seen, *range(first, last + 1)], column, sign)
 
     kept = set(offsets)
-    with tracking(progress, "Finding extrema") as tracker:
+    with tracking(progress, "Finding extrema"):
         if offsets[-1] - offsets[0] <= full_span:
-            tracker.begin(0, 1)
+            begin_part(0, 1)
             count_at(range(offsets[0], offsets[-1] + 1))
             for first, last in pairwise(offsets):
                 # The ends come first, so that a generation is added only if it goes beyond both.
@@ -62,11 +62,11 @@ def with_extrema(
                 for column in {column for offset in stretch for column in known[offset]}:
                     kept.update(best(stretch, column, sign) for sign in (1, -1))
         else:
-            tracker.begin(0, 0.2)
+            begin_part(0, 0.2)
             count_at(offsets)
             turns = heapq.nlargest(_TURNS, _turns(offsets, known))
             for done, (_, first, middle, last, column, sign) in enumerate(turns):
-                tracker.begin(0.2 + 0.8 * done / len(turns), 0.2 + 0.8 * (done + 1) / len(turns))
+                begin_part(0.2 + 0.8 * done / len(turns), 0.2 + 0.8 * (done + 1) / len(turns))
                 kept.add(best([middle, zoom(first, last, column, sign)], column, sign))
     return {offset: known[offset] for offset in sorted(kept)}
 

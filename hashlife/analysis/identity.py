@@ -17,16 +17,17 @@ from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.limits import MAX_OBJECT_PERIOD
-from hashlife.base.progress import Progress, Tracker, report_part_done, tracking
+from hashlife.base.progress import Progress, begin_part, report_part_done, tracking
 from hashlife.formats import apgcode
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
 from hashlife.rules.rule import Rule
 from hashlife.rules.rule_range import is_hexagonal, rule_range
+from hashlife.step import Stepper, stepper_for
 from hashlife.step.recurrence import prime_factors
 from hashlife.tree.neighbourhoods import neighbourhoods_in
-from hashlife.tree.states import StateTree, fitted
-from hashlife.tree.tree import EMPTY, OddTree, Tree, union
+from hashlife.tree.states import StateTree
+from hashlife.tree.tree import EMPTY, Tree, union
 
 Turn = Callable[[Tree], Tree]
 
@@ -122,8 +123,8 @@ def identify(
     (22.4, 1.0, 'D4')
     """
     as_pattern(pattern)
-    with tracking(progress, "Identifying") as tracker:
-        tracker.begin(0, 0.1)
+    with tracking(progress, "Identifying"):
+        begin_part(0, 0.1)
         verdict = fate(pattern, period=period)
         if verdict.kind not in ("still life", "oscillator", "spaceship"):
             raise ValueError(f"this is no still life, oscillator or spaceship. {verdict}")
@@ -135,7 +136,7 @@ def identify(
                 f"looks at every phase, is {MAX_OBJECT_PERIOD:,}"
             )
         start = pattern.advance(verdict.since - pattern.generation)
-        return _measure(start, verdict.period, verdict.displacement or (0, 0), tracker)
+        return _measure(start, verdict.period, verdict.displacement or (0, 0))
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ class _Cycle:
     """Cells that come back after `period` generations."""
 
     first: Tree
-    rule: Rule
+    stepper: Stepper
     period: int
 
     def phases(self, start: int = 0) -> Iterator[Tree]:
@@ -155,37 +156,38 @@ class _Cycle:
         return islice(pairwise(self._generations(0)), self.period)
 
     def _generations(self, start: int) -> Iterator[Tree]:
-        tree = self.first.advance(self.rule, start)
-        for done in range(self.period + 1):
+        trees = self.stepper.after(start).steps(self.stepper.advance(self.first, start))
+        for done, tree in enumerate(trees):
             report_part_done(done / self.period)
             yield tree
-            tree = tree.advance(self.rule, 1)
 
     def recurs_turned(self, turn: Turn, delay: int) -> bool:
         """Whether each phase, when turned, has the shape of the one `delay` generations later."""
+        if delay % self.stepper.background_period:
+            return False
         pairs = zip(self.phases(), self.phases(delay), strict=True)
         return all(turn(phase).shape == later.shape for phase, later in pairs)
 
 
-def _measure(start: Pattern, period: int, displacement: Vector, tracker: Tracker) -> Identity:
+def _measure(start: Pattern, period: int, displacement: Vector) -> Identity:
     rule, moves = start.rule, any(displacement)
-    cycle = _Cycle(start._tree, rule, period)
-    has_range = rule._is_plain and not rule._has_b0
+    cycle = _Cycle(start._tree, start._stepper, period)
+    has_range = rule.is_plain and not rule.has_b0
     envelope, rotor, populations, changes, used = EMPTY, EMPTY, [], 0, 0
-    tracker.begin(0.1, 0.5)
+    begin_part(0.1, 0.5)
     for phase, following in cycle.steps():
         changed = _differing(phase, following)
         envelope, rotor = envelope | union(phase.planes()), rotor | changed
         populations.append(phase.population)
         changes += changed.population
         used |= neighbourhoods_in(phase) if has_range else 0
-    tracker.begin(0.5, 0.7)
+    begin_part(0.5, 0.7)
     if moves:  # a ship leaves every cell behind in the end
         rotor = envelope
     strict_rotor = rotor if moves else _at_full_period(cycle, rotor)
-    tracker.begin(0.7, 0.8)
+    begin_part(0.7, 0.8)
     mod, symmetry = _mod(cycle), _symmetry(cycle)
-    tracker.begin(0.8, 1)
+    begin_part(0.8, 1)
     code = _apgcode(cycle)
     min_rule, max_rule = rule_range(rule._table, used) if has_range else (None, None)
     as_cells = partial(from_tree, rule=rule, generation=start.generation)
@@ -230,8 +232,8 @@ def _turn(name: str) -> Turn:
 
 def _mod(cycle: _Cycle) -> int:
     turns = [_turn(name) for name in ORIENTATIONS]
-    if is_hexagonal(cycle.rule):
-        turns = _hexagonal_turns(cycle.rule)
+    if is_hexagonal(cycle.stepper.rule):
+        turns = _hexagonal_turns(cycle.stepper.rule)
     divisors = (delay for delay in range(1, cycle.period) if cycle.period % delay == 0)
     returns = (delay for delay in divisors if any(cycle.recurs_turned(t, delay) for t in turns))
     return next(returns, cycle.period)
@@ -242,7 +244,7 @@ def _hexagonal_turns(rule: Rule) -> list[Turn]:
 
     def sixth(tree: Tree) -> Tree:
         states = {(x - y, x): state for x, y, state in tree.items()}
-        return fitted(StateTree.from_states(states, rule.states), rule, isinstance(tree, OddTree))
+        return stepper_for(rule).fit(StateTree.from_states(states, rule.states))
 
     def after_a_sixth(turn: Turn) -> Turn:
         return lambda tree: turn(sixth(tree))
@@ -263,6 +265,6 @@ def _symmetry(cycle: _Cycle) -> str:
 
 def _apgcode(cycle: _Cycle) -> str | None:
     try:
-        return apgcode.encode(cycle.first, cycle.rule)
+        return apgcode.encode(cycle.first, cycle.stepper.rule)
     except (FormatError, LimitError, RuleError):
         return None  # it is too large for a code, or its rule has none

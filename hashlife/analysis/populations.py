@@ -9,7 +9,7 @@ from hashlife.analysis.objects.inventory import Inventory, run_together
 from hashlife.analysis.objects.species import Species, Wanted
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, as_count
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule, require_plain
@@ -74,10 +74,10 @@ def counter(
         return species.heading if by == "heading" else TOTAL
 
     def count_objects(tree: Tree) -> Columns:
-        with tracking(None, "") as tracker:
-            inventory = Inventory(tree, rule, region, None, tracker, run=run)
+        with tracking():
+            inventory = Inventory(tree, rule, region, None, run=run)
             if inventory.horizon < needed:
-                inventory = Inventory(tree, rule, region, needed, tracker, run=run)
+                inventory = Inventory(tree, rule, region, needed, run=run)
         columns: Counter[str] = Counter()
         for species, count in inventory.counts().items():
             if wanted(species) and (column := column_of(species)):
@@ -101,10 +101,10 @@ def measure(
     stops = sorted(set(wanted))
     as_count(pattern.generation + max(stops, default=0), "the generation")
     counts: dict[int, Result] = {}
-    with tracking(progress, "Counting") as tracker:
+    with tracking(progress, "Counting"):
         reached = 0
         for place, stop in enumerate(stops):
-            tracker.begin(place / len(stops), (place + 1) / len(stops))
-            tree, reached = tree.advance(pattern.rule, stop - reached), stop
+            begin_part(place / len(stops), (place + 1) / len(stops))
+            tree, reached = pattern._stepper.after(reached).advance(tree, stop - reached), stop
             counts[stop] = count(tree)
     return [counts[offset] for offset in wanted]

@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
+from hashlife import _core
 from hashlife.base.integers import describe_bytes
 from hashlife.base.interrupts import deferred_interrupts
 
@@ -14,15 +15,8 @@ _REDRAW_SECONDS = 0.1
 _LEAST_SHOWN = 0.0005  # a smaller fraction would read as 0.0%
 
 
-class Usage(NamedTuple):
-    """The engine's nodes, and its bytes in use."""
-
-    nodes: int
-    memory: int
-
-
 @contextmanager
-def progress_bar(label: str, usage: Callable[[], Usage]) -> Iterator[Callable[[float], None]]:
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """A function that shows the fraction done, the time, and the nodes and memory in use.
 
     Ctrl-C waits while the bar is drawn, since display code may swallow it, or be left half done.
@@ -36,7 +30,7 @@ def progress_bar(label: str, usage: Callable[[], Usage]) -> Iterator[Callable[[f
         if time.monotonic() >= next_redraw:
             with deferred_interrupts():
                 bar = bar or _Bar(label, started)
-                bar.draw(done, usage())
+                bar.draw(done)
             next_redraw = time.monotonic() + _REDRAW_SECONDS
 
     try:
@@ -72,11 +66,12 @@ class _Bar:
         self._task.start_time = started
         self._notebook_output: Any = None
 
-    def draw(self, done: float, usage: Usage) -> None:
+    def draw(self, done: float) -> None:
         # A chaotic start is a tiny share of a long jump's generations but most of its work. So
         # the bar pulses while it is at 0%, and the count of nodes shows that work goes on.
         self._task.total = 1 if done >= _LEAST_SHOWN else None
-        in_use = f"{usage.nodes:,} nodes in {describe_bytes(usage.memory)}"
+        nodes, memory, *_ = _core.stats()
+        in_use = f"{nodes:,} nodes in {describe_bytes(memory)}"
         self._progress.update(self._task.id, completed=done, usage=in_use)
         if self._console.is_jupyter:
             table = self._progress.make_tasks_table([self._task])

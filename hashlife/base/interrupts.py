@@ -1,5 +1,6 @@
-"""Holding Ctrl-C back while code runs that would lose it."""
+"""What Ctrl-C does at times when a KeyboardInterrupt would be lost or would do harm."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator
@@ -21,3 +22,16 @@ def deferred_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
         if received:
             handler(*received[0])
+
+
+def exit_on_ctrl_c() -> None:
+    """From now on Ctrl-C ends the process at once. Use it while there is no work to save."""
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # a background job ignores Ctrl-C
+        signal.signal(signal.SIGINT, _exit)
+
+
+def _exit(*_: object) -> None:
+    try:
+        os.write(2, b"hashlife: interrupted\n")
+    finally:
+        os._exit(130)

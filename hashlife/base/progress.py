@@ -1,9 +1,11 @@
-"""Progress and cancellation.
+"""Progress and cancellation, through one channel: the innermost `tracking` block of this thread.
 
-A long call opens `tracking`, and divides its work into parts with `Tracker.begin`. While it works,
-the core calls `report_part_done` about forty times a second, and the thread's innermost tracker
-turns that into a fraction of the call for the user's progress function. Whatever that function
-raises cancels the call and comes out of it, just as KeyboardInterrupt does.
+A long call opens `tracking`. Code inside it either says how far it has got, with `report_done`, or
+divides its work with `begin_part`. Whatever runs next, be it the core or a nested `tracking` block,
+reports a fraction of that part, which is turned into a fraction of the whole call.
+
+Whatever the user's progress function raises cancels the call and comes out of it, just as
+KeyboardInterrupt does. Outside any `tracking` block, all these functions do nothing.
 """
 
 import os
@@ -13,8 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from hashlife import _core
-from hashlife.base.bar import Usage, progress_bar
+from hashlife.base.bar import progress_bar
 
 Listener = Callable[[float], object]
 Progress = bool | Listener | None
@@ -22,47 +23,35 @@ Progress = bool | Listener | None
 _REPORT_SECONDS = 0.02
 
 
-class Tracker:
-    """The fraction done of one call, which never goes down."""
+class _Tracker:
+    """The fraction done of one `tracking` block, which never goes down."""
 
-    def __init__(self, listener: Listener | None) -> None:
-        self._listener = listener
+    def __init__(self, listener: Listener) -> None:
         self.owner = _this_thread()
-        self._done = 0.0
-        self._part = (0.0, 0.0)
-        self._next_report = 0.0
+        self.part = (0.0, 0.0)
+        self._listener, self._outer = listener, _innermost()
+        self._done = self._next_report = 0.0
 
     def update(self, done: float) -> None:
-        """Note the fraction done. It is cheap enough to call in a loop."""
         self._done = min(max(self._done, done), 1.0)
-        if self._listener and (self._done == 1 or time.monotonic() >= self._next_report):
-            # What the listener itself asks of the engine is no part of this call.
-            token = _current.set(None)
+        if self._done == 1 or time.monotonic() >= self._next_report:
+            # The listener belongs to the caller, and so does any work that it does.
+            token = _current.set(self._outer)
             try:
                 self._listener(self._done)
             finally:
                 _current.reset(token)
             self._next_report = time.monotonic() + _REPORT_SECONDS
 
-    def begin(self, start: float, end: float) -> None:
-        """Say that the work which follows takes the fraction done from `start` to `end`."""
-        self._part = (start, end)
-        self.update(start)
 
-    def update_part(self, done: float) -> None:
-        """Note the fraction done of the current part. Only the end of the call reports 1."""
-        start, end = self._part
-        self.update(start + (end - start) * min(done, 0.999999))
-
-
-_current: ContextVar[Tracker | None] = ContextVar("tracker", default=None)
+_current: ContextVar[_Tracker | None] = ContextVar("tracker", default=None)
 
 
 def _this_thread() -> tuple[int, int]:
     return os.getpid(), threading.get_ident()
 
 
-def _innermost() -> Tracker | None:
+def _innermost() -> _Tracker | None:
     """The tracker of the call that this thread is in.
 
     A forked worker, or a thread that is given a copy of the context, inherits its parent's
@@ -72,15 +61,24 @@ def _innermost() -> Tracker | None:
     return tracker if tracker and tracker.owner == _this_thread() else None
 
 
-def report_part_done(done: float) -> None:
-    """Says how much is done of the part of the call that is under way."""
+def report_done(done: float) -> None:
+    """Says what fraction of the block is done. It is cheap enough to call in a loop."""
     if tracker := _innermost():
-        tracker.update_part(done)
+        tracker.update(done)
 
 
-def _usage() -> Usage:
-    nodes, memory, *_ = _core.stats()
-    return Usage(nodes, memory)
+def begin_part(start: float, end: float) -> None:
+    """Says that the work which follows takes the block's fraction done from `start` to `end`."""
+    if tracker := _innermost():
+        tracker.part = start, end
+        tracker.update(start)
+
+
+def report_part_done(done: float) -> None:
+    """Says what fraction of the current part is done. Only the end of the block reports 1."""
+    if tracker := _innermost():
+        start, end = tracker.part
+        tracker.update(start + (end - start) * min(done, 0.999999))
 
 
 def check_cancelled() -> None:
@@ -89,19 +87,21 @@ def check_cancelled() -> None:
 
 
 @contextmanager
-def tracking(progress: Progress, label: str) -> Iterator[Tracker]:
-    """Track a call for its `progress` argument. With none, it is a part of any call around it."""
+def tracking(progress: Progress = None, label: str = "") -> Iterator[None]:
+    """Tracks a call for its `progress` argument. `label` is what the bar shows.
+
+    With no `progress`, the block is the current part of the block around it.
+    """
     if progress is True:
-        with progress_bar(label, _usage) as listener, tracking(listener, label) as tracker:
-            yield tracker
+        with progress_bar(label) as listener, tracking(listener):
+            yield
         return
     if progress and not callable(progress):
         raise TypeError(f"progress is True or a function, not {type(progress).__name__}")
-    outer = _innermost()
-    tracker = Tracker(progress or (outer.update_part if outer else None))
+    tracker = _Tracker(progress or report_part_done)
     token = _current.set(tracker)
     try:
-        yield tracker
+        yield
         tracker.update(1)
     finally:
         _current.reset(token)

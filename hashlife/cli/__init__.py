@@ -1,6 +1,7 @@
 """The `hashlife` command. Each subcommand parses, calls the library and prints."""
 
 import copy
+import gc
 import signal
 import sys
 import warnings
@@ -10,7 +11,7 @@ from typing import NoReturn
 import click
 
 from hashlife import HashLifeError, __version__
-from hashlife.base.startup import finish_importing
+from hashlife.base.interrupts import deferred_interrupts
 from hashlife.base.text import printable
 from hashlife.cli import options, streams
 from hashlife.cli.output import saving_first
@@ -39,8 +40,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
-        finish_importing()
+        with deferred_interrupts():  # Python drops a Ctrl-C that lands in an import's finalizers
+            command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        gc.freeze()  # so that the collector never searches what has been imported
+        gc.enable()
         command = copy.copy(command)
         if any("PATTERN" in (parameter.metavar or "") for parameter in command.params):
             command.params = [*command.params, options.MARKS]

@@ -70,8 +70,8 @@ def objects(
     wanted, period = Wanted(name, heading, pattern.rule), as_max_period(max_period)
     with replacing(output) if output and output != "-" else nullcontext() as file:
         pattern = jump.apply(pattern)
-        with tracking(show_progress(), "Finding objects") as tracker:
-            inventory = Inventory(pattern._tree, pattern.rule, region, period, tracker)
+        with tracking(show_progress(), "Finding objects"):
+            inventory = Inventory(pattern._tree, pattern.rule, region, period)
         total = sum(count for species, count in inventory.counts().items() if wanted(species))
         count = min(total, _DEFAULT_FIRST if first is None else first)
         if count > MAX_LISTED_OBJECTS:

@@ -1,13 +1,8 @@
 """Ctrl-C and SIGTERM during a command."""
 
-import _thread
 import signal
-import sys
-import threading
 
-from hashlife.base.startup import exit_on_ctrl_c
-
-_RETRY_SECONDS = 0.01
+from hashlife.base.interrupts import exit_on_ctrl_c
 
 
 class _Stopped(KeyboardInterrupt):
@@ -21,7 +16,6 @@ class StopSignals:
         self.received: signal.Signals | None = None
 
     def __enter__(self) -> None:
-        sys.unraisablehook = self._raise_again
         signal.signal(signal.SIGTERM, self._stop)
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # a background job ignores Ctrl-C
             signal.signal(signal.SIGINT, self._stop)
@@ -33,10 +27,3 @@ class StopSignals:
     def _stop(self, number: int, _: object) -> None:
         self.received = signal.Signals(number)
         raise _Stopped
-
-    def _raise_again(self, lost: "sys.UnraisableHookArgs") -> None:
-        """Python drops an exception that is raised in a finalizer, and every import runs some."""
-        if self.received and lost.exc_type is _Stopped:
-            threading.Timer(_RETRY_SECONDS, _thread.interrupt_main, [self.received]).start()
-        else:
-            sys.__unraisablehook__(lost)

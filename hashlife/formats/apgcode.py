@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 
 from hashlife.base.errors import FormatError, LimitError
 from hashlife.base.geometry import ORIENTATIONS
-from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import parse_integer
 from hashlife.base.limits import (
     MAX_APGCODE_LENGTH,
@@ -28,7 +27,7 @@ from hashlife.formats.text import Text, shortened
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.hexagonal import Matrix, hexagonal_symmetries
 from hashlife.rules.rule import Rule, require_plain, symmetries
-from hashlife.step.recurrence import find_recurrence
+from hashlife.step import stepper_for
 from hashlife.tree.tree import Cell, Tree
 
 if TYPE_CHECKING:
@@ -87,11 +86,11 @@ def period_in(code: str) -> int:
 
 def encode(tree: Tree, rule: Rule) -> str:
     """The canonical code of a still life, an oscillator or a spaceship."""
-    if rule.states > 2 or rule._grid or rule._strobes or rule._range == 1:
+    if rule.states > 2 or rule.grid or rule.strobes or rule.range == 1:
         require_plain(rule, "an apgcode")  # but a long range alone does no harm
     _check_size(tree)
-    recurrence = find_recurrence(
-        tree, rule, MAX_APGCODE_PERIOD, max_population=MAX_APGCODE_POPULATION
+    recurrence = stepper_for(rule).find_recurrence(
+        tree, MAX_APGCODE_PERIOD, max_population=MAX_APGCODE_POPULATION
     )
     if recurrence is None:
         raise FormatError(
@@ -108,8 +107,7 @@ def canonical_code(phases: Iterable[Sequence[Cell]], period: int, moves: bool, r
 
     A hexagonal rule has up to 12 of those, and any other up to 8.
     """
-    import_uninterrupted("numpy")  # slow to import, and reading an apgcode has no need of it
-    import numpy as np
+    from hashlife.base.arrays import np
 
     matrices = np.array(hexagonal_symmetries(rule) or _square_symmetries(rule)).reshape(-1, 2, 2)
     best = ""
@@ -161,7 +159,7 @@ def _phases(tree: Tree, rule: Rule, period: int) -> Iterator[list[Cell]]:
     for done in range(period):
         report_part_done(done / period)
         yield list(tree.cells())
-        tree = tree.advance(rule, 1)
+        tree = stepper_for(rule).advance(tree, 1)
 
 
 def _spellings(turned: NDArray[np.int64], longest: float) -> Iterator[str]:
@@ -170,7 +168,7 @@ def _spellings(turned: NDArray[np.int64], longest: float) -> Iterator[str]:
     `turned` holds the xs and the ys of each. They are done together, since most objects are so
     small that a call to NumPy costs more than its work.
     """
-    import numpy as np
+    from hashlife.base.arrays import np
 
     xs, ys = (turned - turned.min(axis=2, keepdims=True)).swapaxes(0, 1)
     sizes = len(turned), ys.max() // _STRIP + 1, xs.max() + 1

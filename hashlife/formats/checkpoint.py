@@ -12,7 +12,7 @@ from pathlib import Path
 from hashlife.base.errors import FormatError
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_STATES
-from hashlife.base.progress import Progress, Tracker, tracking
+from hashlife.base.progress import Progress, begin_part, report_part_done, tracking
 from hashlife.formats import load
 from hashlife.formats.writing import save_checkpoint
 from hashlife.pattern.pattern import Pattern
@@ -44,7 +44,7 @@ def advance_with_checkpoint(
     began = last_save = time.monotonic()
     save_seconds, step_log2 = 0.0, 0
     try:
-        with tracking(progress, "Advancing") as tracker:
+        with tracking(progress, "Advancing"):
             while pattern.generation < end:
                 interval = (time.monotonic() - began) * _TIME_SHARE
                 interval = min(max(interval, _SHORTEST_INTERVAL), _LONGEST_INTERVAL)
@@ -55,21 +55,21 @@ def advance_with_checkpoint(
                     save_seconds = last_save - before
                 done = pattern.generation - start.generation
                 step = min(1 << step_log2, end - pattern.generation)
-                tracker.begin(done / generations, (done + step) / generations)
-                pattern, step_log2 = _slice(pattern, step, min(interval, _LONGEST_SLICE), tracker)
+                begin_part(done / generations, (done + step) / generations)
+                pattern, step_log2 = _slice(pattern, step, min(interval, _LONGEST_SLICE))
     finally:
         if pattern.generation > saved.generation:
             _save(pattern, origin, path)
     return pattern
 
 
-def _slice(pattern: Pattern, step: int, seconds: float, tracker: Tracker) -> tuple[Pattern, int]:
+def _slice(pattern: Pattern, step: int, seconds: float) -> tuple[Pattern, int]:
     """Tries a step that should take about so long. Returns the pattern and the next's log2."""
     step_log2 = step.bit_length() - 1
     began = time.monotonic()
 
     def watch(done: float) -> None:
-        tracker.update_part(done)
+        report_part_done(done)
         if step > 1 and done < 0.5 and time.monotonic() - began > 4 * seconds:
             raise _SliceTooLong  # little is lost, since what it has computed stays cached
 

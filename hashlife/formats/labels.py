@@ -109,7 +109,7 @@ class Labels:
 
         On a bounded grid it is centred if it fits, and else starts at the grid's corner.
         """
-        grid = self.rule._grid
+        grid = self.rule.grid
         if grid is None:
             return 0, 0
         if 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height):
@@ -118,7 +118,7 @@ class Labels:
 
     def pattern(self, tree: Tree, corner: Cell | None = None) -> Pattern:
         """The pattern, given the cells as drawn from (0, 0) and where the file puts that cell."""
-        if corner is None and self.rule._grid:
+        if corner is None and self.rule.grid:
             corner = self.default_corner(tree.bounds.right, tree.bounds.bottom)
         rule, marked = self.rule, self._marked_rule
         with self.text.blame():

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import digits
 from hashlife.base.progress import report_part_done
 from hashlife.formats.comments import comment_lines, unwrapped
@@ -29,8 +28,7 @@ def read(text: Text, labels: Labels) -> Pattern:
 
 
 def _parts(text: Text) -> Iterator[Tree]:
-    import_uninterrupted("numpy")  # slow to import, and no other reader needs it
-    import numpy as np
+    from hashlife.base.arrays import np
 
     for number, piece in text.pieces(share=1):
         piece = without_comments(piece, b"#")

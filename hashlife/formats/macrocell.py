@@ -83,7 +83,7 @@ def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
     if rule_file:
         yield marked_lines([rule_file.rstrip()], _RULE_FILE_MARK)
     # Golly's algorithms for rule files read no drawn leaves, even under two states.
-    drawn = rule.states == 2 and not rule._source
+    drawn = rule.states == 2 and not rule.source
     yield codecs.write_macrocell(pattern._tree, _root_around(pattern._tree), drawn=drawn)
 
 

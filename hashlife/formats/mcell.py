@@ -99,7 +99,7 @@ def _with_rule_states(items: bytes, states: int, renumbering: dict[int, int]) ->
 
 def _corner(tree: Tree, labels: Labels) -> Cell:
     """The cells are laid from the grid's corner, and then moved by half of the room left over."""
-    grid = labels.rule._grid
+    grid = labels.rule.grid
     if grid is None:
         return 0, 0
     spare_x, spare_y = grid.width + 1 - tree.bounds.width, grid.height + 1 - tree.bounds.height

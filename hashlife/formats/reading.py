@@ -10,7 +10,7 @@ from typing import IO
 from hashlife.base.errors import FormatError
 from hashlife.base.files import FilePath
 from hashlife.base.limits import MAX_FILE_BYTES
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.formats import (
     apgcode,
     archive,
@@ -121,11 +121,11 @@ def _read(
     progress: Progress,
     member: str | None = None,
 ) -> Pattern:
-    with tracking(progress, "Loading") as tracker:
-        tracker.begin(0, 0)
+    with tracking(progress, "Loading"):
+        begin_part(0, 0)
         try:
             text, rule_files, cautions = _unpacked(source, label, member)
-            tracker.begin(0, 1)
+            begin_part(0, 1)
             pattern = _first_pattern(text, options._replace(rule_files=rule_files), cautions)
         except BadLineError as error:
             raise FormatError(str(error)) from None

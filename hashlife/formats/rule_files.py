@@ -31,9 +31,9 @@ def rule_file_to_carry(rule: Rule, folder: Path | None) -> str | None:
 
     It must do so from `folder`, where the pattern is going, and from elsewhere too.
     """
-    if rule._source is None:
+    if rule.source is None:
         return None
     with suppress(RuleError, LimitError):
         if all(read_rule(str(rule), folder=place) == rule for place in {None, folder}):
             return None
-    return rule._source
+    return rule.source

@@ -11,7 +11,7 @@ from hashlife.base.errors import FormatError
 from hashlife.base.geometry import Box
 from hashlife.base.integers import too_large
 from hashlife.base.limits import MAGNITUDE
-from hashlife.base.progress import Tracker, tracking
+from hashlife.base.progress import begin_part, tracking
 from hashlife.formats.labels import Labels, read_integer
 from hashlife.formats.text import BLANKS
 from hashlife.tree import codecs
@@ -39,10 +39,10 @@ class Runs:
         self._items, self._line, self._labels = items, line, labels
         self._states = labels.states if lettered else None
         self._at = 0
-        with tracking(None, "Reading") as tracker:
-            self.tree = union(self._parts(tracker))
+        with tracking():
+            self.tree = union(self._parts())
 
-    def _parts(self, tracker: Tracker) -> Iterator[Tree]:
+    def _parts(self) -> Iterator[Tree]:
         items, row_end, lines_counted_to = self._items, 0, 0
         while (start := self._at) < len(items):
             # The core takes `$` back to the column where it began. So when it begins in the middle
@@ -50,7 +50,7 @@ class Runs:
             if self.x and row_end <= start:
                 row_end = items.find(b"$", start) + 1 or len(items)
             end = row_end if self.x else len(items)
-            tracker.begin(start / len(items), end / len(items))
+            begin_part(start / len(items), end / len(items))
             tree, x, y, self._at = codecs.read_rle(items, start, end, self._states)
             if tree:
                 yield tree.shift(self.x, self.y)

@@ -10,7 +10,7 @@ from pathlib import Path
 from hashlife.base.errors import FormatError, RuleError
 from hashlife.base.files import FilePath, replacing
 from hashlife.base.limits import MAX_FILE_BYTES
-from hashlife.base.progress import Progress, Tracker, tracking
+from hashlife.base.progress import Progress, begin_part, report_done, tracking
 from hashlife.formats import apgcode, life106, macrocell, plaintext, rle
 from hashlife.formats.rule_files import rule_file_to_carry
 from hashlife.formats.text import PIECE_BYTES
@@ -50,8 +50,8 @@ def dumps(pattern: Pattern, format: str = "rle", *, progress: Progress = None) -
     if chosen.name != "apgcode" or pattern.rule.states > 2:
         _check_rule(chosen, pattern.rule)
     rule_file = rule_file_to_carry(pattern.rule, None)
-    with tracking(progress, "Writing") as tracker:
-        return "".join(_pieces(chosen, pattern, rule_file, tracker))
+    with tracking(progress, "Writing"):
+        return "".join(_pieces(chosen, pattern, rule_file))
 
 
 def save(
@@ -71,7 +71,7 @@ def save(
 def save_checkpoint(pattern: Pattern, path: Path) -> None:
     """Saves as macrocell, with the rule's file in it even if that is installed."""
     check_savable(path, pattern.rule, "macrocell")
-    _save(pattern, path, _named("macrocell"), pattern.rule._source, None)
+    _save(pattern, path, _named("macrocell"), pattern.rule.source, None)
 
 
 def _save(
@@ -79,7 +79,7 @@ def _save(
 ) -> None:
     with (
         replacing(path) as temporary,
-        tracking(progress, "Saving") as tracker,
+        tracking(progress, "Saving"),
         ExitStack() as files,
     ):
         file: BufferedIOBase = files.enter_context(temporary.open("wb"))
@@ -88,7 +88,7 @@ def _save(
 
             file = files.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
         size = 0
-        for piece in _pieces(chosen, pattern, rule_file, tracker):
+        for piece in _pieces(chosen, pattern, rule_file):
             size += file.write(piece.encode(errors="replace"))
             if size > MAX_FILE_BYTES:  # we could not open it again
                 raise past_size_limit(f"{path}: ")
@@ -105,15 +105,13 @@ def check_savable(path: FilePath, rule: Rule, format: str | None = None) -> None
     _check_not_shadowed(path, rule)
 
 
-def _pieces(
-    chosen: _Format, pattern: Pattern, rule_file: str | None, tracker: Tracker
-) -> Iterator[str]:
+def _pieces(chosen: _Format, pattern: Pattern, rule_file: str | None) -> Iterator[str]:
     """The text in pieces short enough that Ctrl-C, or a progress function, can stop us between."""
-    tracker.begin(0, 0.5 if chosen.built_in_memory else 1)
+    begin_part(0, 0.5 if chosen.built_in_memory else 1)
     for part in chosen.write(pattern, rule_file):
         for start in range(0, len(part), PIECE_BYTES):
             yield part[start : start + PIECE_BYTES]
-            tracker.update(0.5 + 0.5 * start / len(part) if chosen.built_in_memory and start else 0)
+            report_done(0.5 + 0.5 * start / len(part) if chosen.built_in_memory and start else 0)
 
 
 def _check_rule(chosen: _Format, rule: Rule) -> None:
@@ -133,9 +131,9 @@ def _check_rule(chosen: _Format, rule: Rule) -> None:
 def _check_name_is_free(rule: Rule) -> None:
     """Refuses a rule file that is named as a notation is, since the notation wins on reopening."""
     # Under two states, `Rule.from_file` has already compared the two.
-    if rule._source is None or rule.states == 2:
+    if rule.source is None or rule.states == 2:
         return
-    if read_rule(str(rule), inline=[RuleText(rule._source, str(rule))]) != rule:
+    if read_rule(str(rule), inline=[RuleText(rule.source, str(rule))]) != rule:
         raise FormatError(
             f"the pattern would reopen under the built-in {rule}, not the rule file of that name; "
             "give the file another name on its @RULE line"
@@ -145,7 +143,7 @@ def _check_name_is_free(rule: Rule) -> None:
 def _check_not_shadowed(path: FilePath, rule: Rule) -> None:
     """Refuses a built-in rule whose name a different rule file would claim when it is reopened."""
     with suppress(RuleError):
-        if rule._source is None and read_rule(str(rule), folder=_folder(path)) != rule:
+        if rule.source is None and read_rule(str(rule), folder=_folder(path)) != rule:
             raise FormatError(
                 f"{path}: the pattern would reopen under another rule, since a rule file beside it "
                 f"or in HASHLIFE_RULES is also named {rule}; rename that file"

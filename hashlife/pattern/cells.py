@@ -7,7 +7,6 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hashlife.base.errors import RuleError
-from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import IntLike, abbreviated, as_coordinate, as_integer
 from hashlife.rules.rule import Rule
 from hashlife.tree.states import StateTree
@@ -31,8 +30,7 @@ def tree_of_cells(cells: Iterable[Sequence[IntLike]] | Mapping[Any, IntLike], ru
 
 def tree_of_array(array: ArrayLike, rule: Rule) -> Tree:
     """The cells of a `[row, column]` array, from (0, 0)."""
-    import_uninterrupted("numpy")
-    import numpy as np
+    from hashlife.base.arrays import np
 
     values = np.asarray(array)
     if values.ndim != 2:

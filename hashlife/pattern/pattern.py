@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from hashlife.base import displays
 from hashlife.base.errors import LimitError, RuleError
 from hashlife.base.geometry import Box, Region, Transform, as_box, as_orientation
 from hashlife.base.integers import (
@@ -16,13 +16,15 @@ from hashlife.base.integers import (
     as_integer,
     too_large,
 )
+from hashlife.base.interrupts import deferred_interrupts
 from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern import search
 from hashlife.pattern.cells import as_cell, as_state, tree_of_array, tree_of_cells
 from hashlife.pattern.rewind import rewind
 from hashlife.rules.rule import LIFE, Rule, as_rule, without_marks
-from hashlife.tree.states import StateTree, fitted
+from hashlife.step import Stepper, stepper_for
+from hashlife.tree.states import StateTree
 from hashlife.tree.tree import Cell, Tree
 
 if TYPE_CHECKING:
@@ -134,11 +136,11 @@ class Pattern:
         count = as_count(generations, "the number of generations")
         generation = as_count(self._generation + count, "the generation")
         if progress:
-            with tracking(progress, "Advancing") as tracker:
-                tracker.begin(0, 1)
-                tree = self._tree.advance(self._rule, count)
+            with tracking(progress, "Advancing"):
+                begin_part(0, 1)
+                tree = self._stepper.advance(self._tree, count)
         else:
-            tree = self._tree.advance(self._rule, count)
+            tree = self._stepper.advance(self._tree, count)
         later = from_tree(tree, self._rule, generation, self._name, self._comments)
         later._start = self if self._start is None and count else self._start
         return later
@@ -150,18 +152,17 @@ class Pattern:
         back, or it is a `ValueError`.
         """
         count = as_count(generations, "the number of generations")
-        with tracking(progress, "Rewinding") as tracker:
-            tree = rewind(self._tree, self._rule, self._generation, count, tracker)
+        with tracking(progress, "Rewinding"):
+            tree = rewind(self._tree, self._rule, self._generation, count)
         generation = max(self._generation - count, 0)
         return from_tree(tree, self._rule, generation, self._name, self._comments)
 
     def envelope(self, generations: IntLike, *, progress: Progress = None) -> Pattern:
         """Every cell that is alive now, or at some time in the next so many generations."""
-        from hashlife.step.envelope import envelope  # it imports every family of rules
-
         count = as_count(generations, "the number of generations")
-        with tracking(progress, "Tracing the envelope") as tracker:
-            tree = envelope(self._tree, self._rule, count, tracker)
+        with tracking(progress, "Tracing the envelope"):
+            begin_part(0, 1)
+            tree = self._stepper.envelope(self._tree, count)
         return from_tree(tree, self._rule, self._generation)
 
     def shift(self, dx: IntLike, dy: IntLike) -> Pattern:
@@ -215,9 +216,11 @@ class Pattern:
             raise TypeError(f"find looks for a Pattern, not {type(other).__name__}")
         if not other:
             raise ValueError("can't find an empty pattern, which stands almost everywhere")
-        with tracking(progress, "Finding") as tracker:
-            forms = search.forms_of(other._tree, self._tree, self._rule, phases, orientations)
-            tree = search.find_any(self._tree, forms, tracker)
+        with tracking(progress, "Finding"):
+            forms = search.forms_of(
+                other._tree, other._generation, self._stepper, phases, orientations
+            )
+            tree = search.find_any(self._tree, forms)
         return from_tree(tree, self._rule, self._generation)
 
     def replace(
@@ -250,6 +253,10 @@ class Pattern:
         if not all(isinstance(text, str) for text in (copy._name or "", *copy._comments)):
             raise TypeError("a name and comments are strings")
         return copy
+
+    @property
+    def _stepper(self) -> Stepper:
+        return stepper_for(self._rule, self._generation)
 
     def _with(self, tree: Tree) -> Pattern:
         return from_tree(tree, self._rule, self._generation, self._name, self._comments)
@@ -291,7 +298,10 @@ class Pattern:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._rule == other._rule and self._tree == other._tree
+        if self._rule != other._rule or self._tree != other._tree:
+            return False
+        # Where the background flips each generation, the same cells on the other one differ.
+        return not self or self._stepper.odd == other._stepper.odd
 
     def __hash__(self) -> int:
         return hash((self._rule, self._tree))
@@ -306,7 +316,9 @@ class Pattern:
         return f"<Pattern{name}: {', '.join(facts)}, {self._rule}>"
 
     def _repr_png_(self) -> bytes:
-        return displays.as_png(self)
+        with deferred_interrupts():  # a notebook asks the pattern itself, though the viewer draws
+            viewer = import_module("hashlife.viewer.plotting")
+        return bytes(viewer.notebook_png(self))
 
     # A pickle holds only the public class and plain values, so that later releases can read it.
     def __reduce__(self) -> tuple[Any, ...]:
@@ -326,7 +338,7 @@ class Pattern:
         else:
             planes = [Tree.from_macrocell_lines(plane.encode())[0] for plane in lines]
             tree = StateTree.from_planes(planes, self._rule.states)
-        self._tree = fitted(tree.shift(x, y), self._rule, self._generation % 2 == 1)
+        self._tree = self._stepper.fit(tree.shift(x, y))
 
 
 def from_tree(
@@ -338,11 +350,11 @@ def from_tree(
 ) -> Pattern:
     """A pattern with these cells, which must lie within the limit for coordinates.
 
-    It takes the tree of any rule: a plain one's cells get state 1, and under B0 the generation
-    decides the background. A state that the rule lacks is refused.
+    It takes the tree of any rule: a plain one's cells get state 1, and a state that the rule
+    lacks is refused.
     """
-    if type(tree) is not Tree or not rule._is_plain:
-        tree = fitted(tree, rule, generation % 2 == 1)
+    if tree.patch_level or rule.states > 2:
+        tree = stepper_for(rule).fit(tree)
     if max(abs(tree.x), abs(tree.y)) + (1 << tree.level) >= MAGNITUDE:
         box = tree.bounds
         if min(box.x, box.y) <= -MAGNITUDE or max(box.right, box.bottom) > MAGNITUDE:

@@ -15,10 +15,10 @@ from typing import NamedTuple
 from hashlife.base.geometry import Box, enclosing, padded
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_PERIOD
-from hashlife.base.progress import Tracker
+from hashlife.base.progress import report_done
 from hashlife.rules.rule import Rule, without_grid
 from hashlife.separation.layers import Layers, NotPeriodicError, layers_by_gaps, layers_by_objects
-from hashlife.step.recurrence import Recurrence, displacement_between
+from hashlife.step import Stepper, stepper_for
 from hashlife.tree.tree import Tree, union
 
 _FIRST_STRIDE = 16  # generations; a longer run through a collision could make a great mess
@@ -46,83 +46,81 @@ class _Group(NamedTuple):
         )
 
 
-def rewind(tree: Tree, rule: Rule, now: int, generations: int, tracker: Tracker) -> Tree:
+def rewind(tree: Tree, rule: Rule, now: int, generations: int) -> Tree:
     """Cells that become these, which are at generation `now`, after so many generations."""
     try:
-        if rule._strobes and generations > now and (generations - now) % 2:
+        if rule.strobes and generations > now and (generations - now) % 2:
             raise _NoWayBackError(
                 f"that is an odd number before generation 0, and under {rule} the background is "
                 "on at odd generations; go back one more or one fewer"
             )
         if not generations:
             return tree
-        return (_on_grid if rule._grid else _on_plane)(tree, rule, generations, tracker)
+        return (_on_grid if rule.grid else _on_plane)(tree, stepper_for(rule, now), generations)
     except (NotPeriodicError, _NoWayBackError) as cause:
         raise ValueError(f"can't rewind by {abbreviated(generations)}: {cause}") from None
 
 
-def _on_plane(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree:
+def _on_plane(tree: Tree, stepper: Stepper, generations: int) -> Tree:
     def proved(layers: Layers) -> Tree:
-        _prove(layers, rule, generations, tracker)
-        return _earlier(layers, rule, generations)
+        _prove(layers, stepper, generations)
+        return _earlier(layers, stepper, generations)
 
     try:
-        return proved(layers_by_objects(tree, rule))
+        return proved(layers_by_objects(tree, stepper))
     except (NotPeriodicError, _NoWayBackError):
         # What looks like objects that meet may be one of a long period, such as a glider loop.
-        if rule._is_plain:
+        if stepper.rule.is_plain:
             with suppress(NotPeriodicError, _NoWayBackError):
-                return proved(layers_by_gaps(tree, rule))
+                return proved(layers_by_gaps(tree, stepper))
         raise
 
 
-def _on_grid(tree: Tree, rule: Rule, generations: int, tracker: Tracker) -> Tree:
+def _on_grid(tree: Tree, stepper: Stepper, generations: int) -> Tree:
     """As on the plane if the edges make no difference, and else round the pattern's own cycle."""
-    from hashlife.step.grids import find_cycle  # not at the top, so that Life starts without it
-
-    assert rule._grid
-    if tree and not rule._family.fills_empty_space:
+    grid = stepper.rule.grid
+    assert grid
+    if tree and not stepper.fills_empty_space:
         with suppress(NotPeriodicError, _NoWayBackError):
-            earlier = _on_plane(tree, without_grid(rule), generations, tracker)
-            fits = rule._grid.clearance(earlier.bounds) >= 0
-            if fits and earlier.advance(rule, generations) == tree:
+            on_plane = stepper_for(without_grid(stepper.rule), stepper.odd)
+            earlier = _on_plane(tree, on_plane, generations)
+            fits = grid.clearance(earlier.bounds) >= 0
+            if fits and stepper.after(-generations).advance(earlier, generations) == tree:
                 return earlier
-    match find_cycle(tree, rule, MAX_REWOUND_PERIOD):
+    match stepper.find_cycle(tree, MAX_REWOUND_PERIOD):
         case 0, period:
-            return tree.advance(rule, -generations % period)
-    if rule._grid.box is None:  # it may fly along an infinite side
-        later = tree
-        for period in range(1, MAX_REWOUND_PERIOD + 1):
-            tracker.update(period / MAX_REWOUND_PERIOD)
-            move = displacement_between(tree, later := later.advance(rule, 1))
-            if move is not None and rule._grid.is_alike_after(*move):
-                return _earlier({Recurrence(period, move): tree}, rule, generations)
+            return stepper.advance(tree, -generations % period)
+    # It may fly along an infinite side.
+    if grid.box is None and (flight := stepper.find_recurrence(tree, MAX_REWOUND_PERIOD)):
+        return _earlier({flight: tree}, stepper, generations)
     raise _NoWayBackError(
         f"it does not repeat within {MAX_REWOUND_PERIOD:,} generations, and is not made of objects "
-        f"that stay clear of each other and of the {rule._grid.name}'s edges"
+        f"that stay clear of each other and of the {grid.name}'s edges"
     )
 
 
-def _earlier(layers: Layers, rule: Rule, generations: int) -> Tree:
+def _earlier(layers: Layers, stepper: Stepper, generations: int) -> Tree:
     """Each layer moved back by whole periods, and then run forwards for the excess."""
     moved = []
     for motion, tree in layers.items():
         periods, excess = divmod(-generations, motion.period)
         dx, dy = motion.displacement
-        moved.append(tree.advance(rule, excess).shift(periods * dx, periods * dy))
+        moved.append(stepper.advance(tree, excess).shift(periods * dx, periods * dy))
     return union(moved)
 
 
-def _prove(layers: Layers, rule: Rule, generations: int, tracker: Tracker) -> None:
+def _prove(layers: Layers, stepper: Stepper, generations: int) -> None:
     groups = _by_velocity(layers)
     for group in groups:  # what holds for one period of a group holds for all of them
-        _retrace(group.layers, rule, 0, min(group.period, generations))
+        _retrace(group.layers, stepper, 0, min(group.period, generations))
     pairs = combinations(groups, 2)
-    encounters = [span for pair in pairs for span in _encounter(*pair, rule._range, generations)]
+    encounters = [
+        span for pair in pairs for span in _encounter(*pair, stepper.rule.range, generations)
+    ]
     checked = 0
     for start, end in sorted(encounters):
-        tracker.update(checked / generations)
-        _retrace(layers, rule, max(start, checked), end)
+        report_done(checked / generations)
+        _retrace(layers, stepper, max(start, checked), end)
         checked = max(checked, end)
 
 
@@ -151,12 +149,12 @@ def _encounter(
         yield start, end
 
 
-def _retrace(layers: Layers, rule: Rule, start: int, end: int) -> None:
+def _retrace(layers: Layers, stepper: Stepper, start: int, end: int) -> None:
     """Checks that the layers as of `end` generations ago become those of `start` ago."""
 
     def leads_to(back: int, later: int) -> bool:
-        reached = _earlier(layers, rule, back).advance(rule, back - later)
-        return reached == _earlier(layers, rule, later)
+        reached = stepper.after(-back).advance(_earlier(layers, stepper, back), back - later)
+        return reached == _earlier(layers, stepper, later)
 
     stride = _FIRST_STRIDE
     while start < end:

@@ -6,17 +6,17 @@ square stands at infinitely many places, so for it we keep the places where it d
 """
 
 from functools import reduce
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from operator import and_, sub
 from typing import NamedTuple
 
 from hashlife.base.geometry import ORIENTATIONS, Box
 from hashlife.base.limits import MAX_REWOUND_PERIOD
-from hashlife.base.progress import Tracker, check_cancelled
-from hashlife.rules.rule import Rule, without_grid
+from hashlife.base.progress import begin_part
+from hashlife.rules.rule import without_grid
 from hashlife.separation.layers import short_recurrence
-from hashlife.tree.states import fitted
-from hashlife.tree.tree import EMPTY, LEAF_LEVEL, Node, OddTree, Tree, level_for, union
+from hashlife.step import Stepper, stepper_for
+from hashlife.tree.tree import EMPTY, LEAF_LEVEL, Node, Tree, level_for, union
 
 
 class _Part(NamedTuple):
@@ -36,39 +36,39 @@ class _Part(NamedTuple):
         ]
 
 
-def forms_of(wanted: Tree, plane: Tree, rule: Rule, phases: bool, orientations: bool) -> list[Tree]:
-    """The different shapes that are to count as `wanted` in this plane."""
-    forms = _phases(wanted, rule, plane) if phases else [wanted]
+def forms_of(
+    wanted: Tree, generation: int, plane: Stepper, phases: bool, orientations: bool
+) -> list[Tree]:
+    """The different shapes that are to count as `wanted`, which is at that generation."""
+    forms = _phases(wanted, generation, plane) if phases else [wanted]
     if orientations:
         forms = [form.reorient(turn) for form in forms for turn in ORIENTATIONS.values()]
     return list({form.shape: form for form in forms}.values())
 
 
-def find_any(plane: Tree, forms: list[Tree], tracker: Tracker) -> Tree:
+def find_any(plane: Tree, forms: list[Tree]) -> Tree:
     """A cell at the corner of the box of each copy of a form that has a dead border."""
     bits = plane.planes()
 
     def copies(number: int) -> Tree:
-        tracker.begin(number / len(forms), (number + 1) / len(forms))
+        begin_part(number / len(forms), (number + 1) / len(forms))
         return _copies(bits, forms[number], plane.bounds)
 
     return union(map(copies, range(len(forms))))
 
 
-def _phases(wanted: Tree, rule: Rule, plane: Tree) -> list[Tree]:
+def _phases(wanted: Tree, generation: int, plane: Stepper) -> list[Tree]:
     """Under a rule whose background flips, only those on the same background as the plane."""
-    rule = without_grid(rule)
-    phases = [fitted(wanted, rule, isinstance(wanted, OddTree))]
-    recurrence = short_recurrence(phases[0], rule)
+    rule = without_grid(plane.rule)
+    stepper = stepper_for(rule, generation)
+    recurrence = short_recurrence(first := stepper.fit(wanted), stepper)
     if recurrence is None:
         raise ValueError(
             "only a still life, an oscillator or a spaceship has phases, and this pattern does "
             f"not come back within {MAX_REWOUND_PERIOD:,} generations under {rule}"
         )
-    for _ in range(recurrence.period - 1):
-        check_cancelled()
-        phases.append(phases[-1].advance(rule, 1))
-    return [one for one in phases if isinstance(one, OddTree) == isinstance(plane, OddTree)]
+    phases = enumerate(islice(stepper.steps(first), recurrence.period))
+    return [phase for age, phase in phases if stepper.after(age).odd == plane.odd]
 
 
 def _copies(bits: list[Tree], wanted: Tree, within: Box) -> Tree:
@@ -79,7 +79,7 @@ def _copies(bits: list[Tree], wanted: Tree, within: Box) -> Tree:
     level = level_for(max(width, height) + 2)
     matches = []
     for plane, cells in zip_longest(bits, wanted.planes(), fillvalue=EMPTY):
-        bordered = _Part(cells.window(x - 1, y - 1, level), width + 2, height + 2)
+        bordered = _Part(cells.square(x - 1, y - 1, level), width + 2, height + 2)
         matches.append((bordered, _places_of(bordered, plane)))
     return _agreeing(matches).shift(1, 1)
 

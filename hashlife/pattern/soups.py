@@ -9,7 +9,7 @@ import numpy as np
 from hashlife.base.errors import LimitError
 from hashlife.base.integers import IntLike, abbreviated, as_count, digits
 from hashlife.base.limits import MAX_SOUP_CELLS, MAX_SYMMETRIC_SOUP_CELLS
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, report_done, tracking
 from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.pattern.symmetry import SYMMETRIES, Cells, symmetry_name
 from hashlife.rules.rule import Rule, as_rule
@@ -64,10 +64,10 @@ def soup(
     across = min(columns, _CELLS_AT_ONCE) or 1
     down = 1 << (_CELLS_AT_ONCE // across).bit_length() - 1
 
-    with tracking(progress, "Making a soup") as tracker:
+    with tracking(progress, "Making a soup"):
 
         def piece(x: int, y: int) -> Cells:
-            tracker.update((y * columns + x) / (rows * columns))
+            report_done((y * columns + x) / (rows * columns))
             return _draw(generator, min(across, columns - x), min(down, rows - y), density)
 
         xs, ys = range(0, columns, across), range(0, rows if columns else 0, down)

@@ -60,7 +60,7 @@ class Family(ABC):
         return False
 
     @property
-    def suits_machines(self) -> bool:
+    def is_for_circuits(self) -> bool:
         """Whether its patterns are mostly built of small parts that recur, as circuits are."""
         return False
 

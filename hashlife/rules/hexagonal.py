@@ -23,7 +23,7 @@ def apply(matrix: Matrix, x: int, y: int) -> tuple[int, int]:
 @lru_cache(maxsize=256)
 def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
     """Those of the hexagon's 12 symmetries that commute with the rule, if it is hexagonal."""
-    if not rule._is_plain or "flip_x" in symmetries(rule):
+    if not rule.is_plain or "flip_x" in symmetries(rule):
         return ()
     states = [rule._table >> block & 1 for block in range(512)]
 

@@ -87,7 +87,7 @@ class WireWorld(Extended):
         return "WireWorld"
 
     @property
-    def suits_machines(self) -> bool:
+    def is_for_circuits(self) -> bool:
         return True
 
     @property

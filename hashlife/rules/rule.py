@@ -50,27 +50,27 @@ class Rule:
     True
     """
 
-    __slots__ = ("__weakref__", "_family", "_grid", "_hash", "_is_plain", "_table")
+    __slots__ = ("__weakref__", "_family", "_hash", "_table", "grid", "is_plain")
     __module__ = "hashlife"
 
     _family: Family
-    _grid: Grid | None
+    grid: Grid | None
     _hash: int
     # Two states, the 3x3 block, the unbounded plane, one table, and empty space stays empty.
-    _is_plain: bool
+    is_plain: bool
     # Only for a plain rule. Bit i is what neighbourhood i gives, numbered as in `neighbourhood`.
     _table: int
 
     def __init__(self, text: str | Rule) -> None:
         rule = as_rule(text)
-        self._become(rule._family, rule._grid)
+        self._become(rule._family, rule.grid)
 
     def _become(self, family: Family, grid: Grid | None) -> None:
         table = None if grid else family.plain_table
         object.__setattr__(self, "_family", family)
-        object.__setattr__(self, "_grid", grid)
+        object.__setattr__(self, "grid", grid)
         object.__setattr__(self, "_hash", hash((family, grid)))
-        object.__setattr__(self, "_is_plain", table is not None)
+        object.__setattr__(self, "is_plain", table is not None)
         if table is not None:
             object.__setattr__(self, "_table", table)
 
@@ -89,26 +89,31 @@ class Rule:
     @property
     def bounds(self) -> tuple[int | None, int | None] | None:
         """The grid's `(width, height)`, with `None` for an infinite side; `None` if unbounded."""
-        return (self._grid.width or None, self._grid.height or None) if self._grid else None
+        return (self.grid.width or None, self.grid.height or None) if self.grid else None
 
     @property
-    def _range(self) -> int:
+    def range(self) -> int:
+        """How far a cell sees, which is the speed of light."""
         return self._family.range
 
     @property
-    def _has_b0(self) -> bool:
+    def has_b0(self) -> bool:
+        """Whether the background turns on, so that we store the cells that differ from it."""
         return self._family.has_b0
 
     @property
-    def _strobes(self) -> bool:
+    def strobes(self) -> bool:
+        """Whether the background is on at odd generations, and off at even ones."""
         return self._family.strobes
 
     @property
-    def _colors(self) -> tuple[Color, ...] | None:
+    def colors(self) -> tuple[Color, ...] | None:
+        """A colour for each state. Two states have none, unless a rule file gives them."""
         return self._family.colors
 
     @property
-    def _source(self) -> str | None:
+    def source(self) -> str | None:
+        """The text of the rule file, where the name alone would not do."""
         return self._family.source
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -117,13 +122,13 @@ class Rule:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rule):
             return NotImplemented
-        return self is other or (self._family, self._grid) == (other._family, other._grid)
+        return self is other or (self._family, self.grid) == (other._family, other.grid)
 
     def __hash__(self) -> int:
         return self._hash
 
     def __str__(self) -> str:
-        return f"{self._family}:{self._grid}" if self._grid else str(self._family)
+        return f"{self._family}:{self.grid}" if self.grid else str(self._family)
 
     def __repr__(self) -> str:
         return f"Rule({str(self)!r})"
@@ -133,7 +138,7 @@ class Rule:
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._family, TwoState):
             return Rule, (str(self),)
-        return Rule, ("Life",), (str(self), self._source)
+        return Rule, ("Life",), (str(self), self.source)
 
     def __setstate__(self, state: tuple[str, str | None]) -> None:
         from hashlife.rules import lookup, rule_file
@@ -201,18 +206,18 @@ def _quoting(text: str) -> Iterator[None]:
 
 def require_plain(rule: Rule, study: str) -> None:
     """Refuses a study, such as "a census", whose reasoning holds only for rules like Life."""
-    if rule._is_plain:
+    if rule.is_plain:
         return
     if rule.states > 2:
         reason = f"has {rule.states} states"
-    elif rule._grid:
-        reason = f"is on a bounded {rule._grid.name}"
-    elif rule._strobes:
+    elif rule.grid:
+        reason = f"is on a bounded {rule.grid.name}"
+    elif rule.strobes:
         reason = "has B0, so its background flips each generation"
     elif rule._family.fills_empty_space:
         reason = "turns empty space on"
     else:
-        reason = f"is Larger than Life, with range {rule._range}"
+        reason = f"is Larger than Life, with range {rule.range}"
     raise RuleError(
         f"{study} needs two states, the 3x3 neighbourhood and an empty, unbounded plane, "
         f"but {rule} {reason}"
@@ -221,7 +226,7 @@ def require_plain(rule: Rule, study: str) -> None:
 
 def without_grid(rule: Rule) -> Rule:
     """The same rule on the unbounded plane."""
-    return _rule_of(rule._family, None) if rule._grid else rule
+    return _rule_of(rule._family, None) if rule.grid else rule
 
 
 def without_marks(rule: Rule) -> Rule | None:
@@ -230,14 +235,14 @@ def without_marks(rule: Rule) -> Rule | None:
         return None
     from hashlife.rules.multistate import Marked
 
-    return _rule_of(rule._family.plain, rule._grid) if isinstance(rule._family, Marked) else None
+    return _rule_of(rule._family.plain, rule.grid) if isinstance(rule._family, Marked) else None
 
 
 @lru_cache(maxsize=256)
 def symmetries(rule: Rule | str) -> tuple[str, ...]:
     """The names of the transforms known to commute with the rule, starting with `identity`."""
     rule = as_rule(rule)
-    return ("identity",) if rule._grid else rule._family.symmetries
+    return ("identity",) if rule.grid else rule._family.symmetries
 
 
 LIFE = as_rule("B3/S23")

@@ -52,7 +52,7 @@ class NamedRule(Family):
         return self.name
 
     @property
-    def suits_machines(self) -> bool:
+    def is_for_circuits(self) -> bool:
         return True
 
     @cached_property

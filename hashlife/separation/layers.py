@@ -9,12 +9,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from hashlife.base.geometry import Box
-from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_CELLS, MAX_REWOUND_PERIOD
 from hashlife.base.progress import check_cancelled
-from hashlife.rules.rule import Rule
-from hashlife.step.recurrence import Recurrence, find_recurrence
+from hashlife.step import Stepper
+from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import EMPTY, Cell, Node, Tree, union
 
 Layers = dict[Recurrence, Tree]
@@ -28,22 +27,22 @@ class NotPeriodicError(ValueError):
     """Some cells are in no still life, oscillator or spaceship."""
 
 
-def layers_by_objects(tree: Tree, rule: Rule) -> Layers:
+def layers_by_objects(tree: Tree, stepper: Stepper) -> Layers:
     """Separates small objects as a census does, by distinct nodes, and the rest by gaps."""
-    found = _small_objects(tree, rule) if rule._is_plain else {}
+    found = _small_objects(tree, stepper) if stepper.rule.is_plain else {}
     rest = tree - union(found.values())
-    return _merged([*found.items(), *_periodic_parts(rest, rule)])
+    return _merged([*found.items(), *_periodic_parts(rest, stepper)])
 
 
-def layers_by_gaps(tree: Tree, rule: Rule) -> Layers:
+def layers_by_gaps(tree: Tree, stepper: Stepper) -> Layers:
     """Takes the cells as one object if they repeat, and else cuts them at ever narrower gaps."""
-    return _merged(_periodic_parts(tree, rule))
+    return _merged(_periodic_parts(tree, stepper))
 
 
-def short_recurrence(tree: Tree, rule: Rule) -> Recurrence | None:
+def short_recurrence(tree: Tree, stepper: Stepper) -> Recurrence | None:
     """How the cells come back, unless that takes long or they explode on the way."""
     explosion = 10 * tree.population + 10_000
-    return find_recurrence(tree, rule, MAX_REWOUND_PERIOD, max_population=explosion)
+    return stepper.find_recurrence(tree, MAX_REWOUND_PERIOD, max_population=explosion)
 
 
 def _merged(parts: Iterable[tuple[Recurrence, Tree]]) -> Layers:
@@ -53,18 +52,19 @@ def _merged(parts: Iterable[tuple[Recurrence, Tree]]) -> Layers:
     return {motion: union(alike) for motion, alike in trees.items()}
 
 
-def _small_objects(tree: Tree, rule: Rule) -> Layers:
-    import_uninterrupted("numpy")  # slow to import, and a plain jump has no need of it
+def _small_objects(tree: Tree, stepper: Stepper) -> Layers:
     from hashlife.separation.shapes import cells_of, separate
     from hashlife.tree.tiling import Tiling
 
     @cache
     def motion_of(shape: bytes) -> Recurrence | None:
-        return find_recurrence(Tree.from_cells(cells_of(shape)), rule, _SHORT_PERIOD)
+        return stepper.find_recurrence(Tree.from_cells(cells_of(shape)), _SHORT_PERIOD)
 
     def in_core(window: Node) -> Layers:
         core = Box(_MARGIN, _MARGIN, 2 * _MARGIN, 2 * _MARGIN)
-        found = separate(window, rule, core, 2, _SHORT_PERIOD, span=_MARGIN - _SHORT_PERIOD - 2)
+        found = separate(
+            window, stepper.rule, core, 2, _SHORT_PERIOD, span=_MARGIN - _SHORT_PERIOD - 2
+        )
         cells: dict[Recurrence, list[Cell]] = defaultdict(list)
         for shape, x, y in found.placed():
             if motion := motion_of(shape):
@@ -81,13 +81,13 @@ def _small_objects(tree: Tree, rule: Rule) -> Layers:
     return {motion: layer(motion) for motion in motions}
 
 
-def _periodic_parts(tree: Tree, rule: Rule) -> Iterator[tuple[Recurrence, Tree]]:
+def _periodic_parts(tree: Tree, stepper: Stepper) -> Iterator[tuple[Recurrence, Tree]]:
     if (population := tree.population) <= MAX_REWOUND_CELLS:
         # Cells this far apart can't affect each other within any period that we look for.
-        gap = 2 * MAX_REWOUND_PERIOD * rule._range
+        gap = 2 * MAX_REWOUND_PERIOD * stepper.rule.range
         for cluster in _clusters(list(tree.cells()), gap) if tree else ():
-            yield from _periodic_clusters(tree, cluster, rule, gap // 2)
-    elif motion := short_recurrence(tree, rule):
+            yield from _periodic_clusters(tree, cluster, stepper, gap // 2)
+    elif motion := short_recurrence(tree, stepper):
         yield motion, tree
     else:
         raise NotPeriodicError(
@@ -97,13 +97,13 @@ def _periodic_parts(tree: Tree, rule: Rule) -> Iterator[tuple[Recurrence, Tree]]
 
 
 def _periodic_clusters(
-    source: Tree, cells: list[Cell], rule: Rule, gap: int
+    source: Tree, cells: list[Cell], stepper: Stepper, gap: int
 ) -> Iterator[tuple[Recurrence, Tree]]:
     """These cells of the source as one object, or else as the parts that a narrower gap gives."""
     check_cancelled()
     places = Tree.from_cells(cells)
     tree = source.around(places.bounds) & places  # with the states that they have in the source
-    if motion := short_recurrence(tree, rule):
+    if motion := short_recurrence(tree, stepper):
         yield motion, tree
         return
     while gap and len(clusters := _clusters(cells, gap)) == 1:
@@ -115,7 +115,7 @@ def _periodic_clusters(
             f"of period up to {MAX_REWOUND_PERIOD:,}"
         )
     for cluster in clusters:
-        yield from _periodic_clusters(tree, cluster, rule, gap // 2)
+        yield from _periodic_clusters(tree, cluster, stepper, gap // 2)
 
 
 def _clusters(cells: list[Cell], side: int) -> list[list[Cell]]:

@@ -21,29 +21,16 @@ from hashlife.rules.multistate import (
     Marked,
     Outcomes,
 )
-from hashlife.rules.rule import Rule
 from hashlife.rules.rule_file import NamedRule
-from hashlife.step.kernels import circuit_of, two_state_rule
-from hashlife.tree.states import from_patches, patch_level_of
-from hashlife.tree.tree import OddTree, Tree
+from hashlife.step.kernels import circuit_of
 
 _ALIVE, _KILLER = 1, 8  # the roles of a state, as in kernel/byte_kernel.hpp
 _LISTED_STATES = 16  # the kernel knows that any higher state just counts on
 
 
-def jump(tree: Tree, rule: Rule, generations: int, threads: int | None) -> Tree:
-    """The cells that many generations later on the unbounded plane, whatever the rule's grid."""
-    odd = isinstance(tree, OddTree)
-    native = base_case(rule._family, odd, patch_level_of(rule))
-    later = tree.patches.jump(native, generations, threads)
-    return from_patches(later, rule, odd != generations % 2)
-
-
 @lru_cache(maxsize=64)
 def base_case(family: Family, odd: bool, patch_level: int, wall: int = 0) -> _core.Rule:
     """How HashLife runs the family on an unbounded plane. `wall` is a state, or 0 for none."""
-    if not wall and family.plain_table is not None:
-        return two_state_rule(family.plain_table)
     name = hashlib.sha256(repr((family, odd, patch_level, wall)).encode()).digest()
     if not wall and isinstance(family, TwoState):
         return _core.TwoStateRule(name, list(map(circuit_of, family.turns[:: -1 if odd else 1])))

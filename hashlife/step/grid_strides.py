@@ -19,22 +19,25 @@ from hashlife.base.limits import MAGNITUDE, MAX_STATES
 from hashlife.base.settings import stats
 from hashlife.rules.grid import Grid, Image
 from hashlife.rules.rule import Rule
-from hashlife.step.automata import automaton, base_case, jump
+from hashlife.step.automata import automaton, base_case
+from hashlife.step.kernels import jump
+from hashlife.step.stepper import Stepper
 from hashlife.tree.states import (
     StateTree,
-    from_patches,
     in_state,
     joined,
     patch_level_for,
-    patch_level_of,
     patches_of,
 )
-from hashlife.tree.tree import OddTree, Tree, filled, level_for
+from hashlife.tree.tree import Tree, filled, level_for, repeated
 
-# Up to the first of these sizes a grid is always an array, and past the last it never is. Between
-# them a soup runs ten times as fast as an array, and a gun far faster by HashLife, so the two race.
-# Where HashLife must go a generation at a time, the array wins up to the middle size.
-_SMALL_GRID, _SMALL_TWISTED_GRID, _LARGEST_ARRAY = 1 << 16, 1 << 22, 1 << 24
+# A grid of at most this many cells is always stepped as an array, which costs little at that size.
+_SMALL_GRID = 1 << 16
+# Up to this size the array and HashLife race: a soup runs ten times as fast as an array, and a gun
+# runs far faster by HashLife. A larger grid is never an array.
+_LARGEST_ARRAY = 1 << 24
+# Where HashLife could only go a generation at a time, the array is the faster up to this size.
+_SMALL_TWISTED_GRID = 1 << 22
 
 _ARRAY_SECONDS_PER_CELL = 2e-10  # a first guess for the race, until the array has been timed
 _ARRAY_TIME_PER_RETRY = 10  # HashLife gets another try after losing for this many times as long
@@ -69,13 +72,13 @@ class _Race:
             self.seconds_until_retry = _ARRAY_TIME_PER_RETRY * seconds
 
 
-class GridStepper:
+class Strides:
     """For one jump: how long each stride is, and how it is taken."""
 
-    def __init__(self, rule: Rule, grid: Grid, threads: int | None) -> None:
-        self.rule, self.grid, self.threads = rule, grid, threads
-        self.range = rule._range
-        self.fills = rule._family.fills_empty_space
+    def __init__(self, stepper: Stepper, grid: Grid) -> None:
+        rule = stepper.rule
+        self.grid, self.range, self.fills = grid, rule.range, stepper.fills_empty_space
+        self.clear_generations, self.taken = stepper.generations_clear_of_edges, 0
         self.has_walls = grid.kind == "P" and rule.states < MAX_STATES
         self.unfolds = grid.kind != "P" and _has_symmetries(rule, grid.twists)
         self.walled_stride = _FIRST_WALLED_STRIDE
@@ -87,17 +90,12 @@ class GridStepper:
         self.is_array = self.fills or 0 < cells <= _SMALL_GRID or (fits and not long_strides)
         self.race = _Race(cells) if fits and not self.is_array else None
 
-    def _free_generations(self, tree: Tree) -> int:
-        """How long the edges can't matter. It is negative if a cell lies outside the grid."""
-        free = self.grid.clearance(tree.box) // self.range if tree.box else 0
-        return min(free, 0) if self.fills else free
-
-    def stride(self, tree: Tree, strides_so_far: int) -> int:
-        free = self._free_generations(tree)
+    def next_length(self, tree: Tree) -> int:
+        free = self.clear_generations(tree)
         if free < 0:
             return 1
         if self.is_array:
-            return _ARRAY_STRIDE << min(max(strides_so_far - _SHORT_STRIDES, 0), 50)
+            return _ARRAY_STRIDE << min(max(self.taken - _SHORT_STRIDES, 0), 50)
         if self.has_walls:
             return self.walled_stride if self.race else MAGNITUDE
         # A halo of a quarter of the side about doubles the area. Powers of two suit HashLife.
@@ -105,22 +103,23 @@ class GridStepper:
         unfolded = max(side // 4, 32) // self.range if self.unfolds else 1
         return 1 << (max(free, unfolded << self.tube_stretch, 1).bit_length() - 1)
 
-    def run(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
+    def run(self, stepper: Stepper, tree: Tree, count: int) -> tuple[Tree, int, int]:
         """The later cells, the generations that were run, and a period or else 0."""
-        free = self._free_generations(tree)
+        self.taken += 1
+        free = self.clear_generations(tree)
         if free >= count:
-            return jump(tree, self.rule, count, self.threads), count, 0
+            return stepper.advance_on_plane(tree, count), count, 0
         if free < 0 and (self.fills or self.range > 1):
-            return self.run(tree.crop(self.grid.clip(tree.bounds)), count)  # as Golly does
+            return self.run(stepper, tree.crop(self.grid.clip(tree.bounds)), count)  # as Golly does
         if free < 0:
-            return self._within_halo(tree, count), count, 0
+            return self._within_halo(stepper, tree, count), count, 0
         as_array = self.is_array or bool(self.race and self.race.array_leads)
         started = time.perf_counter()
         if as_array:
-            tree, count, period = self._as_array(tree, count)
+            tree, count, period = self._as_array(stepper, tree, count)
         else:
             way = self._within_walls if self.has_walls else self._within_halo
-            tree, period = way(tree, count), 0
+            tree, period = way(stepper, tree, count), 0
         self._learn(as_array, time.perf_counter() - started, count)
         return tree, count, period
 
@@ -137,40 +136,40 @@ class GridStepper:
             growth = max(self.tube_stretch // 2, 1) if pace < self.tube_pace else -self.tube_stretch
             self.tube_stretch, self.tube_pace = self.tube_stretch + growth, pace
 
-    def _as_array(self, tree: Tree, count: int) -> tuple[Tree, int, int]:
-        grid, odd, level = self.grid, isinstance(tree, OddTree), patch_level_of(self.rule)
+    def _as_array(self, stepper: Stepper, tree: Tree, count: int) -> tuple[Tree, int, int]:
+        grid, level = self.grid, stepper.patch_level
         x, y = grid.left << level, grid.top << level
         node, count, period = _core.run_grid(
-            tree.patches.window(x, y, level_for(max(grid.width, grid.height) << level)),
-            automaton(self.rule._family, odd),
+            tree.patches.square(x, y, level_for(max(grid.width, grid.height) << level)),
+            automaton(stepper.rule._family, stepper.odd),
             level,
             grid.width,
             grid.height,
             _array_halo(grid, self.range),
             count,
         )
-        return from_patches(Tree(node, x, y), self.rule, odd != count % 2), count, period
+        return stepper.cells_of(Tree(node, x, y)), count, period
 
-    def _within_walls(self, tree: Tree, count: int) -> Tree:
-        rule, odd, wall = self.rule, isinstance(tree, OddTree), self.rule.states
-        level = max(patch_level_for(wall + 1), patch_level_of(rule))
+    def _within_walls(self, stepper: Stepper, tree: Tree, count: int) -> Tree:
+        wall = stepper.rule.states
+        level = max(patch_level_for(wall + 1), stepper.patch_level)
         # Along an infinite side, the walls are as long as light can travel.
         inside = self.grid.across(padded(tree.bounds, count * self.range))
         walls = filled(padded(inside, self.range)) - filled(inside)
-        native = base_case(rule._family, odd, level, wall)
+        native = base_case(stepper.rule._family, stepper.odd, level, wall)
         bits = joined([tree, in_state(walls, wall, level)]).patches
-        later = StateTree(bits.jump(native, count, self.threads), level).crop(inside)
+        later = StateTree(jump(bits, native, count, stepper.threads), level).crop(inside)
         later = later.around(later.bounds)
-        return from_patches(patches_of(later, patch_level_of(rule)), rule, odd != count % 2)
+        return stepper.cells_of(patches_of(later, stepper.patch_level))
 
-    def _within_halo(self, tree: Tree, count: int) -> Tree:
+    def _within_halo(self, stepper: Stepper, tree: Tree, count: int) -> Tree:
         reach = count * self.range
         inside = self.grid.across(padded(tree.bounds, reach))
         if self.is_tube and reach > self.grid.width + self.grid.height:
             unfolded = _unrolled(tree, self.grid, reach)
         else:
             unfolded = _with_halo(tree, self.grid, inside, reach)
-        later = jump(unfolded, self.rule, count, self.threads).crop(inside)
+        later = stepper.advance_on_plane(stepper.fit(unfolded), count).crop(inside)
         return later.around(later.bounds)
 
 
@@ -186,12 +185,10 @@ def _with_halo(tree: Tree, grid: Grid, inside: Box, width: int) -> Tree:
 
 
 def _unrolled(tree: Tree, tube: Grid, reach: int) -> Tree:
-    """The cells and their images for at least that far to each side, made by doubling."""
-    copies = 1
-    while (copies // 2 - 1) * (tube.width + tube.height) < reach:
-        tree = joined([tree, tree.shift(copies * tube.width, copies * tube.height)])
-        copies *= 2
-    return tree.shift(-copies // 2 * tube.width, -copies // 2 * tube.height)
+    """The cells and their images for at least that far to each side."""
+    each_side = reach // (tube.width + tube.height) + 1
+    first = tree.shift(-each_side * tube.width, -each_side * tube.height)
+    return repeated(first, (tube.width, tube.height), 2 * each_side + 1)
 
 
 def _halo(grid: Grid, inside: Box, width: int) -> list[Image]:

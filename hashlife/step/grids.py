@@ -1,117 +1,109 @@
-"""Jumps on a bounded grid, and its cycles.
+"""Running cells on a bounded grid.
 
-A jump goes in strides. Between them we look for a cycle, after which any generation costs at most
-one more period.
+A jump goes in strides, which grid_strides.py takes. Between strides we watch for the cells to
+repeat, after which any generation costs at most one more period.
 """
 
-import math
 import warnings
 
+from hashlife.base.errors import LimitError
 from hashlife.base.integers import abbreviated
-from hashlife.base.progress import tracking
+from hashlife.base.limits import MAX_FILLED_GRID_CELLS
+from hashlife.base.progress import begin_part, tracking
 from hashlife.rules.grid import Grid
-from hashlife.rules.rule import Rule
-from hashlife.step.grid_strides import GridStepper
-from hashlife.tree.states import (
-    joined,
-)
-from hashlife.tree.tree import Tree
+from hashlife.step.grid_strides import Strides
+from hashlife.step.recurrence import Recurrence, RepeatWatch, Vector, displacement_between
+from hashlife.step.stepper import Stepper
+from hashlife.tree.states import joined
+from hashlife.tree.tree import EMPTY, Tree, repeated
 
 
-def advance(tree: Tree, rule: Rule, grid: Grid, generations: int, threads: int | None) -> Tree:
-    """The cells that many generations later. Any outside the grid last for just one step."""
-    if tree.box and grid.clearance(tree.box) < 0:
-        _warn_of_cells_outside(tree, rule, grid)
-    stepper = GridStepper(rule, grid, threads)
-    # Brent's method: compare with a saved state, which is renewed each time the strides double.
-    saved, saved_at, strides, done = None, 0, 0, 0
-    with tracking(None, "Advancing") as tracker:
-        while done < generations and (tree or rule._family.fills_empty_space):
-            count = min(stepper.stride(tree, strides), generations - done)
-            tracker.begin(done / generations, (done + count) / generations)
-            tree, count, period = stepper.run(tree, count)
-            strides, done = strides + 1, done + count
-            if done == generations:
-                break
-            if period:
-                done = generations - (generations - done) % period
-            elif saved is not None and (motion := _motion(saved, tree, grid)) is not None:
-                cycles = (generations - done) // (done - saved_at)
-                tree = _wrapped(tree.shift(cycles * motion[0], cycles * motion[1]), grid)
-                saved, done = None, done + cycles * (done - saved_at)
-            elif strides & (strides - 1) == 0:
-                saved, saved_at = tree, done
-    return tree
+class GridStepper(Stepper):
+    """A stepper for a rule with a bounded grid. Cells outside the grid last for just one step."""
 
+    @property
+    def grid(self) -> Grid:
+        assert self.rule.grid
+        return self.rule.grid
 
-def _warn_of_cells_outside(tree: Tree, rule: Rule, grid: Grid) -> None:
-    lost = tree.population - tree.crop(grid.clip(tree.bounds)).population
-    spans = [
-        f"{axis} from {first} to {first + side - 1}"
-        for axis, first, side in [("x", grid.left, grid.width), ("y", grid.top, grid.height)]
-        if side
-    ]
-    warnings.warn(
-        f"the grid of {rule} has {' and '.join(spans)}; cells outside it vanish at the first step, "
-        f"and this pattern has {abbreviated(lost)}",
-        stacklevel=6,  # the caller of Pattern.advance
-    )
+    def can_move(self, displacement: Vector) -> bool:
+        return self.grid.is_alike_after(*displacement)
 
-
-def _motion(earlier: Tree, later: Tree, grid: Grid) -> tuple[int, int] | None:
-    """How the cells have moved, if they are the same and will go on so. A torus has no places."""
-    start, end = earlier.bounds, later.bounds
-    dx, dy = end.x - start.x, end.y - start.y
-    slides = grid.kind == "T" or not ((dx and grid.width) or (dy and grid.height))
-    return (dx, dy) if slides and start[2:] == end[2:] and earlier.shape == later.shape else None
-
-
-def _wrapped(tree: Tree, grid: Grid) -> Tree:
-    """Cells that have been moved along a torus, brought back onto the grid."""
-    if tree.box is None or grid.clearance(tree.box) >= 0:
+    def advance(self, tree: Tree, generations: int) -> Tree:
+        tree = self.fit(tree)
+        if not generations:
+            return tree
+        self._check(tree)
+        strides, watch, done = Strides(self, self.grid), RepeatWatch(self._slide_between), 0
+        with tracking():
+            while done < generations and (tree or self.fills_empty_space):
+                count = min(strides.next_length(tree), generations - done)
+                begin_part(done / generations, (done + count) / generations)
+                tree, count, period = strides.run(self.after(done), tree, count)
+                done += count
+                if done == generations:
+                    break
+                if repeat := Recurrence(period) if period else watch.look(tree, done):
+                    skipped = (generations - done) // repeat.period * repeat.period
+                    tree, done = self._wrapped(tree.shift(*repeat.travel(skipped))), done + skipped
         return tree
-    images = grid.images(tree.box)
-    return joined(tree.crop(image.box).shift(-image.dx, -image.dy) for image in images)
 
+    def _slide_between(self, earlier: Tree, later: Tree, elapsed: int) -> Recurrence | None:
+        """On a torus every position is alike, so a jump counts any shifted copy as a repeat."""
+        if self.grid.kind != "T" or elapsed % self.background_period:
+            return self.recurrence_between(earlier, later, elapsed)
+        move = displacement_between(earlier, later)
+        return Recurrence(elapsed, move) if move else None
 
-def find_cycle(tree: Tree, rule: Rule, limit: int) -> tuple[int, int] | None:
-    """The generations before the cells first stand as they will again, and their least period.
+    def _wrapped(self, tree: Tree) -> Tree:
+        """Cells that have been moved along a torus, brought back onto the grid."""
+        if tree.box is None or self.grid.clearance(tree.box) >= 0:
+            return tree
+        images = self.grid.images(tree.box)
+        return joined(tree.crop(image.box).shift(-image.dx, -image.dy) for image in images)
 
-    It is None if either is past `limit`. The cells are on a finite grid.
-    """
-    with tracking(None, "Finding the cycle") as tracker:
-        tracker.begin(0, 0.5)
-        late = tree.advance(rule, limit)
-        tracker.begin(0.5, 0.5)
-        period = _least_period(late, rule, limit)
-        if period is None:
-            return None
-        # Double the step until the cells are on the cycle, and then halve it.
-        start, step, growing, ahead = 0, 1, True, tree.advance(rule, period)
-        if tree == ahead:
-            return 0, period
-        while step:
-            pair = tree.advance(rule, step), ahead.advance(rule, step)
-            if pair[0] == pair[1]:
-                growing = False
-            else:
-                (tree, ahead), start = pair, start + step
-            step = step * 2 if growing else step // 2
-        return start + 1, period
+    def _check(self, tree: Tree) -> None:
+        grid = self.grid
+        if self.fills_empty_space and not grid.box:
+            raise self._needs_finite_grid()
+        if self.fills_empty_space and grid.width * grid.height > MAX_FILLED_GRID_CELLS:
+            raise LimitError(
+                f"{self.rule} turns empty space on, and for such a rule the limit is a grid of "
+                f"{MAX_FILLED_GRID_CELLS:,} cells"
+            )
+        if tree.box and grid.clearance(tree.box) < 0:
+            lost = tree.population - tree.crop(grid.clip(tree.box)).population
+            sides = [("x", grid.left, grid.width), ("y", grid.top, grid.height)]
+            spans = [f"{axis} from {at} to {at + side - 1}" for axis, at, side in sides if side]
+            warnings.warn(
+                f"the grid of {self.rule} has {' and '.join(spans)}; cells outside it vanish at "
+                f"the first step, and this pattern has {abbreviated(lost)}",
+                stacklevel=4,  # the caller of Pattern.advance
+            )
 
-
-def _least_period(tree: Tree, rule: Rule, limit: int) -> int | None:
-    """By baby steps and giant steps, so that only about the square root of `limit` are taken."""
-    stride = math.isqrt(limit) + 1
-    seen, later = {tree: 0}, tree
-    for step in range(1, stride + 1):
-        later = later.advance(rule, 1)
-        if later in seen:
-            return step if seen[later] == 0 and step <= limit else None
-        seen[later] = step
-    for steps in range(2 * stride, limit + stride + 1, stride):
-        later = later.advance(rule, stride)
-        if later in seen:
-            period = steps - seen[later]
-            return period if period <= limit and tree.advance(rule, period) == tree else None
-    return None
+    def envelope(self, tree: Tree, generations: int) -> Tree:
+        """Goes a generation at a time while an edge is in reach, and skips what only repeats."""
+        watch = RepeatWatch(self.recurrence_between)
+        visited, since_saved, done = tree.occupied, EMPTY, 0
+        with tracking():
+            while done < generations:
+                if repeat := watch.look(tree, done):
+                    if not any(repeat.displacement):
+                        break
+                    periods = (generations - done) // repeat.period
+                    next_period = since_saved.shift(*repeat.displacement)
+                    visited |= repeated(next_period, repeat.displacement, periods)
+                    tree = tree.shift(*repeat.travel(periods * repeat.period))
+                    done += periods * repeat.period
+                    continue
+                if watch.saved_at == done:
+                    since_saved = EMPTY
+                span = min(max(self.generations_clear_of_edges(tree), 1), generations - done)
+                begin_part(done / generations, (done + span) / generations)
+                if span > 1:
+                    tree, cells = self.after(done).trace_on_plane(tree, span)
+                else:
+                    tree = self.after(done).advance(tree, 1)
+                    cells = tree.occupied
+                visited, since_saved, done = visited | cells, since_saved | cells, done + span
+        return visited

@@ -1,8 +1,8 @@
-"""Whether cells come back, and after how long. Every search for a period is here.
+"""Cells that come back, and the pieces from which every search for a period is made.
 
-`find_recurrence` steps through every generation, so it suits short periods. For a long one,
+`Stepper.find_recurrence` looks at every generation, so it suits short periods. For a long one,
 `guess_periods` offers candidates cheaply, the caller verifies one by a jump, and `shortest` divides
-it down to the least.
+it down to the least. `RepeatWatch` notices a repeat in a run that is being made anyway.
 """
 
 import math
@@ -13,8 +13,9 @@ from hashlife.base.errors import LimitError
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_PERIOD_FACTOR
 from hashlife.base.progress import check_cancelled
-from hashlife.rules.rule import Rule
 from hashlife.tree.tree import Tree
+
+Vector = tuple[int, int]
 
 _GUESSES_PER_MATCH = 2  # a view that seldom changes matches many earlier ones
 
@@ -24,7 +25,7 @@ class Recurrence:
     """After `period` generations the cells are back, moved by `displacement`."""
 
     period: int
-    displacement: tuple[int, int] = (0, 0)
+    displacement: Vector = (0, 0)
 
     @property
     def velocity(self) -> "Recurrence":
@@ -33,7 +34,7 @@ class Recurrence:
         divisor = math.gcd(dx, dy, self.period)
         return Recurrence(self.period // divisor, (dx // divisor, dy // divisor))
 
-    def travel(self, generations: int) -> tuple[int, int]:
+    def travel(self, generations: int) -> Vector:
         """How far this velocity goes in so many generations, rounded down."""
         dx, dy = self.displacement
         return dx * generations // self.period, dy * generations // self.period
@@ -43,26 +44,30 @@ class Recurrence:
         return Recurrence(period, self.travel(period))
 
 
-def find_recurrence(
-    tree: Tree, rule: Rule, max_period: int, *, max_population: int | None = None
-) -> Recurrence | None:
-    """How these very cells first come back within `max_period` generations. No cells have period 1.
+class RepeatWatch:
+    """Brent's method: compares each look with a saved one, which is renewed as the looks double.
 
-    The search also gives up at a generation with more than `max_population` cells.
+    `compare` takes earlier cells, later cells and the generations between them.
     """
-    if not tree:
-        return Recurrence(1)
-    later = tree
-    for period in range(1, max_period + 1):
-        later = later.advance(rule, 1)
-        if not later or (max_population is not None and later.population > max_population):
-            break
-        if (displacement := displacement_between(tree, later)) is not None:
-            return Recurrence(period, displacement)
-    return None
+
+    def __init__(self, compare: Callable[[Tree, Tree, int], Recurrence | None]) -> None:
+        self._compare, self._looks = compare, 0
+        self._saved: Tree | None = None
+        self.saved_at = 0
+
+    def look(self, tree: Tree, generation: int) -> Recurrence | None:
+        """How the cells have come back since `saved_at`, if they have. Then it starts afresh."""
+        elapsed = generation - self.saved_at
+        if self._saved is not None and (found := self._compare(self._saved, tree, elapsed)):
+            self._saved, self._looks = None, 0
+            return found
+        self._looks += 1
+        if self._looks.bit_count() == 1:
+            self._saved, self.saved_at = tree, generation
+        return None
 
 
-def displacement_between(earlier: Tree, later: Tree) -> tuple[int, int] | None:
+def displacement_between(earlier: Tree, later: Tree) -> Vector | None:
     """The shift that turns the earlier cells into the later, if there is one."""
     first, second = earlier.bounds, later.bounds
     if first[2:] != second[2:] or earlier.shape != later.shape:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hashlife import _core
 from hashlife._core import MAX_BOARD_START
-from hashlife.rules.rule import LIFE, Rule
+from hashlife.rules.rule import Rule
 from hashlife.step.kernels import circuit_of
 
 __all__ = ["MAX_BOARD_START", "Board", "lent_board"]
@@ -18,8 +18,7 @@ class Board:
     """A bitmap of 6 MB on which one thread runs patterns, under a plain two-state rule."""
 
     def __init__(self, rule: Rule) -> None:
-        # With no gates, the board runs the code that it has for Life itself.
-        self._board = _core.Board(*(True, b"") if rule == LIFE else circuit_of(rule._table))
+        self._board = _core.Board(*circuit_of(rule._table))
 
     def settle(self, cells: NDArray[np.bool_], limit: int) -> tuple[int, list[bytes]] | None:
         """The lifespan, and the shapes of the clusters of ash, which never affect one another.

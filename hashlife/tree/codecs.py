@@ -74,5 +74,5 @@ def read_macrocell(lines: bytes, states: int) -> Macrocell:
 def write_macrocell(tree: Tree, root: Box, *, drawn: bool) -> str:
     """The node lines for a square of the plane. The leaves are `drawn`, or else lines of states."""
     scale = tree.patch_level
-    node = tree.patches.window(root.x << scale, root.y << scale, level_for(root.width) + scale)
+    node = tree.patches.square(root.x << scale, root.y << scale, level_for(root.width) + scale)
     return _core.write_macrocell(node) if drawn else _core.write_state_macrocell(node, scale)

@@ -13,13 +13,10 @@ from typing import TYPE_CHECKING
 
 from hashlife import _core
 from hashlife._core import LEAF_LEVEL, MAX_WORD_LEVEL, Node
-from hashlife.base.errors import RuleError
 from hashlife.base.geometry import Box, Orientation
-from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import from_bytes
 from hashlife.base.limits import MAX_STATES
-from hashlife.rules.rule import Rule
-from hashlife.tree.tree import EMPTY, Cell, OddTree, Tree, level_for, union
+from hashlife.tree.tree import Cell, Tree, level_for, union
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,11 +28,6 @@ _SAME_STATES = bytes(range(MAX_STATES))
 def patch_level_for(states: int) -> int:
     """A cell is 2^level bits on a side."""
     return 0 if states <= 2 else 1 if states <= 16 else 2
-
-
-def patch_level_of(rule: Rule) -> int:
-    """The size of patch that the rule runs in. A larger one makes HashLife's base case smaller."""
-    return 2 if rule.states > 2 and rule._family.suits_machines else patch_level_for(rule.states)
 
 
 def _capacity(patch_level: int) -> int:
@@ -56,7 +48,7 @@ class StateTree(Tree):
         x, y, level = self.x << patch_level, self.y << patch_level, patches.level
         # The frame must start at a whole patch, and hold more than a leaf's worth of cells.
         if level <= LEAF_LEVEL + patch_level or (x, y) != (patches.x, patches.y):
-            patches = Tree(patches.window(x, y, max(level, LEAF_LEVEL + patch_level) + 1), x, y)
+            patches = Tree(patches.square(x, y, max(level, LEAF_LEVEL + patch_level) + 1), x, y)
         self._patches = patches
         self._box = self._shape = None
 
@@ -114,7 +106,7 @@ class StateTree(Tree):
         """A node of patches, so it tells states apart."""
         if self._shape is None:
             x, y, width, height = self._in_bits(self.bounds)
-            self._shape = self._patches.window(x, y, level_for(max(width, height)))
+            self._shape = self._patches.square(x, y, level_for(max(width, height)))
         return self._shape
 
     def __bool__(self) -> bool:
@@ -210,14 +202,13 @@ class StateTree(Tree):
         return StateTree(self._patches ^ self.shift(1, 0).patches, self.patch_level)
 
     def to_states(self, box: Box) -> NDArray[np.uint8]:
-        import_uninterrupted("numpy")
-        import numpy as np
+        from hashlife.base.arrays import np
 
         cells = np.zeros((box.height, box.width), np.uint8)
         if cells.size:
             bits = self._in_bits(box)
             level = level_for(max(bits.width, bits.height))
-            node = self._patches.crop(bits).window(bits.x, bits.y, level)
+            node = self._patches.crop(bits).square(bits.x, bits.y, level)
             _core.paint_states(node, self.patch_level, cells)
         return cells
 
@@ -232,10 +223,10 @@ def _with_states(tree: Tree, patch_level: int) -> StateTree:
     """The same cells, in patches at least that large."""
     if isinstance(tree, StateTree) and tree.patch_level >= patch_level:
         return tree
-    return StateTree(patches_of(tree, patch_level), patch_level, _state_limit(tree))
+    return StateTree(patches_of(tree, patch_level), patch_level, state_limit_of(tree))
 
 
-def _state_limit(tree: Tree) -> int:
+def state_limit_of(tree: Tree) -> int:
     return tree.state_limit if isinstance(tree, StateTree) else 2
 
 
@@ -252,7 +243,7 @@ def joined(trees: Iterable[Tree]) -> Tree:
     if not (level := max((tree.patch_level for tree in parts), default=0)):
         return union(parts)
     bits = union(patches_of(tree, level) for tree in parts)
-    return StateTree(bits, level, max(map(_state_limit, parts)))
+    return StateTree(bits, level, max(map(state_limit_of, parts)))
 
 
 def in_state(cells: Tree, state: int, patch_level: int) -> StateTree:
@@ -260,25 +251,6 @@ def in_state(cells: Tree, state: int, patch_level: int) -> StateTree:
     return StateTree(_recoded(cells, patch_level, bytes([0, state])), patch_level, state + 1)
 
 
-def from_patches(patches: Tree, rule: Rule, odd: bool) -> Tree:
-    """The tree for bits that the rule has made, at a generation that is odd or even."""
-    if rule.states > 2:
-        return StateTree(patches, patch_level_of(rule), rule.states)
-    return OddTree(patches.node, patches.x, patches.y) if odd and rule._strobes else patches
-
-
-def fitted(tree: Tree, rule: Rule, odd: bool) -> Tree:
-    """The same cells, in the kind of tree that the rule has at such a generation."""
-    if _state_limit(tree) > rule.states and tree.where(range(rule.states, MAX_STATES)):
-        raise RuleError(
-            f"a cell has state {max(tree.state_counts())}, but {rule} has only 0 to "
-            f"{rule.states - 1}; only() keeps the cells of some states"
-        )
-    level = patch_level_of(rule)
-    if (
-        isinstance(tree, StateTree)
-        and tree.patch_level == level
-        and tree.state_limit <= rule.states
-    ):
-        return tree
-    return from_patches(patches_of(tree, level) if tree else EMPTY, rule, odd)
+def as_cells(patches: Tree, patch_level: int, state_limit: int | None = None) -> Tree:
+    """The cells that these bits stand for. It undoes `patches_of`."""
+    return StateTree(patches, patch_level, state_limit) if patch_level else patches

@@ -33,7 +33,7 @@ class Tiling:
     def __init__(self, tree: Tree, region: Box | None, level: int) -> None:
         top_level = max(tree.level + 1, level)
         margin = 1 << top_level - 2
-        node = tree.window(tree.x - margin, tree.y - margin, top_level)
+        node = tree.square(tree.x - margin, tree.y - margin, top_level)
         self._level = level
         self._x, self._y = tree.x, tree.y  # the corner of the top window's core
         self._top = _clipped(node, region, tree.x, tree.y) if tree else None
@@ -73,14 +73,14 @@ class Tiling:
         cores: dict[Window | None, Node] = {
             window: core
             for window, tree in cells.items()
-            if (core := tree.window(dx, dy, self._level - 1))
+            if (core := tree.square(dx, dy, self._level - 1))
         }
         if not cores:
             return EMPTY
         for window, quarters in reversed(self._quarters.items()):
             check_cancelled()
             if any(quarter in cores for quarter in quarters):
-                empty = EMPTY.window(0, 0, window.node.level - 2)
+                empty = EMPTY.square(0, 0, window.node.level - 2)
                 cores[window] = join(*(cores.get(quarter, empty) for quarter in quarters))
         return Tree(cores[self._top], self._x + dx, self._y + dy)
 

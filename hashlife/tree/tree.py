@@ -23,11 +23,7 @@ from hashlife._core import (
     Operation,
 )
 from hashlife.base.geometry import EMPTY_BOX, Box, Orientation, enclosing
-from hashlife.base.imports import import_uninterrupted
 from hashlife.base.integers import from_bytes, to_bytes
-from hashlife.base.settings import default_threads
-from hashlife.rules.rule import Rule
-from hashlife.step.kernels import two_state_rule
 
 if TYPE_CHECKING:
     import numpy as np
@@ -39,10 +35,10 @@ __all__ = [
     "MAX_WORD_LEVEL",
     "Cell",
     "Node",
-    "OddTree",
     "Tree",
     "filled",
     "level_for",
+    "repeated",
     "union",
 ]
 
@@ -97,8 +93,7 @@ class Tree:
 
     @staticmethod
     def from_array(alive: NDArray[np.bool_]) -> Tree:
-        import_uninterrupted("numpy")
-        import numpy as np
+        from hashlife.base.arrays import np
 
         height, width = alive.shape
         words = np.zeros((height, -(-width // 32)), "<u4")
@@ -127,6 +122,11 @@ class Tree:
     @property
     def patches(self) -> Tree:
         """The bits that hold the cells. With two states, they are the cells."""
+        return self
+
+    @property
+    def occupied(self) -> Tree:
+        """The cells that are not empty, as a plain tree."""
         return Tree(self.node, self.x, self.y)
 
     @property
@@ -156,10 +156,10 @@ class Tree:
         """The cells pushed into the corner of the smallest node: the same wherever they are."""
         if self._shape is None:
             x, y, width, height = self.bounds
-            self._shape = self.window(x, y, level_for(max(width, height)))
+            self._shape = self.square(x, y, level_for(max(width, height)))
         return self._shape
 
-    def window(self, x: int, y: int, level: int) -> Node:
+    def square(self, x: int, y: int, level: int) -> Node:
         """The square of any level from LEAF_LEVEL up whose top-left cell is (x, y)."""
         reach = max(level, self.node.level)
         x, y = x - self.x + (1 << reach), y - self.y + (1 << reach)
@@ -171,29 +171,18 @@ class Tree:
         """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""
         half = level_for(2 * max(box.width, box.height)) - 1
         x, y = box.x - (box.x - self.x) % (1 << half), box.y - (box.y - self.y) % (1 << half)
-        return type(self)(self.window(x, y, half + 1), x, y)
+        return Tree(self.square(x, y, half + 1), x, y)
 
-    def advance(self, rule: Rule, generations: int, threads: int | None = None) -> Tree:
-        """`threads` overrides the engine's setting."""
-        if rule._is_plain:
-            return self.jump(two_state_rule(rule._table), generations, threads)
-        from hashlife.step import (
-            stepper as evolution,  # not at the top, so that Life starts without it
-        )
-
-        return evolution.advance(self, rule, generations, threads)
-
-    def jump(self, rule: _core.Rule, generations: int, threads: int | None) -> Tree:
-        """What our bits become on an unbounded plane, under one of the core's base cases."""
-        node = _core.advance(self.node, rule, to_bytes(generations), threads or default_threads())
+    def concentric(self, node: Node) -> Tree:
+        """The node's cells, placed so that its centre is that of our frame."""
         growth = ((1 << node.level) - (1 << self.node.level)) >> 1
         return Tree(node, self.x - growth, self.y - growth)
 
     def shift(self, dx: int, dy: int) -> Tree:
-        return type(self)(self.node, self.x + dx, self.y + dy)
+        return Tree(self.node, self.x + dx, self.y + dy)
 
     def reorient(self, orientation: Orientation) -> Tree:
-        return type(self)(_core.reorient(self.node, *orientation, 0), *self._corner(orientation))
+        return Tree(_core.reorient(self.node, *orientation, 0), *self._corner(orientation))
 
     def _corner(self, orientation: Orientation) -> Cell:
         """The top-left cell of the frame, once it is reoriented."""
@@ -217,12 +206,12 @@ class Tree:
                 node = _core.cut(node, vertical, to_bytes(start), True)
             if start + length < 1 << node.level:
                 node = _core.cut(node, vertical, to_bytes(start + length), False)
-        return type(self)(node, near.x, near.y)
+        return Tree(node, near.x, near.y)
 
     def _combine(self, operation: Operation, other: Tree) -> Tree:
         """Cell by cell, within our frame."""
-        theirs = other.window(self.x, self.y, self.node.level)
-        return type(self)(_core.combine(operation, self.node, theirs), self.x, self.y)
+        theirs = other.square(self.x, self.y, self.node.level)
+        return Tree(_core.combine(operation, self.node, theirs), self.x, self.y)
 
     def _merge(self, operation: Operation, other: Tree) -> Tree:
         if self.box is None or other.box is None:
@@ -264,13 +253,12 @@ class Tree:
         return self.to_array(box).view("uint8")
 
     def to_array(self, box: Box) -> NDArray[np.bool_]:
-        import_uninterrupted("numpy")
-        import numpy as np
+        from hashlife.base.arrays import np
 
         cells = np.zeros((box.height, box.width), np.bool_)
         if cells.size:
             level = level_for(max(box.width, box.height))
-            _core.paint_cells(self.crop(box).window(box.x, box.y, level), cells)
+            _core.paint_cells(self.crop(box).square(box.x, box.y, level), cells)
         return cells
 
     def count_blocks(
@@ -281,11 +269,10 @@ class Tree:
         They are Python integers if any is too large for 64 bits. It is quickest where the blocks
         lie on the node's own grid, and after a crop to them where they don't.
         """
-        import_uninterrupted("numpy")
-        import numpy as np
+        from hashlife.base.arrays import np
 
         places = np.zeros((rows, columns), np.uint32)
-        node = self.window(x, y, level_for(max(columns, rows, 1) << block_level))
+        node = self.square(x, y, level_for(max(columns, rows, 1) << block_level))
         limbs, digits = _core.count_blocks(node, block_level, places)
         counts = np.frombuffer(digits, "<u8").reshape(-1, limbs)
         if not counts[:, 1:].any():
@@ -344,23 +331,6 @@ class Tree:
         return Tree(node), level, states
 
 
-class OddTree(Tree):
-    """The cells at an odd generation of a B0 rule whose background flips each generation.
-
-    They are the dead cells of a live plane, so they never equal the cells of an even generation.
-    """
-
-    __slots__ = ()
-
-    @property
-    def shape(self) -> Node:
-        """One level larger than it need be, and so the shape of no even tree."""
-        if self._shape is None:
-            x, y, width, height = self.bounds
-            self._shape = self.window(x, y, level_for(max(width, height)) + 1)
-        return self._shape
-
-
 EMPTY = Tree(_core.empty(_MIN_LEVEL))
 
 
@@ -375,6 +345,16 @@ def union(trees: Iterable[Tree]) -> Tree:
     for tree in reversed(merged):
         result = tree | result
     return result
+
+
+def repeated(tree: Tree, step: Cell, count: int) -> Tree:
+    """So many copies, each one `step` on from the last. Doubling makes any number of them cheap."""
+    (dx, dy), row, length = step, EMPTY, 0
+    for bit in f"{count:b}":
+        row, length = row | row.shift(length * dx, length * dy), 2 * length
+        if bit == "1":
+            row, length = row | tree.shift(length * dx, length * dy), length + 1
+    return row
 
 
 def filled(box: Box) -> Tree:

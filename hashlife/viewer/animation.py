@@ -12,7 +12,7 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box, enclosing
 from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import MAX_FRAMES
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.base.spacing import equal_ratios, equal_steps
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.viewer import plotting
@@ -127,7 +127,7 @@ def plan(
     box = region
     if box is None:
         occupied = list(filter(None, boxes))
-        box = with_grid_edges(enclosing(occupied) if occupied else None, pattern.rule._grid)
+        box = with_grid_edges(enclosing(occupied) if occupied else None, pattern.rule.grid)
     if bare:
         size, view = plotting.bare_view(box := box or Box(0, 0, 1, 1), size)
         return Storyboard(
@@ -141,10 +141,10 @@ def plan(
 def _boxes(pattern: Pattern, offsets: Sequence[int], progress: Progress) -> list[Box | None]:
     """The box in each frame. The patterns are not kept, as all of them might not fit in memory."""
     walker, boxes = Walker(pattern), {}
-    with tracking(progress, "Advancing") as tracker:
+    with tracking(progress, "Advancing"):
         distinct = sorted(set(offsets))
         for place, offset in enumerate(distinct):
-            tracker.begin(place / len(distinct), (place + 1) / len(distinct))
+            begin_part(place / len(distinct), (place + 1) / len(distinct))
             boxes[offset] = walker.after(offset).box
     return [boxes[offset] for offset in offsets]
 

@@ -113,7 +113,7 @@ class CellImage(AxesImage):
             pixels = paint(cells, extent, width, height, palette)
         else:
             pixels = paint(cells.crop(self.crop), extent, width, height, palette, self.crop[:2])
-        if grid := self.pattern.rule._grid:
+        if grid := self.pattern.rule.grid:
             far = padded(extent.box, max(extent.box[2:]))  # an infinite side ends out of sight
             mark_grid_edge(pixels, extent, grid.across(far), palette)
         return pixels

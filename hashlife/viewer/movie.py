@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from hashlife.base.files import FilePath, replacing
 from hashlife.base.geometry import Box
 from hashlife.base.limits import MAX_GIF_FPS
-from hashlife.base.progress import Progress, Tracker, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import frames, labels, movie_files
 from hashlife.viewer.artist import CellImage, moving_origin, resolves
@@ -143,13 +143,13 @@ class Movie(FuncAnimation):
             self._write(file, format, fps, dpi, self._progress if progress is None else progress)
 
     def _write(self, file: Path, format: str, fps: float, dpi: float, progress: Progress) -> None:
-        with tracking(progress, "Drawing") as tracker, frames.resolution(self._figure, dpi):
+        with tracking(progress, "Drawing"), frames.resolution(self._figure, dpi):
             movie_files.check_size(format, frames.pixel_size(self._figure))
-            movie_files.WRITERS[format](self._frames(tracker), file, fps)
+            movie_files.WRITERS[format](self._frames(), file, fps)
 
     def _repr_html_(self) -> str:
-        with tracking(self._progress, "Drawing") as tracker:
-            gif = b"".join(gif_pieces(self._frames(tracker), min(self._fps, MAX_GIF_FPS)))
+        with tracking(self._progress, "Drawing"):
+            gif = b"".join(gif_pieces(self._frames(), min(self._fps, MAX_GIF_FPS)))
         if self._figure.canvas.manager:  # or the notebook would show the figure too
             from matplotlib import pyplot
 
@@ -157,7 +157,7 @@ class Movie(FuncAnimation):
             pyplot.close(self._figure)
         return f'<img src="data:image/gif;base64,{base64.b64encode(gif).decode()}">'
 
-    def _frames(self, tracker: Tracker) -> Iterator[Pixels]:
+    def _frames(self) -> Iterator[Pixels]:
         as_picture_size(frames.pixel_size(self._figure), bare=True)
         self._draw_was_started = True  # or matplotlib warns that nothing was ever shown
         count, quick = len(self._storyboard.offsets), None
@@ -165,7 +165,7 @@ class Movie(FuncAnimation):
         is_steady = self._has_margins or not (self._moves or self._colorer)
         is_quick = is_steady and frames.is_uncovered(self._image)
         for frame in range(count):
-            tracker.begin(frame / count, (frame + 1) / count)
+            begin_part(frame / count, (frame + 1) / count)
             self._show(frame)
             if is_quick and not quick:
                 quick = frames.QuickFrames(self._figure, self._image, self._title, self._moves)

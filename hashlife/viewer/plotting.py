@@ -19,7 +19,7 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box, enclosing, padded
 from hashlife.base.integers import IntLike
 from hashlife.base.limits import MAX_PICTURE_SIDE, MIN_SIDE_WITH_AXES
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.cells import as_cell
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.render import Raster, as_size
@@ -98,8 +98,8 @@ def _coloring(
 ) -> Coloring | None:
     if not colorer:
         return None
-    with tracking(progress, "Colouring") as tracker:
-        tracker.begin(0, 1)
+    with tracking(progress, "Colouring"):
+        begin_part(0, 1)
         return colorer(pattern, region and to_be_colored(showing(region)))
 
 
@@ -138,7 +138,7 @@ def _origin(extent: Extent, box: Box | None) -> Cell:
 
 def _all_of(pattern: Pattern, coloring: Coloring | None) -> Box | None:
     """The box of all that there is to see, which under "history" includes dead cells."""
-    return with_grid_edges(coloring.cells.box if coloring else pattern.box, pattern.rule._grid)
+    return with_grid_edges(coloring.cells.box if coloring else pattern.box, pattern.rule.grid)
 
 
 def _extent(pattern: Pattern, region: Box | None, coloring: Coloring | None = None) -> Extent:

@@ -74,5 +74,5 @@ def state_colors(rule: Rule) -> list[str]:
     """The colour of each state, from 0."""
     if rule.states == 2:
         return [GREY, GREEN]
-    assert rule._colors
-    return ["#" + bytes(color).hex() for color in rule._colors]
+    assert rule.colors
+    return ["#" + bytes(color).hex() for color in rule.colors]

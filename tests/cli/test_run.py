@@ -214,7 +214,8 @@ def test_an_unknown_extension_is_a_wrong_call(command, tmp_path, verb):
 
 def test_a_plain_run_imports_nothing_slow_and_collects_garbage_again(tmp_path):
     (tmp_path / "hashlife").write_text(
-        "import gc, sys; from hashlife.cli import main; main(); print(gc.isenabled(), *sys.modules)"
+        "import gc, sys; from hashlife.__main__ import main; main()\n"
+        "print(gc.isenabled(), *sys.modules)"
     )
     call = [sys.executable, tmp_path / "hashlife", "run", "glider", "--json"]
     collects, *loaded = subprocess.check_output(call, text=True).splitlines()[1].split()

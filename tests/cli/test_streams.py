@@ -123,10 +123,10 @@ def interrupted_at(folder, module, arguments, press="signal.raise_signal(signal.
     )
 
 
-@pytest.mark.parametrize("module", ["hashlife.base.errors", "click", "hashlife.formats"])
+@pytest.mark.parametrize("module", ["hashlife.base.limits", "click", "hashlife.formats"])
 @pytest.mark.parametrize("as_script", [False, True])
 def test_ctrl_c_during_start_up_is_one_line(tmp_path, module, as_script):
-    (tmp_path / "hashlife").write_text("from hashlife.cli import main; main()")
+    (tmp_path / "hashlife").write_text("from hashlife.__main__ import main; main()")
     start = [tmp_path / "hashlife"] if as_script else ["-m", "hashlife"]
     finished = interrupted_at(tmp_path, module, [*start, "run", "glider"])
     assert (finished.returncode, finished.stderr.strip()) == (130, "hashlife: interrupted")
@@ -139,6 +139,8 @@ def test_ctrl_c_in_a_finalizer_is_not_lost(tmp_path):
 
 
 def test_another_program_still_gets_its_keyboard_interrupt(tmp_path):
-    finished = interrupted_at(tmp_path, "hashlife.base.errors", ["-c", "import hashlife"])
+    finished = interrupted_at(
+        tmp_path, "hashlife.base.limits", ["-c", "from hashlife import Pattern"]
+    )
     assert finished.returncode == -signal.SIGINT
     assert finished.stderr.endswith("KeyboardInterrupt\n")

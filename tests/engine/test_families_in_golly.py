@@ -119,9 +119,9 @@ def algorithm_for(rule):
         return "JvN"
     if "," in name or name.count("/") == 2:
         return "Larger than Life" if "," in name else "Generations"
-    if rule.states > 2 or rule._source:
+    if rule.states > 2 or rule.source:
         return "RuleLoader"
-    return "QuickLife" if rule._strobes else "HashLife"
+    return "QuickLife" if rule.strobes else "HashLife"
 
 
 @pytest.mark.filterwarnings("ignore:.*a second pattern follows")
@@ -137,9 +137,9 @@ def test_gollys_patterns_of_every_other_rule_advance_as_in_golly(bgolly, golly_p
             assert "Hutton32" in str(error)
             continue
         rule = pattern.rule
-        if str(rule) == "B3/S23" or (not every and (rule in compared or rule._range > 10)):
+        if str(rule) == "B3/S23" or (not every and (rule in compared or rule.range > 10)):
             continue
-        later = pattern.advance((301 if every else 101) if rule._range <= 10 else 3)
+        later = pattern.advance((301 if every else 101) if rule.range <= 10 else 3)
         saved = golly.saved_after(bgolly, path, later.generation, tmp_path, algorithm_for(rule))
         theirs = load(saved, rule=rule).replace(generation=later.generation)
         assert theirs.normalized() == later.normalized(), path

@@ -28,7 +28,7 @@ def test_gollys_patterns_open_with_the_cells_that_it_finds(bgolly, golly_pattern
         except hashlife.RuleError as error:
             assert "Hutton32" in str(error)
             continue
-        if pattern.rule._is_plain and not pattern.rule._source:
+        if pattern.rule.is_plain and not pattern.rule.source:
             assert_same(pattern, golly.run(bgolly, path, 0, tmp_path / "golly.mc"))
             opened += 1
     assert opened > 170

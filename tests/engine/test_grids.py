@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 import naive_rules
 from hashlife import Pattern, load, soup
 from hashlife.step import grid_strides
-from hashlife.step.grids import find_cycle
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 
@@ -29,8 +28,8 @@ def test_a_small_grid_reaches_any_generation_by_its_cycle(rule, grid, seed):
     while later not in history:
         history[later], later = len(history), later.advance()
     start, period = history[later], len(history) - history[later]
-    assert find_cycle(pattern._tree, pattern.rule, len(history)) == (start, period)
-    assert find_cycle(pattern._tree, pattern.rule, max(start, period) - 1) is None
+    assert pattern._stepper.find_cycle(pattern._tree, len(history)) == (start, period)
+    assert pattern._stepper.find_cycle(pattern._tree, max(start, period) - 1) is None
     for far in 10**18, 10**100 + 1:
         assert pattern.advance(far) == list(history)[start + (far - start) % period]
 

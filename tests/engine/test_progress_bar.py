@@ -14,15 +14,15 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from hashlife.base.interrupts import deferred_interrupts
-from hashlife.base.progress import tracking
+from hashlife.base.progress import report_done, tracking
 
 heard = []
 
 
 def heard_during_a_call():
     heard.clear()
-    with tracking(None, "") as tracker:
-        tracker.update(1)
+    with tracking():
+        report_done(1)
     return list(heard)
 
 
@@ -63,7 +63,7 @@ def kernel():
     manager, client = start_new_kernel()
     setup = f"""
 import sys; sys.path[:0] = {sys.path!r}
-import hashlife, numpy
+import hashlife.base.bar, numpy
 hashlife.configure(threads=1, memory="500MB")
 hashlife.base.bar._QUIET_SECONDS = hashlife.base.bar._REDRAW_SECONDS = 0
 

@@ -8,7 +8,8 @@ from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, soup
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.formats.apgcode import canonical_code, decode
 from hashlife.rules.rule import LIFE, Rule
-from hashlife.step.recurrence import Recurrence, find_recurrence
+from hashlife.step import stepper_for
+from hashlife.step.recurrence import Recurrence
 
 CODES = {
     "block": "xs4_33",
@@ -86,5 +87,9 @@ def test_a_large_pattern_is_refused(pattern):
 
 def test_a_recurrence_is_found_only_within_the_bound():
     tree = load("lwss").shift(2**70, 0)._tree
-    assert find_recurrence(tree, LIFE, 4) == find_recurrence(tree, LIFE, 9) == Recurrence(4, (2, 0))
-    assert find_recurrence(tree, LIFE, 3) is None
+    assert (
+        stepper_for(LIFE).find_recurrence(tree, 4)
+        == stepper_for(LIFE).find_recurrence(tree, 9)
+        == Recurrence(4, (2, 0))
+    )
+    assert stepper_for(LIFE).find_recurrence(tree, 3) is None

@@ -10,7 +10,6 @@ import pytest
 import hashlife
 from hashlife import Pattern, load, loads
 from hashlife.formats.object_names import NAMES
-from hashlife.step.recurrence import find_recurrence
 
 LATE = 10**4  # periods by which every growing pattern here is regular
 DIAGONALS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
@@ -23,7 +22,7 @@ def claim(wording):
 
 
 def recurrence(pattern):
-    found = find_recurrence(pattern._tree, pattern.rule, 100)
+    found = pattern._stepper.find_recurrence(pattern._tree, 100)
     return found.period, found.displacement
 
 

@@ -20,8 +20,8 @@ def algorithm_for(rule):
         return "Larger than Life"
     if name.count("/") == 2:
         return "Generations"
-    if rule.states == 2 and not rule._source:
-        return "QuickLife" if rule._strobes else "HashLife"
+    if rule.states == 2 and not rule.source:
+        return "QuickLife" if rule.strobes else "HashLife"
     return "RuleLoader"
 
 
@@ -56,7 +56,7 @@ def test_every_pattern_opens_and_golly_reads_our_copy(bgolly, golly_patterns, tm
             continue
         # One file of each format under each rule is enough, and plain Life is tested elsewhere.
         kind = path.suffix, str(pattern.rule)
-        if kind in seen or path.stat().st_size > LARGE_BYTES or pattern.rule._range > 50:
+        if kind in seen or path.stat().st_size > LARGE_BYTES or pattern.rule.range > 50:
             continue
         seen.add(kind)
         has_macrocell = assert_golly_agrees(bgolly, path, pattern, tmp_path)

@@ -137,7 +137,6 @@ def test_under_b0_the_background_is_part_of_a_pattern():
     odd = block.advance()
     assert list(odd.cells()) == list(block.cells())
     assert odd != block
-    assert odd._tree.shape != block._tree.shape
     assert odd == block.replace(generation=1) == pickle.loads(pickle.dumps(odd))
     moved = odd.shift(1, 0).transform("flip_x").crop((-9, -9, 20, 20)) | odd.only()
     assert moved.advance().population == odd.advance().population == 8

@@ -82,7 +82,7 @@ def test_a_pickle_needs_no_file_and_names_only_hashlife(tmp_path):
     assert {name.split()[0] for name in names} == {"hashlife"}
     script = (
         "import pickle, sys; p = pickle.load(sys.stdin.buffer).advance(5); "
-        "print(p.rule, p.state(-4, 0), p.rule._colors[2])"
+        "print(p.rule, p.state(-4, 0), p.rule.colors[2])"
     )
     done = subprocess.run([sys.executable, "-c", script], input=data, capture_output=True)
     assert done.stdout.decode().strip() == "Drift:T9,9 2 (1, 2, 3)"
@@ -157,10 +157,10 @@ def test_a_table_that_turns_empty_space_on_needs_a_finite_grid(tmp_path):
 
 def test_colors_come_by_state_or_as_a_gradient(tmp_path):
     text = DRIFT.replace(":3", ":4") + "@COLORS\n0 0 0 200 0 100\n0  9 9 9  dark grey\n7 1 1 1\n"
-    colors = Rule.from_file(written(tmp_path, text))._colors
+    colors = Rule.from_file(written(tmp_path, text)).colors
     assert colors == ((9, 9, 9), (0, 0, 0), (100, 0, 50), (200, 0, 100))
-    assert Rule("/2/3")._colors[1:] == ((255, 0, 0), (255, 255, 0))
-    assert Rule("Life")._colors is Rule.from_file(written(tmp_path, STILL))._colors is None
+    assert Rule("/2/3").colors[1:] == ((255, 0, 0), (255, 255, 0))
+    assert Rule("Life").colors is Rule.from_file(written(tmp_path, STILL)).colors is None
 
 
 def test_only_rules_like_life_are_plain(tmp_path):

@@ -207,7 +207,7 @@ def test_the_colours_of_each_legend_stay_apart_for_the_colour_blind():
 
 def test_states_take_their_rules_colours_near_and_far_unless_a_colour_is_given():
     wire = Pattern.from_array([[1, 2, 3]], rule="WireWorld")
-    colors = [tuple(color) for color in wire.rule._colors]
+    colors = [tuple(color) for color in wire.rule.colors]
     points = [(-1, 0), (0, 0), (1, 0), (2, 0)]
     assert colors_at(plot(wire, ax=new_axes()), points) == colors
     plain = plot(wire, ax=new_axes(), color="red")

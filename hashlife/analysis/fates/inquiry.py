@@ -31,9 +31,8 @@ from hashlife.base.limits import (
     MAX_OBJECT_PERIOD,
     MAX_SOUGHT_PERIOD,
 )
-from hashlife.base.progress import Progress, Tracker, tracking
+from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.step.grids import find_cycle
 from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree
 
@@ -69,26 +68,26 @@ def fate(
     >>> fate(load("acorn")).since
     5206
     """
-    timeline = Timeline(as_pattern(pattern)._tree, pattern.rule)
+    timeline = Timeline(as_pattern(pattern)._tree, pattern._stepper)
     generations = as_count(limit, "the limit")
     hint = None if period is None else as_count(period, "the period")
     if hint == 0:
         raise ValueError("the period must be at least 1")
     as_count(pattern.generation + max(generations, hint or 0), "the generation")
-    with tracking(progress, "Seeking its fate") as tracker:
-        return Inquiry(timeline, pattern.generation, generations, tracker, hint).verdict()
+    with tracking(progress, "Seeking its fate"):
+        return Inquiry(timeline, pattern.generation, generations, hint).verdict()
 
 
 class Inquiry:
     """One search for a fate. `bodies` is left holding the objects, if the verdict rests on them."""
 
     def __init__(
-        self, timeline: Timeline, origin: int, limit: int, tracker: Tracker, hint: int | None = None
+        self, timeline: Timeline, origin: int, limit: int, hint: int | None = None
     ) -> None:
         self._timeline, self._origin, self._limit = timeline, origin, limit
-        self._tracker, self._hint = tracker, hint
+        self._hint = hint
         # The arguments about parts and zones need two states, range 1 and an empty, endless plane.
-        self._is_plain = timeline.rule._is_plain
+        self._is_plain = timeline.rule.is_plain
         self._is_large = timeline.at(0).population > _MANY_CELLS
         self._next_crash = 0  # nothing can be settled before this generation
         self._is_orderly = True  # false while some outlying part is seen not to repeat
@@ -162,9 +161,9 @@ class Inquiry:
     def _reach(self, generation: int) -> Tree:
         """The cells at a later generation. The bar moves by the logarithm of time."""
         done = min(math.log2(generation + 2) / math.log2(self._limit + 2), 1) * 0.95
-        self._tracker.begin(0, done)
+        begin_part(0, done)
         tree = self._timeline.mark(generation)
-        self._tracker.begin(done, done)
+        begin_part(done, done)
         return tree
 
     # ---- Dies, repeats or settles
@@ -172,8 +171,8 @@ class Inquiry:
     def _on_finite_grid(self) -> Fate:
         """Such a grid must fall into a cycle, and the engine looks for that as it runs."""
         timeline = self._timeline
-        self._tracker.begin(0, 0.95)
-        cycle = find_cycle(timeline.at(0), timeline.rule, self._limit)
+        begin_part(0, 0.95)
+        cycle = timeline.stepper(0).find_cycle(timeline.at(0), self._limit)
         found = self._as_repeating_after(*cycle) if cycle else None
         return found or Fate(kind="unknown", checked_to=self._origin + self._limit)
 
@@ -230,7 +229,7 @@ class Inquiry:
         for part in ash.parts:
             if any(part.recurrence.displacement):
                 cells, longest = part.cells, min(part.recurrence.period, MAX_OBJECT_PERIOD)
-                found = take_census(cells, timeline.rule, 0, None, longest, self._tracker)
+                found = take_census(cells, timeline.rule, 0, None, longest)
                 if found.unidentified:
                     return None
                 ships += found.objects

@@ -23,7 +23,7 @@ from hashlife.analysis.objects.listing import Object, as_objects
 from hashlife.analysis.objects.motion import Exact
 from hashlife.analysis.objects.species import Tally, TallyKey, Wanted, tallies
 from hashlife.base.geometry import Box, enclosing, overlap, padded
-from hashlife.base.progress import Tracker
+from hashlife.base.progress import tracking
 from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.step.recurrence import Recurrence, shortest
 from hashlife.tree.tree import Tree, union
@@ -100,7 +100,8 @@ def _changed_objects(
 
     def in_region(pattern: Pattern, region: Box, period: int) -> dict[Tree, Object]:
         rule, most = pattern.rule, min(period, longest)
-        inventory = Inventory(pattern._tree, rule, region, most, Tracker(None), run=run)
+        with tracking():
+            inventory = Inventory(pattern._tree, rule, region, most, run=run)
         found = as_objects(inventory.bodies(Wanted(None, None, rule)), rule, pattern.generation)
         return {item.pattern._tree: item for item in found}
 
@@ -131,7 +132,7 @@ def _merged(boxes: list[Box]) -> list[Box]:
 
 
 def _mean_population(example: Object) -> Fraction:
-    alone = Timeline(example.pattern._tree, example.pattern.rule)
+    alone = Timeline(example.pattern._tree, example.pattern._stepper)
     return Fraction(sum(alone.populations(0, example.period)), example.period)
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from hashlife.base.geometry import enclosing, padded
-from hashlife.base.progress import check_cancelled
-from hashlife.rules.rule import Rule
+from hashlife.step import Stepper
 from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, level_for, union
 
@@ -17,14 +16,15 @@ _WAYPOINT = 1024
 class Timeline:
     """Works out a generation from the nearest earlier one that it has kept."""
 
-    def __init__(self, tree: Tree, rule: Rule, threads: int | None = None) -> None:
-        self.rule, self._threads = rule, threads
+    def __init__(self, tree: Tree, stepper: Stepper) -> None:
+        self.rule, self._stepper = stepper.rule, stepper
         self.marks = [0]
         self._marked = {0: tree}
         self._recent: dict[int, Tree] = {}  # oldest first
 
-    def advance(self, tree: Tree, generations: int) -> Tree:
-        return tree.advance(self.rule, generations, self._threads) if generations else tree
+    def stepper(self, generation: int) -> Stepper:
+        """The stepper for cells that are at this generation."""
+        return self._stepper.after(generation)
 
     def at(self, generation: int) -> Tree:
         kept = self._marked | self._recent
@@ -33,7 +33,7 @@ class Timeline:
             # Generations close to this one will be asked for next, earlier ones too.
             nearest = generation - generation % _WAYPOINT
             kept[nearest] = self.at(nearest)
-        tree = self.advance(kept[nearest], generation - nearest)
+        tree = self.stepper(nearest).advance(kept[nearest], generation - nearest)
         self._recent.pop(generation, None)
         self._recent[generation] = tree
         if len(self._recent) > _RECENT:
@@ -45,20 +45,19 @@ class Timeline:
         if generation not in self._marked:
             last = self.marks[bisect_left(self.marks, generation) - 1]
             # Marks are round numbers, and a jump between those finds the most cached results.
-            self._marked[generation] = self.advance(self._marked[last], generation - last)
+            self._marked[generation] = self.stepper(last).advance(
+                self._marked[last], generation - last
+            )
             insort(self.marks, generation)
         return self._marked[generation]
 
-    def steps(self, tree: Tree, stride: int = 1) -> Iterator[Tree]:
-        """These cells, and what they become every `stride` generations."""
-        while True:
-            check_cancelled()  # the steps are too short for the core to do this
-            yield tree
-            tree = self.advance(tree, stride)
+    def steps(self, start: int) -> Iterator[Tree]:
+        """The cells at each generation from `start` on."""
+        return self.stepper(start).steps(self.at(start))
 
     def populations(self, start: int, count: int) -> list[int]:
         """Of `count` consecutive generations."""
-        return [tree.population for tree in islice(self.steps(self.at(start)), count)]
+        return [tree.population for tree in islice(self.steps(start), count)]
 
     def populations_abreast(self, start: int, periods: int, recurrence: Recurrence) -> list[int]:
         """The populations for so many periods, quickly if most of the pattern has this recurrence.
@@ -72,8 +71,8 @@ class Timeline:
         room = padded(enclosing(copy.bounds for copy in copies), period)
         level = level_for(max(room.width, room.height))
         row = union(copy.shift((n << level) - room.x, -room.y) for n, copy in enumerate(copies))
-        row = Tree(row.window(0, 0, level_for(periods << level)))  # so blocks lie on its grid
-        steps = islice(self.steps(row), period)
+        row = Tree(row.square(0, 0, level_for(periods << level)))  # so blocks lie on its grid
+        steps = islice(self.stepper(start).steps(row), period)
         counts = [tree.count_blocks(0, 0, level, periods, 1)[0].tolist() for tree in steps]
         return [count for column in zip(*counts, strict=True) for count in column]
 
@@ -91,7 +90,7 @@ class Timeline:
             return start
         while end - low > 1:
             stride = 1 << (end - low - 1).bit_length() - 1  # a power of two finds cached results
-            later = self.advance(tree, stride)
+            later = self.stepper(low).advance(tree, stride)
             if holds(low + stride, later):
                 end = low + stride
             else:

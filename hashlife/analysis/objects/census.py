@@ -7,7 +7,7 @@ from hashlife.analysis.objects.species import Tally, count_in, identities, talli
 from hashlife.analysis.tables import Table, counted, exact_repr
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, abbreviated
-from hashlife.base.progress import Progress, Tracker, tracking
+from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule
 from hashlife.tree.tree import Tree
@@ -70,8 +70,8 @@ def census(
     tree = as_pattern(pattern)._tree
     box = None if region is None else as_box(region)
     period = as_max_period(max_period)
-    with tracking(progress, "Taking a census") as tracker:
-        return take_census(tree, pattern.rule, pattern.generation, box, period, tracker)
+    with tracking(progress, "Taking a census"):
+        return take_census(tree, pattern.rule, pattern.generation, box, period)
 
 
 def take_census(
@@ -80,9 +80,8 @@ def take_census(
     generation: int,
     region: Box | None,
     max_period: int | None,
-    tracker: Tracker,
 ) -> Census:
-    inventory = Inventory(tree, rule, region, max_period, tracker)
+    inventory = Inventory(tree, rule, region, max_period)
     counts, unidentified = inventory.counts(), inventory.unidentified()
     population = unidentified + sum(species.population * count for species, count in counts.items())
     objects = tallies(identities(counts.items()))

@@ -28,7 +28,7 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, padded
 from hashlife.base.integers import IntLike, abbreviated, as_count
 from hashlife.base.limits import MAX_OBJECT_PERIOD
-from hashlife.base.progress import Tracker, check_cancelled
+from hashlife.base.progress import begin_part, check_cancelled
 from hashlife.rules.rule import Rule, require_plain
 from hashlife.separation.shapes import size_of
 from hashlife.tree.tree import Tree
@@ -84,7 +84,6 @@ class Inventory:
         rule: Rule,
         region: Box | None,
         max_period: int | None,
-        tracker: Tracker,
         *,
         run: Callable[[Tree, Rule, int], tuple[list[Body], int]] = run_together,
     ) -> None:
@@ -98,9 +97,9 @@ class Inventory:
         self._replaced: list[Body] = []
         self._added: list[Body] = []
         self.horizon = max_period or SURE_PERIOD
-        tracker.begin(0, 0.1)
+        begin_part(0, 0.1)
         if not self._run_whole():
-            self._search_in_stages(tracker)
+            self._search_in_stages()
 
     # What was found
 
@@ -180,29 +179,29 @@ class Inventory:
         bodies, horizon = self._run(tree.shift(-left, -top), self._rule, period)
         return [Body(species, left + x, top + y) for species, x, y in bodies], horizon
 
-    def _search_in_stages(self, tracker: Tracker) -> None:
+    def _search_in_stages(self) -> None:
         level = max(_FIRST_LEVEL, level_for_period(self.horizon))
-        tracker.begin(0.1, 0.5)
-        tiled = self._search_windows(level, self.horizon, tracker)
+        begin_part(0.1, 0.5)
+        tiled = self._search_windows(level, self.horizon)
         near = self._near_unidentified(tiled)
         for done, level in enumerate(level for level in _WIDER_LEVELS if level > tiled.level):
             period = self._max_period or CORDERSHIP_PERIOD
             if (near and near[0] >= period) or not _may_be_large_ships(tiled):
                 break
-            tracker.begin(0.5 + 0.2 * done, 0.7 + 0.2 * done)
-            tiled = self._search_windows(level, period, tracker)
+            begin_part(0.5 + 0.2 * done, 0.7 + 0.2 * done)
+            tiled = self._search_windows(level, period)
             near = self._near_unidentified(tiled)
         self._tiled, self.horizon = tiled, self._max_period or tiled.horizon
-        tracker.begin(0.9, 1)
+        begin_part(0.9, 1)
         if near:
             self._look_closer(tiled, *near)
         if self._region:
             tiled.narrow_to(self._region)
 
-    def _search_windows(self, level: int, period: int, tracker: Tracker) -> TiledSearch:
+    def _search_windows(self, level: int, period: int) -> TiledSearch:
         # What starts in the region may be part of a larger object that lies mostly outside.
         around = self._region and padded(self._region, 1 << _FIRST_LEVEL - 2)
-        return TiledSearch(self._tree, self._rule, around, level, max(period, 2), tracker)
+        return TiledSearch(self._tree, self._rule, around, level, max(period, 2))
 
     def _near_unidentified(self, tiled: TiledSearch) -> tuple[int, Tree, Tree] | None:
         """The longest period that is cheap for stage 3, the cells to run, and the unidentified.

@@ -104,8 +104,8 @@ def objects(
     require_plain(rule, "a list of objects")
     box = None if region is None else as_box(region)
     wanted, period = Wanted(name, heading, rule), as_max_period(max_period)
-    with tracking(progress, "Finding objects") as tracker:
-        inventory = Inventory(tree, rule, box, period, tracker)
+    with tracking(progress, "Finding objects"):
+        inventory = Inventory(tree, rule, box, period)
     return as_objects(inventory.bodies(wanted), rule, pattern.generation)
 
 
@@ -150,8 +150,8 @@ def isolate(
     if is_rest and heading is not None:
         raise ValueError("unidentified cells have no heading")
     wanted = None if is_rest else Wanted(name, heading, rule)
-    with tracking(progress, "Isolating") as tracker:
-        inventory = Inventory(tree, rule, None, None, tracker)
+    with tracking(progress, "Isolating"):
+        inventory = Inventory(tree, rule, None, None)
         return pattern._with(inventory.cells(wanted) if wanted else inventory.unidentified_cells())
 
 
@@ -168,8 +168,8 @@ def split_by_tally(
     def inside(cells: Tree) -> Tree:
         return cells if region is None else cells.crop(region)
 
-    with tracking(None, "") as tracker:
-        inventory = Inventory(tree, rule, around, max_period, tracker)
+    with tracking():
+        inventory = Inventory(tree, rule, around, max_period)
 
         def cells_of_row(tally: Tally) -> Tree:
             row = tally.apgcode, tally.displacement

@@ -10,6 +10,7 @@ from hashlife.base.geometry import Box
 from hashlife.base.limits import MAX_WINDOW_CELLS
 from hashlife.rules.rule import Rule
 from hashlife.separation.shapes import ANY_SPAN, Goal, Separation, cells_of, separate
+from hashlife.step import stepper_for
 from hashlife.tree.tree import MAX_WORD_LEVEL, Cell, Tree
 
 Velocity = tuple[int, int, int]  # cells right and down, in so many generations
@@ -83,7 +84,7 @@ def _explodes(tree: Tree, rule: Rule, horizon: int) -> bool:
         return False
     later = tree
     for look in range(_LOOKS):  # at uneven steps, so as not to beat with an oscillator
-        before, later = later, later.advance(rule, horizon // _LOOKS - look, threads=1)
+        before, later = later, stepper_for(rule, threads=1).advance(later, horizon // _LOOKS - look)
         if later.population <= before.population:
             return False
     return 2 * later.population > 3 * tree.population

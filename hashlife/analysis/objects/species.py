@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Literal, get_args
 
 from hashlife.analysis.tables import Table, counted, exact_repr, shortened
@@ -13,13 +14,12 @@ from hashlife.base.errors import RuleError
 from hashlife.base.geometry import Box, enclosing
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.limits import MAX_OBJECT_PERIOD
-from hashlife.base.progress import check_cancelled
 from hashlife.formats.apgcode import canonical_code, decode, period_in
 from hashlife.formats.object_names import NAMES, codes_for, name_key
 from hashlife.rules.hexagonal import apply, hexagonal_symmetries
 from hashlife.rules.rule import Rule, as_rule
 from hashlife.separation.shapes import cells_of, shape_of
-from hashlife.step.recurrence import find_recurrence
+from hashlife.step import stepper_for
 from hashlife.tree.tree import Cell, Tree
 
 Kind = Literal["still life", "oscillator", "spaceship"]
@@ -118,7 +118,7 @@ class Species:
     def __init__(self, shape: bytes, rule: Rule) -> None:
         self.shape, self._rule = shape, rule
         cells = cells_of(shape)
-        recurrence = find_recurrence(Tree.from_cells(cells), rule, MAX_OBJECT_PERIOD)
+        recurrence = stepper_for(rule).find_recurrence(Tree.from_cells(cells), MAX_OBJECT_PERIOD)
         assert recurrence, "the core saw it come back"
         self.population = len(cells)
         self.period, self.displacement = recurrence.period, recurrence.displacement
@@ -131,10 +131,7 @@ class Species:
 
     def _phases(self) -> Iterator[Tree]:
         tree = Tree.from_cells(cells_of(self.shape))
-        for _ in range(self.period):
-            check_cancelled()
-            yield tree
-            tree = tree.advance(self._rule, 1)
+        return islice(stepper_for(self._rule).steps(tree), self.period)
 
     @cached_property
     def apgcode(self) -> str:

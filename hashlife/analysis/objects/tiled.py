@@ -12,7 +12,7 @@ import numpy as np
 
 from hashlife.analysis.objects.motion import REACH, check_crowding
 from hashlife.base.geometry import Box
-from hashlife.base.progress import Tracker
+from hashlife.base.progress import report_part_done
 from hashlife.rules.rule import Rule
 from hashlife.separation.shapes import Places, Separation, offsets_of, separate, size_of
 from hashlife.tree.tiling import Tiling, Window
@@ -35,14 +35,14 @@ class TiledSearch:
     """The objects of period up to `horizon` in windows of one level. It runs when it is made."""
 
     def __init__(
-        self, tree: Tree, rule: Rule, region: Box | None, level: int, horizon: int, tracker: Tracker
+        self, tree: Tree, rule: Rule, region: Box | None, level: int, horizon: int
     ) -> None:
         self.level, self.horizon, self.span = level, horizon, span_for(level, horizon)
         self._tree, self._rule = tree, rule
         self._found: dict[Node, Separation] = {}
         self._tiling = Tiling(tree, region, level)
         for done, window in enumerate(self._tiling.counts):
-            tracker.update_part(done / len(self._tiling.counts))
+            report_part_done(done / len(self._tiling.counts))
             self._separation(window)
 
     def narrow_to(self, region: Box) -> None:

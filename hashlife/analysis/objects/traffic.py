@@ -16,10 +16,11 @@ from hashlife.analysis.objects.species import Wanted, species_of
 from hashlife.analysis.objects.tiled import level_for_period, span_for
 from hashlife.base.geometry import Box, Region, as_box, padded
 from hashlife.base.integers import IntLike, as_count
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, report_done, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule, require_plain
 from hashlife.separation.shapes import Goal, separate
+from hashlife.step import stepper_for
 from hashlife.tree.tiling import Tiling, Window
 from hashlife.tree.tree import EMPTY, Tree, level_for
 
@@ -56,9 +57,9 @@ def _arrivals(
     tree, rule = pattern._tree, pattern.rule
     lookout = _Lookout(rule, max(wanted.max_period or 0, CORDERSHIP_PERIOD))
     predicted, listed, now = EMPTY, set(), 0
-    with tracking(progress, "Watching") as tracker:
+    with tracking(progress, "Watching"):
         while region.width and region.height:
-            tracker.update(now / (last + 1))
+            report_done(now / (last + 1))
             inside = tree.crop(region)
             if predicted.crop(region) - inside:  # something has happened to one of them
                 predicted = EMPTY
@@ -76,7 +77,10 @@ def _arrivals(
             step = 1 + _distance_foretold(tree, predicted, region, last - now)
             if (now := now + step) > last:
                 return
-            tree, predicted = tree.advance(rule, step), predicted.advance(rule, step)
+            tree, predicted = (
+                stepper_for(rule).advance(tree, step),
+                stepper_for(rule).advance(predicted, step),
+            )
 
 
 def _distance_foretold(tree: Tree, predicted: Tree, region: Box, enough: int) -> int:
@@ -103,7 +107,7 @@ class _Lookout:
         company = padded(box, 1 << self._level - 2)
         # Laid out from the box's own corner, a small box falls in a single window.
         level = level_for(max(company.width, company.height))
-        near = Tree(tree.crop(company).window(company.x, company.y, level), company.x, company.y)
+        near = Tree(tree.crop(company).square(company.x, company.y, level), company.x, company.y)
         for y, x, shape in Tiling(near, box, self._level).in_reading_order(self._objects_in):
             yield Body(species_of(shape, self._rule), x, y)
 

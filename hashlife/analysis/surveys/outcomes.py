@@ -28,11 +28,12 @@ from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_SOUP_POPULATION
-from hashlife.base.progress import Tracker, check_cancelled
+from hashlife.base.progress import check_cancelled, tracking
 from hashlife.pattern.soups import hashsoup_cells, soup_cells
 from hashlife.pattern.symmetry import Cells
 from hashlife.rules.rule import Rule
 from hashlife.separation.shapes import cells_of
+from hashlife.step import stepper_for
 from hashlife.step.settling import MAX_BOARD_START, Board, lent_board
 from hashlife.tree.tree import Tree
 
@@ -118,7 +119,8 @@ class _Cluster(NamedTuple):
 
 def _census_of_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
     """The census alone says what an object is. `None` if it leaves cells over."""
-    found = take_census(Tree.from_cells(cells_of(shape)), rule, 0, None, None, Tracker(None))
+    with tracking():
+        found = take_census(Tree.from_cells(cells_of(shape)), rule, 0, None, None)
     if found.unidentified:
         return None
     (dx, dy), period = found.objects[0].displacement, found.objects[0].period
@@ -142,9 +144,12 @@ def _kind(objects: list[Counted], velocities: int) -> FateKind:
 def by_inquiry(soup: Soup, rule: Rule, limit: int) -> Outcome:
     pattern = soup.pattern
     # The soups keep every core busy, so a jump that took more threads would only get in the way.
-    timeline, unheard = Timeline(pattern._tree, rule, threads=1), Tracker(None)
-    inquiry = Inquiry(timeline, pattern.generation, limit, unheard)
-    fate = inquiry.verdict(max(MAX_SOUP_POPULATION, (soup.size or 0) ** 2, 2 * pattern.population))
+    timeline = Timeline(pattern._tree, stepper_for(rule, threads=1))
+    inquiry = Inquiry(timeline, pattern.generation, limit)
+    with tracking():
+        fate = inquiry.verdict(
+            max(MAX_SOUP_POPULATION, (soup.size or 0) ** 2, 2 * pattern.population)
+        )
     if fate.kind in ("gun", "grows") or fate.trend not in (None, "bounded"):
         return Outcome(fate.kind, None, verdict=str(fate))
     if fate.checked_to is not None and fate.checked_to < pattern.generation + limit:
@@ -156,7 +161,8 @@ def by_inquiry(soup: Soup, rule: Rule, limit: int) -> Outcome:
         counts = identities((body.species, 1) for body in inquiry.bodies)
         return Outcome(fate.kind, fate.since, _listed(tallies(counts), rule))
     tree = timeline.at(fate.since - pattern.generation)
-    ash = take_census(tree, rule, fate.since, None, fate.period, unheard)
+    with tracking():
+        ash = take_census(tree, rule, fate.since, None, fate.period)
     return Outcome(fate.kind, fate.since, _listed(ash.objects, rule), ash.unidentified)
 
 

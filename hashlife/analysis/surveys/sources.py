@@ -132,7 +132,7 @@ Batch = SoupRange | list[Soup]
 def _runnable(rule: Rule) -> Rule:
     """A result holds its rule as text, so a rule file gives way to the notation that acts alike."""
     require_plain(rule, "a survey, which takes a census of each soup,")
-    return Rule(notation.spell(rule._table)) if rule._source else rule
+    return Rule(notation.spell(rule._table)) if rule.source else rule
 
 
 def _checked(numbered: tuple[int, object]) -> Pattern:

@@ -14,7 +14,7 @@ from hashlife.analysis.surveys.sources import GivenPatterns, RandomSoups, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.files import FilePath
 from hashlife.base.integers import IntLike, as_count
-from hashlife.base.progress import Progress, tracking
+from hashlife.base.progress import Progress, report_done, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import LIFE, Rule, as_rule
 
@@ -58,7 +58,7 @@ def survey(
     source = _source(soups, size, density, symmetry, seed, None if rule is None else as_rule(rule))
     found = Totals()
     try:
-        with tracking(progress, "Surveying") as tracker, ExitStack() as on_exit:
+        with tracking(progress, "Surveying"), ExitStack() as on_exit:
             file = None if checkpoint is None else Checkpoint(checkpoint, source, generations)
             if file:
                 found = file.resume()
@@ -69,7 +69,7 @@ def survey(
                 found = found.followed_by(totals)
                 if file:
                     file.note(found, batch)
-                tracker.update(found.soups / source.count if source.count else 0)
+                report_done(found.soups / source.count if source.count else 0)
     except BaseException as error:
         vars(error)["survey"] = found.report(str(source.rule))
         raise

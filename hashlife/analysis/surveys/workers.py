@@ -82,7 +82,7 @@ def run_on_worker(job: Job, soups: Batch) -> tuple[Totals, float]:
             _share_memory(dask_worker and dask_worker.memory_manager.memory_limit)
             next_roll_call = time.monotonic() + _ROLL_CALL_SECONDS
 
-    with tracking(look_up, ""):
+    with tracking(look_up):
         return run_batch(soups, job.rule, job.limit), time.monotonic() - began
 
 

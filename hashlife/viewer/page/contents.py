@@ -11,7 +11,7 @@ from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, enclosing
 from hashlife.base.integers import abbreviated, describe_bytes
 from hashlife.base.limits import MAGNITUDE, MAX_PAGE_BYTES
-from hashlife.base.progress import tracking
+from hashlife.base.progress import begin_part, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.tree.tree import Node, Tree
 
@@ -22,20 +22,20 @@ _EVERYWHERE = Box(-MAGNITUDE, -MAGNITUDE, 2 * MAGNITUDE, 2 * MAGNITUDE)
 
 def page_contents(pattern: Pattern, offsets: Sequence[int], region: Box | None) -> bytes:
     """The pattern after so many generations, to open at the first of them, on the region."""
-    stops, grid = sorted(set(offsets)), pattern.rule._grid
+    stops, grid = sorted(set(offsets)), pattern.rule.grid
     facts: Record = {
         "name": title_of(pattern),
         "rule": str(pattern.rule),
         "comments": pattern.comments,
-        "colors": [f"#{bytes(color).hex()}" for color in pattern.rule._colors or ()],
+        "colors": [f"#{bytes(color).hex()}" for color in pattern.rule.colors or ()],
         "grid": grid and _exact(**grid.across(_EVERYWHERE)._asdict()),
         "region": region and _exact(**region._asdict()),
         "first": stops.index(offsets[0]),
     }
     later, nodes, frames = pattern, [], []
-    with tracking(None, "Saving") as tracker:
+    with tracking():
         for count, stop in enumerate(stops, 1):
-            tracker.begin((count - 1) / len(stops), count / len(stops))
+            begin_part((count - 1) / len(stops), count / len(stops))
             later = later.advance(pattern.generation + stop - later.generation)
             nodes.append(later._tree.patches.node)
             frames.append(_frame(later))
@@ -74,12 +74,12 @@ def _side_by_side(nodes: Sequence[Node]) -> tuple[Node, list[int]]:
     left, left_places = _side_by_side(nodes[: len(nodes) // 2])
     right, right_places = _side_by_side(nodes[len(nodes) // 2 :])
     level = max(left.level, right.level)
-    both = (Tree(left) | Tree(right, 1 << level)).window(0, 0, level + 1)
+    both = (Tree(left) | Tree(right, 1 << level)).square(0, 0, level + 1)
     return both, left_places + [x + (1 << level) for x in right_places]
 
 
 def _frame(pattern: Pattern) -> Record:
-    tree, grid = pattern._tree, pattern.rule._grid
+    tree, grid = pattern._tree, pattern.rule.grid
     box = tree.box or Box(0, 0, 1, 1)
     whole = enclosing([box, grid.across(box)]) if grid else box
     sides = {

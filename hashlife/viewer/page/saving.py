@@ -16,7 +16,7 @@ from hashlife.base.files import FilePath, replacing
 from hashlife.base.geometry import Box
 from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import MAX_PAGE_GENERATIONS
-from hashlife.base.progress import Progress, report_part_done, tracking
+from hashlife.base.progress import Progress, begin_part, report_part_done, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.viewer.page.contents import page_contents, title_of
 
@@ -65,10 +65,10 @@ def write_page(
         raise FormatError(f"{path}: the name of a page must end in .html")
     offsets = _as_offsets(generations)
     as_count(pattern.generation + max(offsets), "the generation")
-    with replacing(path) as file, tracking(progress, "Saving") as tracker:
-        tracker.begin(0, _ADVANCING_SHARE)
+    with replacing(path) as file, tracking(progress, "Saving"):
+        begin_part(0, _ADVANCING_SHARE)
         contents = page_contents(pattern, offsets, region)
-        tracker.begin(_ADVANCING_SHARE, 1)
+        begin_part(_ADVANCING_SHARE, 1)
         page = _html(title_of(pattern), _packed(contents))
         # A name that came from a file's name may not be valid Unicode.
         file.write_bytes(page.encode(errors="replace"))

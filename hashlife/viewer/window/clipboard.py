@@ -33,7 +33,7 @@ class Clipboard:
 
     def copy(self, clip: Clip, rule: Rule) -> str:
         """Returns the format's name. RLE grows with the cells, so a huge clip goes as macrocell."""
-        cells = clip.cells if rule._grid else clip.moved_to((0, 0)).cells
+        cells = clip.cells if rule.grid else clip.moved_to((0, 0)).cells
         is_small = (
             cells.population <= MAX_COPIED_RLE_CELLS
             and max(clip.box.width, clip.box.height) <= MAX_COPIED_RLE_SIDE

@@ -1,6 +1,6 @@
 """`color_by` in the window. Colours can take long to work out, so it is done in a job."""
 
-from hashlife.base.progress import Listener, tracking
+from hashlife.base.progress import Listener, begin_part, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer.coloring import COLORERS, ColorBy, Coloring, carried_over, new_colorer
 from hashlife.viewer.window.jobs import Job
@@ -42,8 +42,8 @@ class Colors:
         assert colorer
 
         def work(progress: Listener) -> Coloring:
-            with tracking(progress, "Colouring") as tracker:
-                tracker.begin(0, 1)
+            with tracking(progress, "Colouring"):
+                begin_part(0, 1)
                 return colorer(pattern)
 
         # Until the new colours come, an edited pattern keeps the old ones, and does not flicker.

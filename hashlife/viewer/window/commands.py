@@ -34,7 +34,7 @@ def random_soup(rule: Rule | str) -> Pattern:
     """A soup that fills the first screen, or else as much of it as the rule's grid has."""
     rule = Rule(rule) if isinstance(rule, str) else rule
     cells = soup(_SOUP_WIDTH, _SOUP_HEIGHT, density=0.375)
-    if grid := rule._grid:
+    if grid := rule.grid:
         cells = cells.shift(-_SOUP_WIDTH // 2, -_SOUP_HEIGHT // 2)
         cells = cells.crop(grid.clip(cells._tree.bounds))
     return cells.replace(rule=rule)

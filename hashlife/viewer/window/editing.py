@@ -80,7 +80,7 @@ class Editor:
         self._session.edit(pattern._with(tree), self._session.selection, continues=continues)
 
     def select(self, box: Box | None, *, continues: bool = False) -> None:
-        if box and (grid := self._session.pattern.rule._grid):
+        if box and (grid := self._session.pattern.rule.grid):
             box = grid.clip(box)
         self._session.select(box if box and box.width and box.height else None, continues=continues)
 
@@ -156,7 +156,7 @@ class Editor:
         self._placed = _Placed(result, clip, beneath)
 
     def _is_on_grid(self, box: Box) -> bool:
-        grid = self._session.pattern.rule._grid
+        grid = self._session.pattern.rule.grid
         return grid is None or grid.clip(box) == box
 
 

@@ -133,7 +133,7 @@ class Screen:
         self._stale |= {"ticks", "cells"}
 
     def fit(self, pattern: Pattern) -> None:
-        self.aim(Camera.fitting(with_grid_edges(pattern.box, pattern.rule._grid), *self.size))
+        self.aim(Camera.fitting(with_grid_edges(pattern.box, pattern.rule.grid), *self.size))
 
     def zoom(self, steps: int, dx: int = 0, dy: int = 0) -> None:
         self.aim(self.camera.zoomed(steps, dx, dy))

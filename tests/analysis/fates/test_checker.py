@@ -26,7 +26,7 @@ GUN = load("gosper-gun")
 
 
 def timeline_of(pattern):
-    return Timeline(pattern._tree, pattern.rule)
+    return Timeline(pattern._tree, pattern._stepper)
 
 
 def certified(pattern, generation=2048):

@@ -276,7 +276,7 @@ def spread_states(rule):
 @pytest.mark.parametrize("rule", ["WireWorld", "345/2/200"])
 def test_states_have_their_rules_colours_which_mix_from_afar(rule, show):
     pattern = spread_states(rule)
-    colors = np.array(pattern.rule._colors)
+    colors = np.array(pattern.rule.colors)
     reader = show(pattern, [0, 3], color_scheme="dark")
     reader.look_at(10**25, 0, -3)
     for later in pattern, pattern.advance(3):

@@ -10,7 +10,7 @@ from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.objects.motion import Body, by_velocity, tree_of_bodies
 from hashlife.base.geometry import overlap, padded
 from hashlife.base.progress import check_cancelled
-from hashlife.step.recurrence import Recurrence, displacement_between, guess_periods
+from hashlife.step.recurrence import Recurrence, guess_periods
 from hashlife.tree.tree import Tree, union
 
 _SHORT_PERIOD = 256  # objects of one velocity share a part if their common period is no longer
@@ -21,9 +21,8 @@ _SLIVER = 8  # cells of an object may stick out of its square, and by chance obe
 def repeating(timeline: Timeline, generation: int, period: int) -> Ash | None:
     """The whole pattern as one part, if it looks the same a period later."""
     cells, later = timeline.at(generation), timeline.at(generation + period)
-    if (displacement := displacement_between(cells, later)) is None:
-        return None
-    return Ash(generation, (Part(timeline, generation, cells, Recurrence(period, displacement)),))
+    found = timeline.stepper(generation).recurrence_between(cells, later, period)
+    return Ash(generation, (Part(timeline, generation, cells, found),)) if found else None
 
 
 def search_for_repeat(timeline: Timeline, generation: int, max_period: int) -> Ash | None:
@@ -35,7 +34,9 @@ def search_for_repeat(timeline: Timeline, generation: int, max_period: int) -> A
         sizes = tree.population, *tree.bounds[2:]
         return sizes if max(sizes) <= largest else None
 
-    periods = islice(guess_periods(start, timeline.advance, outline, max_period), _WRONG_GUESSES)
+    stepper = timeline.stepper(generation)
+    guesses = guess_periods(start, stepper.advance, outline, max_period, stepper.background_period)
+    periods = islice(guesses, _WRONG_GUESSES)
     return next(filter(None, (repeating(timeline, generation, p) for p in periods)), None)
 
 

@@ -119,7 +119,10 @@ def _odd_velocity(
     for period in range(1, min(_ODD, elapsed // (2 * _WOBBLE)) + 1):
         recurrence, error = corner.nearest(period)
         if error <= _WOBBLE / elapsed:
-            later, reached = timeline.advance(later, period - reached), period
+            later, reached = (
+                timeline.stepper(now.generation + reached).advance(later, period - reached),
+                period,
+            )
             dx, dy = recurrence.displacement
             if later.shift(-dx, -dy).crop(home) == cells:
                 return recurrence.velocity
@@ -140,13 +143,16 @@ def _period_at(
 
     def window(elapsed: int, tree: Tree) -> Node:
         dx, dy = velocity.travel(elapsed)
-        return tree.window(left + dx, top + dy, level)
+        return tree.square(left + dx, top + dy, level)
 
     cells, unit = timeline.at(generation), velocity.period
     longest, first = generation // PERIODS_NEEDED, window(0, cells)
 
     def search(most: int) -> Iterator[int]:
-        return islice(guess_periods(cells, timeline.advance, window, most, unit), _WRONG_PERIODS)
+        return islice(
+            guess_periods(cells, timeline.stepper(generation).advance, window, most, unit),
+            _WRONG_PERIODS,
+        )
 
     def guesses() -> Iterator[int]:
         yield from search(min(longest, reach, _QUICK_SEARCH))

@@ -32,14 +32,14 @@ class Part:
         self, timeline: Timeline, generation: int, cells: Tree, recurrence: Recurrence
     ) -> None:
         self.generation, self.cells, self.recurrence = generation, cells, recurrence
-        self._timeline, self._phases = timeline, {0: cells}
+        self._stepper, self._phases = timeline.stepper(generation), {0: cells}
 
     @cached_property
     def recurs(self) -> bool:
-        period, displacement = self.recurrence.period, self.recurrence.displacement
-        if period < 1 or not _can_move(self._timeline, displacement):
+        if (period := self.recurrence.period) < 1:
             return False
-        return self._timeline.advance(self.cells, period) == self.cells.shift(*displacement)
+        later = self._stepper.advance(self.cells, period)
+        return self._stepper.recurrence_between(self.cells, later, period) == self.recurrence
 
     def at(self, generation: int) -> Tree:
         """Its cells at any generation, an earlier one too."""
@@ -49,7 +49,9 @@ class Part:
             if len(self._phases) > _PHASES_SAMPLED:
                 self._phases = {0: self.cells, **dict([self._phases.popitem()])}
             known = max(earlier for earlier in self._phases if earlier < phase)
-            self._phases[phase] = self._timeline.advance(self._phases[known], phase - known)
+            self._phases[phase] = self._stepper.after(known).advance(
+                self._phases[known], phase - known
+            )
         return self._phases[phase].shift(*self.recurrence.travel(elapsed - phase))
 
     @cached_property
@@ -99,16 +101,11 @@ def check_ash(timeline: Timeline, ash: Ash) -> float:
             check_cancelled()
             together = union(part.at(generation) for part in parts)
             allowance -= 1
-            if allowance < 0 or not ash.matches(generation + 1, timeline.advance(together, 1)):
+            later = timeline.stepper(generation).advance(together, 1)
+            if allowance < 0 or not ash.matches(generation + 1, later):
                 return generation
         checked = max(checked, int(stop))
     return FOREVER
-
-
-def _can_move(timeline: Timeline, displacement: tuple[int, int]) -> bool:
-    """On a bounded grid, a shifted pattern runs alike only along an endless side."""
-    sides = timeline.rule.bounds or (None, None)
-    return all(side is None or not move for side, move in zip(sides, displacement, strict=True))
 
 
 class _Envelope:

@@ -58,7 +58,7 @@ def _long_growth(timeline: Timeline, start: int, periods: list[int], origin: int
     leading = gain.leading / (degree * longest)
 
     def is_refuted(shorter: int) -> bool:
-        runs = [timeline.steps(timeline.at(start + n * shorter)) for n in range(degree + 2)]
+        runs = [timeline.steps(start + n * shorter) for n in range(degree + 2)]
         rows = ([tree.population for tree in trees] for trees in zip(*runs, strict=True))
         return any(differences(row, 1, degree + 1)[0] for row in islice(rows, _WITNESSES))
 

@@ -80,7 +80,7 @@ def quarters(tree: Tree) -> list[Tree]:
     width, height = (width + 1) // 2, (height + 1) // 2
     corners = [(x + i * width, y + j * height) for i in (0, 1) for j in (0, 1)]
     crops = (tree.crop(Box(*corner, width, height)) for corner in corners)
-    return [Tree(crop.window(tree.x, tree.y, LEAF_LEVEL), tree.x, tree.y) for crop in crops]
+    return [Tree(crop.square(tree.x, tree.y, LEAF_LEVEL), tree.x, tree.y) for crop in crops]
 
 
 def clashes(zones: Sequence[Zone], start: int) -> Iterator[Clash]:
