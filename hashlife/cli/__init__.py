@@ -13,7 +13,7 @@ import click
 from hashlife import HashLifeError, __version__
 from hashlife.base.interrupts import deferred_interrupts
 from hashlife.base.text import printable
-from hashlife.cli import options, streams
+from hashlife.cli import streams
 from hashlife.cli.output import saving_first
 from hashlife.cli.signals import StopSignals
 
@@ -45,8 +45,6 @@ class _Commands(click.Group):
         gc.freeze()  # so that the collector never searches what has been imported
         gc.enable()
         command = copy.copy(command)
-        if any("PATTERN" in (parameter.metavar or "") for parameter in command.params):
-            command.params = [*command.params, options.MARKS]
         command.callback = command.callback and saving_first(command.callback)
         return command
 

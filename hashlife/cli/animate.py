@@ -21,6 +21,7 @@ _DPI = 100
 @click.argument("source", metavar="PATTERN")
 @options.jump_options
 @options.rule_option
+@options.marks_option
 @click.option(
     "-o", "--output", metavar="FILE", required=True, help="A .gif, or with ffmpeg an .mp4."
 )
@@ -45,6 +46,7 @@ def animate(
     source: str,
     jump: options.Jump,
     rule: str | None,
+    marks: bool | None,
     output: str,
     frames: int | None,
     log: bool,
@@ -71,7 +73,9 @@ def animate(
         raise click.UsageError("--frames must be at least 1")
     follow = (log and not region) if follow is None else follow
     size, fps = size and plotting.as_picture_size(size, bare=bare), as_fps(fps)
-    pattern = options.open_pattern(source, rule)
+    pattern = options.open_to_show(
+        source, rule, marks, colored=any((style.color, style.cmap, style.color_by))
+    )
     style.check(pattern.rule)
     offsets = animation.frame_generations(jump.generations(pattern, _GENERATIONS), frames, log)
     format = movie_files.movie_format(output, fps)

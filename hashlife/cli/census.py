@@ -31,6 +31,7 @@ max_period_option = click.option(
 @options.region_option
 @max_period_option
 @options.rule_option
+@options.marks_option
 @options.json_option
 @options.engine_options
 def census(
@@ -39,6 +40,7 @@ def census(
     region: Box | None,
     max_period: int | None,
     rule: str | None,
+    marks: bool | None,
     as_json: bool,
 ) -> None:
     """Count the still lifes, oscillators and spaceships.
@@ -47,7 +49,7 @@ def census(
 
     Example: hashlife census gosper-gun -g 1e18
     """
-    pattern = options.open_pattern(source, rule)
+    pattern = options.open_to_count(source, rule, marks)
     require_plain(pattern.rule, "a census")  # before a jump that may be long
     pattern = jump.apply(pattern)
     result = hashlife.census(pattern, region, max_period=max_period, progress=show_progress())

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 @click.option("--period", type=options.COUNT, help="Try this period first, whatever the limit.")
 @options.jump_options
 @options.rule_option
+@options.marks_option
 @options.json_option
 @options.engine_options
 def fate(
@@ -36,6 +37,7 @@ def fate(
     period: int | None,
     jump: options.Jump,
     rule: str | None,
+    marks: bool | None,
     as_json: bool,
 ) -> None:
     """Say what becomes of a pattern, and whether that is proved.
@@ -48,7 +50,7 @@ def fate(
     if period == 0:
         raise click.BadParameter("a period is at least 1", param_hint="'--period'")
     # All are opened first, so that a mistyped name doesn't come after minutes of work.
-    patterns = [options.open_pattern(source, rule) for source in sources]
+    patterns = [options.open_to_count(source, rule, marks) for source in sources]
     results = [
         hashlife.fate(jump.apply(pattern), limit=limit, period=period, progress=show_progress())
         for pattern in patterns

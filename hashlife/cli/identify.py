@@ -16,10 +16,16 @@ from hashlife.cli.output import print_json, print_report, show_progress
 @click.option("--period", type=options.COUNT, help="A period to try first, however long.")
 @options.jump_options
 @options.rule_option
+@options.marks_option
 @options.json_option
 @options.engine_options
 def identify(
-    source: str, period: int | None, jump: options.Jump, rule: str | None, as_json: bool
+    source: str,
+    period: int | None,
+    jump: options.Jump,
+    rule: str | None,
+    marks: bool | None,
+    as_json: bool,
 ) -> None:
     """Measure a still life, an oscillator or a spaceship.
 
@@ -29,7 +35,7 @@ def identify(
     """
     if period == 0:
         raise click.UsageError("--period must be at least 1")
-    pattern = jump.apply(options.open_pattern(source, rule))
+    pattern = jump.apply(options.open_to_count(source, rule, marks))
     identity = hashlife.identify(pattern, period=period, progress=show_progress())
     if as_json:
         print_json({f.name: _plain(getattr(identity, f.name)) for f in fields(identity)})

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.argument("source", metavar="PATTERN")
 @options.jump_options
 @options.rule_option
+@options.marks_option
 @click.option(
     "-o",
     "--output",
@@ -37,6 +38,7 @@ def image(
     source: str,
     jump: options.Jump,
     rule: str | None,
+    marks: bool | None,
     output: str,
     region: Box | None,
     size: tuple[int, int] | None,
@@ -48,7 +50,7 @@ def image(
     Example: hashlife image breeder -g 1e9 -o breeder.png
     """
     if Path(output).suffix.lower() in PAGE_SUFFIXES:
-        save_as_page(source, jump, rule, output, region)
+        save_as_page(source, jump, rule, marks, output, region)
         return
 
     from hashlife.viewer import plotting
@@ -56,7 +58,9 @@ def image(
     format = options.output_format(output, [*plotting.PICTURE_FORMATS, "html"])
     size = size and plotting.as_picture_size(size, bare=bare)
     with replacing(output) as file:
-        pattern = options.open_pattern(source, rule)
+        pattern = options.open_to_show(
+            source, rule, marks, colored=any((style.color, style.cmap, style.color_by))
+        )
         style.check(pattern.rule)
         pattern = jump.apply(pattern)
         draw = plotting.bare_picture if bare else plotting.picture

@@ -40,6 +40,7 @@ _COLUMNS = "x y width height name kind period heading speed lane timing apgcode"
 @max_period_option
 @click.option("-o", "--output", metavar="FILE", help="Save a .csv, or with - print it.")
 @options.rule_option
+@options.marks_option
 @options.json_option
 @options.engine_options
 def objects(
@@ -52,6 +53,7 @@ def objects(
     max_period: int | None,
     output: str | None,
     rule: str | None,
+    marks: bool | None,
     as_json: bool,
 ) -> None:
     """List the objects in reading order, with each ship's lane and timing.
@@ -65,7 +67,7 @@ def objects(
         options.output_format(output, ["csv"])
     if output == "-" and as_json:
         raise click.UsageError("-o - and --json would both print; give one")
-    pattern = options.open_pattern(source, rule)
+    pattern = options.open_to_count(source, rule, marks)
     require_plain(pattern.rule, "a list of objects")
     wanted, period = Wanted(name, heading, pattern.rule), as_max_period(max_period)
     with replacing(output) if output and output != "-" else nullcontext() as file:

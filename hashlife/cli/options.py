@@ -14,8 +14,10 @@ from hashlife.base.files import format_of
 from hashlife.base.geometry import as_box
 from hashlife.base.integers import abbreviated, as_count, parse_integer
 from hashlife.base.settings import as_bytes
+from hashlife.base.text import printable
 from hashlife.cli.output import show_progress
 from hashlife.cli.streams import named_error
+from hashlife.pattern.marks import count_only_marked, drop_marks
 
 Value = TypeVar("Value")
 Command = Callable[..., None]
@@ -56,13 +58,11 @@ region_option = click.option(
     help="Only this box: its top-left cell, width and height.",
 )
 rule_option = click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
-# Every command with a PATTERN has it, and `open_pattern` reads it from click's context.
-MARKS = click.Option(
-    ["--marks"],
-    is_flag=True,
-    expose_value=False,
-    callback=lambda context, _, value: context.meta.update({"hashlife.marks": value}),
-    help="Keep the marks of a History or Super file, rather than open it under its plain rule.",
+marks_option = click.option(
+    "--marks/--no-marks",
+    default=None,
+    help="Keep the marks of a History or Super pattern, or drop them.  "
+    "[default: keep them to show or save, and drop them to count]",
 )
 
 
@@ -96,9 +96,31 @@ def output_format(output: str, formats: Sequence[str]) -> str:
         raise click.UsageError(str(error)) from None
 
 
-def open_pattern(source: str, rule: str | None) -> Pattern:
-    """The pattern that a PATTERN argument names."""
-    marks = click.get_current_context().meta.get("hashlife.marks", False)
+def open_to_show(
+    source: str, rule: str | None, marks: bool | None, colored: bool = False
+) -> Pattern:
+    """The pattern that a PATTERN argument names, with its marks unless --no-marks was given.
+
+    `colored` is true if the user chose the cells' colours. A mark would then look like a live
+    cell, so a file's marks are dropped unless --marks was given.
+    """
+    pattern = _load(source, rule, marks=not colored if marks is None else marks)
+    return drop_marks(pattern) if marks is False else pattern
+
+
+def open_to_count(source: str, rule: str | None, marks: bool | None) -> Pattern:
+    """The pattern that a PATTERN argument names, without its marks unless --marks was given."""
+    pattern = _load(source, rule, marks=True)
+    if marks:
+        return pattern
+    live = drop_marks(pattern)
+    if live is not pattern and (count := count_only_marked(pattern)):
+        note = f"{printable(source)}: cells that are only marked, and not counted"
+        click.echo(f"hashlife: {note}: {abbreviated(count)}", err=True)
+    return live
+
+
+def _load(source: str, rule: str | None, marks: bool) -> Pattern:
     try:
         file = sys.stdin.buffer if source == "-" else source
         return hashlife.load(file, rule=rule, marks=marks, progress=show_progress())

@@ -12,7 +12,12 @@ _FOR_PIXELS = {"size", "bare", "color", "background", "cmap", "color_by", "no_gr
 
 
 def save_as_page(
-    source: str, jump: options.Jump, rule: str | None, output: str, region: Box | None
+    source: str,
+    jump: options.Jump,
+    rule: str | None,
+    marks: bool | None,
+    output: str,
+    region: Box | None,
 ) -> None:
     """A page that opens at the generation asked for, and also holds the pattern as it began."""
     context = click.get_current_context()
@@ -22,5 +27,5 @@ def save_as_page(
             raise click.UsageError(
                 f"{option.opts[0]} is not for a page, which fits its reader's screen and theme"
             )
-    pattern = options.open_pattern(source, rule)
+    pattern = options.open_to_show(source, rule, marks)
     write_page(pattern, output, [jump.generations(pattern), 0], region, show_progress())

@@ -19,6 +19,7 @@ from hashlife.base.spacing import equal_ratios, equal_steps
 from hashlife.base.text import printable
 from hashlife.cli import options
 from hashlife.cli.output import print_json, show_progress
+from hashlife.pattern.marks import has_marks, live_cells
 
 _DEFAULT_SPAN = 1000
 _DEFAULT_POINTS, _DEFAULT_LOG_POINTS = 1001, 200
@@ -45,6 +46,7 @@ _PLOTS = ("png", "svg", "pdf")
 @click.option("--extrema", is_flag=True, help="Add the peaks and troughs between the points.")
 @click.option("-o", "--output", metavar="FILE", help="Save a .csv, or a plot: .png, .svg or .pdf.")
 @options.rule_option
+@options.marks_option
 @options.json_option
 @options.engine_options
 def population(
@@ -60,6 +62,7 @@ def population(
     extrema: bool,
     output: str | None,
     rule: str | None,
+    marks: bool | None,
     as_json: bool,
 ) -> None:
     """Give the population through time, as CSV, JSON or a plot.
@@ -80,9 +83,12 @@ def population(
         raise click.UsageError("-o - and --json would both print; give one")
     output = None if output == "-" else output
     format = "csv" if output is None else options.output_format(output, ["csv", *_PLOTS])
-    pattern = options.open_pattern(source, rule)
+    marks = by == "state" if marks is None else marks
+    pattern = options.open_to_count(source, rule, marks)
     offsets = _offsets(jump.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
-    count = counter(pattern.rule, region, name, heading, by)
+    count = count_all = counter(pattern.rule, region, name, heading, by)
+    if has_marks(pattern) and not marks:  # they stayed, since state 6 changes which cells live
+        count = lambda tree: count_all(live_cells(tree))  # noqa: E731
     label = _label(name, heading, by)
     full_span = MAX_EXTREMA_SPAN if label == TOTAL else MAX_OBJECT_EXTREMA_SPAN
     is_exact = offsets[-1] - offsets[0] <= full_span

@@ -3,6 +3,7 @@
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,12 +15,15 @@ from hashlife.base.integers import abbreviated
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 from hashlife.formats.writing import check_savable, format_name
+from hashlife.pattern.marks import count_only_marked, live_cells
+from hashlife.rules.rule import without_marks
 
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
 @options.jump_options
 @options.rule_option
+@options.marks_option
 @click.option(
     "-o",
     "--output",
@@ -44,6 +48,7 @@ def run(
     source: str,
     jump: options.Jump,
     rule: str | None,
+    marks: bool | None,
     output: str | None,
     format: str | None,
     checkpoint: Path | None,
@@ -61,7 +66,7 @@ def run(
         raise click.UsageError("--format needs -o FILE, or -o - for standard output")
     if output:
         format = _chosen_format(output, format)
-    pattern = options.open_pattern(source, rule)
+    pattern = options.open_to_show(source, rule, marks)
     if output:
         _check_output(output, format, pattern.rule)
     started = time.perf_counter()
@@ -76,21 +81,11 @@ def run(
     if output == "-":
         _print_pattern(later, format or "rle")
         return
-    population = later.population
-    seconds = time.perf_counter() - started
+    facts = _facts(later) | {"seconds": time.perf_counter() - started}
     if as_json:
-        print_json(
-            {
-                "name": later.name,
-                "rule": str(later.rule),
-                "generation": later.generation,
-                "population": population,
-                "box": later.box and later.box._asdict(),
-                "seconds": seconds,
-            }
-        )
+        print_json(facts)
     else:
-        print_report(_report(later, population, seconds))
+        print_report(_report(facts))
     if output:
         hashlife.save(later, output, format, progress=show_progress())
 
@@ -117,17 +112,32 @@ def _print_pattern(pattern: Pattern, format: str) -> None:
         sys.stdout.buffer.write(b"\n")
 
 
-def _report(pattern: Pattern, population: int, seconds: float) -> str:
-    box = "none: no cell is alive"
-    if pattern.box:
-        x, y, width, height = map(abbreviated, pattern.box)
-        box = f"{width} by {height}, at ({x}, {y})"
-    facts = {
-        "pattern": pattern.name,
+def _facts(pattern: Pattern) -> dict[str, Any]:
+    """What --json prints. The population and the box are of the live cells, without the marks."""
+    marked = without_marks(pattern.rule) is not None
+    live = live_cells(pattern._tree) if marked else pattern._tree
+    return {
+        "name": pattern.name,
         "rule": str(pattern.rule),
-        "generation": abbreviated(pattern.generation),
-        "population": abbreviated(population),
-        "box": box,
-        "time": f"{seconds:.3f} s",
+        "generation": pattern.generation,
+        "population": live.population,
+        **({"marked": count_only_marked(pattern)} if marked else {}),
+        "box": live.bounds._asdict() if live else None,
     }
-    return fact_table("", facts).text()
+
+
+def _report(facts: dict[str, Any]) -> str:
+    box = "none: no cell is alive"
+    if facts["box"]:
+        x, y, width, height = map(abbreviated, facts["box"].values())
+        box = f"{width} by {height}, at ({x}, {y})"
+    rows = {
+        "pattern": facts["name"],
+        "rule": facts["rule"],
+        "generation": abbreviated(facts["generation"]),
+        "population": abbreviated(facts["population"]),
+        "marked": f"{abbreviated(facts['marked'])} dead cells" if "marked" in facts else None,
+        "box": box,
+        "time": f"{facts['seconds']:.3f} s",
+    }
+    return fact_table("", rows).text()

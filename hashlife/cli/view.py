@@ -16,10 +16,15 @@ if TYPE_CHECKING:
 @click.argument("source", metavar="[PATTERN]", required=False)
 @options.jump_options
 @options.rule_option
+@options.marks_option
 @color_by_option
 @options.engine_options
 def view(
-    source: str | None, jump: options.Jump, rule: str | None, color_by: "ColorBy | None"
+    source: str | None,
+    jump: options.Jump,
+    rule: str | None,
+    marks: bool | None,
+    color_by: "ColorBy | None",
 ) -> None:
     """Open a window to run, edit and explore a pattern.
 
@@ -33,5 +38,5 @@ def view(
     if source is None:
         pattern = commands.random_soup(rule or "B3/S23")
     else:
-        pattern = options.open_pattern(source, rule)
+        pattern = options.open_to_show(source, rule, marks, colored=bool(color_by))
     hashlife.view(jump.apply(pattern), color_by=color_by)

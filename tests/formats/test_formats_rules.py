@@ -258,12 +258,6 @@ def test_the_samples_of_other_rules_give_gollys_answers(shared):
         assert [later.population, *later.box[2:]] == list(map(int, answer)), name
 
 
-def test_the_command_keeps_marks_when_asked(command):
-    trail = "x = 4, y = 1, rule = LifeHistory\n3AB!"
-    assert "population  3" in command("run", "-", input=trail).stdout
-    assert "population  4" in command("run", "-", "--marks", input=trail).stdout
-
-
 @pytest.mark.parametrize("name", ["LifeHistory", "/2/7"])
 def test_a_rule_file_named_as_a_notation_is_not_saved_to_reopen_as_that(name, tmp_path):
     path = tmp_path / "Mine.rule"
