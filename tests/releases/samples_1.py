@@ -1,8 +1,8 @@
-"""One of everything that a release can save. Run by a release, it writes that release's folder:
+"""One of everything that format version 1 can save. Commit e1e721c wrote the folder 1 with it:
 
-    python tests/releases/samples.py tests/releases/VERSION
+    python tests/releases/samples_1.py tests/releases/1
 
-The tests open each folder with today's code, so this uses only what release 1 had.
+The tests open that folder with today's code, so this uses only what that commit had.
 """
 
 import pickle

@@ -1,4 +1,4 @@
-"""What a release saved opens in every later one. Each numbered folder was written by a release."""
+"""What format version 1 saved still opens. See samples_1.py for how its folder was written."""
 
 import pickle
 import pickletools
@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-import samples
+import samples_1 as samples
 
 import hashlife
 
