@@ -36,7 +36,7 @@ def view(
 
     display.require_display()
     if source is None:
-        pattern = commands.random_soup(rule or "B3/S23")
+        pattern = commands.random_soup(hashlife.Rule(rule or "B3/S23"))
     else:
         pattern = options.open_to_show(source, rule, marks, colored=bool(color_by))
     hashlife.view(jump.apply(pattern), color_by=color_by)

@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Protocol
 
+import pyperclip
 from matplotlib.backend_bases import FigureCanvasBase
 
 from hashlife import formats
-from hashlife.base.errors import FormatError, HashLifeError
+from hashlife.base.errors import FormatError, HashLifeError, RuleError
 from hashlife.base.limits import MAX_COPIED_RLE_CELLS, MAX_COPIED_RLE_SIDE
+from hashlife.pattern.marks import has_marks
 from hashlife.pattern.pattern import from_tree
-from hashlife.rules.rule import Rule
+from hashlife.rules.rule import Rule, without_grid, without_marks
 from hashlife.viewer.window.editing import Clip
 
 _READ_BACKS, _READ_BACK_SECONDS = 10, 0.03
@@ -28,7 +31,7 @@ class Clipboard:
 
     def __init__(self, system: SystemClipboard) -> None:
         self.system = system
-        # Text has no place for the empty margin of a selection, so the last copy is kept whole.
+        # The text can't record a selection's empty margin, so the last clip is kept beside it.
         self._copied: tuple[str, Rule, Clip] | None = None
 
     def copy(self, clip: Clip, rule: Rule) -> str:
@@ -44,13 +47,17 @@ class Clipboard:
         self._copied = text, rule, clip
         return format
 
-    def clip_from(self, text: str, rule: Rule) -> Clip:
-        """The cells in the clipboard's text. As in Golly, they take the window's rule."""
+    def clip_from(self, text: str, rule: Rule) -> tuple[Clip, Rule]:
+        """The cells in the clipboard's text, and the rule that the window needs to hold them.
+
+        As in Golly, the cells take the window's rule. If they have marks, it gains marks too.
+        """
         if not text.strip():
             raise ValueError("the clipboard holds no text to paste")
         if self._copied and self._copied[:2] == (text.replace("\r\n", "\n"), rule):
             clip = self._copied[2]
         else:
+            rule = _with_marks_for(text, rule)
             try:
                 cells = formats.loads(text, rule=rule)._tree
             except FormatError as error:
@@ -58,7 +65,18 @@ class Clipboard:
             clip = Clip(cells, cells.bounds)
         if not clip.cells:
             raise ValueError("the pattern in the clipboard has no cells")
-        return clip
+        return clip, rule
+
+
+def _with_marks_for(text: str, rule: Rule) -> Rule:
+    """The History or Super form of the rule if the text has marks that it lacks, or else itself."""
+    plain = without_marks(rule) or rule
+    # The text may be readable only under the window's rule, and some rules have no such form.
+    with suppress(FormatError, RuleError):
+        if plain.states == 2 and has_marks(own := formats.loads(text, marks=True)):
+            suffix = "History" if max(rule.states - 1, *own.state_counts) < 7 else "Super"
+            return Rule(f"{without_grid(plain)}{suffix}" + (f":{rule.grid}" if rule.grid else ""))
+    return rule
 
 
 def desktop_clipboard(canvas: FigureCanvasBase) -> SystemClipboard:
@@ -103,7 +121,7 @@ class _QtClipboard:
 
 class _Pyperclip:
     def write(self, text: str) -> None:
-        self._call("copy", text)
+        pyperclip.copy(text)
         # pyperclip ignores a failure of its program, and Cut would go on to delete the cells.
         for _ in range(_READ_BACKS):
             if self._text().split() == text.split():
@@ -116,16 +134,6 @@ class _Pyperclip:
 
     def _text(self) -> str:
         try:
-            return str(self._call("paste"))
+            return pyperclip.paste()
         except UnicodeDecodeError as error:  # a comment in Latin-1, say, or a picture
             return error.object.decode(errors="replace")
-
-    def _call(self, function: str, *arguments: str) -> Any:
-        import pyperclip
-
-        try:
-            return getattr(pyperclip, function)(*arguments)
-        except pyperclip.PyperclipException:
-            raise HashLifeError(
-                "can't reach the clipboard: install xclip, or wl-clipboard under Wayland"
-            ) from None

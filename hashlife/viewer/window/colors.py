@@ -1,6 +1,5 @@
 """`color_by` in the window. Colours can take long to work out, so it is done in a job."""
 
-from hashlife.base.progress import Listener, begin_part, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer.coloring import COLORERS, ColorBy, Coloring, carried_over, new_colorer
 from hashlife.viewer.window.jobs import Job
@@ -28,29 +27,18 @@ class Colors:
 
     def poll(self, pattern: Pattern) -> None:
         """Starts on a new pattern, or takes in the result. After an error the cells are plain."""
-        if self._colorer and pattern is not self._pattern:
-            self._start(pattern)
+        if (colorer := self._colorer) and pattern is not self._pattern:
+            # Until the new colours come, an edited pattern keeps the old ones, to avoid flicker.
+            is_edit = self._pattern is not None and self._pattern.generation == pattern.generation
+            old = self.coloring if is_edit else None
+            self.coloring, self._pattern = old and carried_over(old, pattern), pattern
+            self._cancel()
+            self.job = Job(f"Colouring by {self.color_by}", lambda: colorer(pattern))
         if self.job:
             self.job.join(_WAIT_SECONDS)
             if not self.job.is_alive():
-                job, self.job = self.job, None
-                self.coloring = None
+                job, self.job, self.coloring = self.job, None, None
                 self.coloring = job.result()
-
-    def _start(self, pattern: Pattern) -> None:
-        colorer, before = self._colorer, self._pattern
-        assert colorer
-
-        def work(progress: Listener) -> Coloring:
-            with tracking(progress, "Colouring"):
-                begin_part(0, 1)
-                return colorer(pattern)
-
-        # Until the new colours come, an edited pattern keeps the old ones, and does not flicker.
-        is_edit = before is not None and before.generation == pattern.generation
-        self.coloring = carried_over(self.coloring, pattern) if self.coloring and is_edit else None
-        self._cancel()
-        self._pattern, self.job = pattern, Job(f"Colouring by {self.color_by}", work)
 
     def _cancel(self) -> None:
         if self.job:

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from matplotlib.figure import Figure
+from pyperclip import PyperclipException
 
 from hashlife import formats
 from hashlife.base.errors import HashLifeError
-from hashlife.base.integers import parse_integer
 from hashlife.formats.names import catalogue_file
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.soups import soup
@@ -23,16 +23,15 @@ from hashlife.viewer.window.controls import Menu
 from hashlife.viewer.window.editing import Editor
 from hashlife.viewer.window.files import Files
 from hashlife.viewer.window.jobs import Job
-from hashlife.viewer.window.mouse import Mouse, Tool
+from hashlife.viewer.window.mouse import Mouse
 from hashlife.viewer.window.screen import Screen
 from hashlife.viewer.window.session import Session
 
 _SOUP_WIDTH, _SOUP_HEIGHT = 72, 54
 
 
-def random_soup(rule: Rule | str) -> Pattern:
+def random_soup(rule: Rule) -> Pattern:
     """A soup that fills the first screen, or else as much of it as the rule's grid has."""
-    rule = Rule(rule) if isinstance(rule, str) else rule
     cells = soup(_SOUP_WIDTH, _SOUP_HEIGHT, density=0.375)
     if grid := rule.grid:
         cells = cells.shift(-_SOUP_WIDTH // 2, -_SOUP_HEIGHT // 2)
@@ -64,6 +63,10 @@ class Commands:
             self.say("Cancelled.")
         except OSError as error:
             self.say(f"{error.filename}: {error.strerror}", is_error=True)
+        except PyperclipException:
+            self.say(
+                "can't reach the clipboard: install xclip, or wl-clipboard under Wayland", True
+            )
         except (HashLifeError, ValueError, MemoryError) as error:
             self.say(str(error) or "the system refused more memory", is_error=True)
 
@@ -102,9 +105,6 @@ class Commands:
     def step(self, direction: int) -> None:
         self.session.step(direction << self.session.step_log2)
 
-    def go_to(self, text: str) -> None:
-        self.session.go_to(parse_integer(text))
-
     def fit(self) -> None:
         self.screen.fit(self.session.pattern)
 
@@ -115,10 +115,7 @@ class Commands:
     def nudge(self, dx: int, dy: int) -> None:
         """Moves the selection by a cell or, far out, by a pixel."""
         cells = max(1, int(self.screen.camera.cells_per_pixel))
-        self.editor.nudge(dx * cells, dy * cells)
-
-    def choose_tool(self, tool: Tool) -> None:
-        self.mouse.tool = tool
+        self.editor.move(lambda clip: clip.shifted(dx * cells, dy * cells))
 
     def pick_state(self) -> None:
         if not self.mouse.cell:
@@ -138,15 +135,15 @@ class Commands:
         self.clipboard.system.read(partial(self.attempt, self._start_paste))
 
     def _start_paste(self, text: str) -> None:
-        clip = self.clipboard.clip_from(text, self.session.pattern.rule)
+        clip, rule = self.clipboard.clip_from(text, self.session.pattern.rule)
         camera = self.screen.camera
         centred = camera.x // 1 - clip.box.width // 2, camera.y // 1 - clip.box.height // 2
         self.show_menu(False)
-        self.editor.start_paste(clip.moved_to(self.mouse.cell or centred))
+        self.editor.start_paste(clip.moved_to(self.mouse.cell or centred), rule)
 
     def change_rule(self, text: str) -> None:
         pattern = self.session.pattern
-        if text.strip() != str(pattern.rule):  # the name of a rule from a file may not be known
+        if text.strip() != str(pattern.rule):  # a rule from a file may not be findable by name
             self.session.edit(pattern.replace(rule=text.strip()), self.session.selection)
 
     def open(self, pattern: Pattern) -> None:
@@ -157,6 +154,9 @@ class Commands:
 
     def new_soup(self) -> None:
         self.open(random_soup(self.session.pattern.rule))
+
+    def clear(self) -> None:
+        self.session.open(Pattern(rule=self.session.pattern.rule))
 
     def save(self, name: str) -> None:
         pattern, style = self.session.pattern, Style(color_by=self.colors.color_by)
@@ -170,6 +170,6 @@ class Commands:
         self.say(comments[-1] if comments else None)
 
     def chosen_in_menu(self) -> Pattern:
-        file = catalogue_file(self.menu.chosen)  # a file of that name here must not win
+        file = catalogue_file(self.menu.chosen)  # `load` would prefer a local file of that name
         assert file
         return formats.load(file)

@@ -5,8 +5,8 @@ are opaque, so one that changes is just drawn again where it lies.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -26,7 +26,6 @@ QUIET = "0.4"
 _BORDER, _FACE, _HIGHLIGHT, _DISABLED = "0.75", "0.95", "#cfe8d7", "0.62"
 _ENTRY_LETTERS = 22
 _MENU_COLUMNS = 3  # more would leave no room for the longest names
-_SHORT_KEYS = {"ctrl+": "^", "delete": "del"}
 
 
 class Control(Artist):
@@ -47,9 +46,6 @@ class Control(Artist):
         """Moves it to so many inches from the figure's bottom-left corner."""
         self._inches.set_points(Bbox.from_bounds(x, y, width, height).get_points())
 
-    def is_under(self, event: MouseEvent) -> bool:
-        return self.get_visible() and bool(self.bbox.contains(event.x, event.y))
-
     def draw(self, renderer: RendererBase) -> None:
         self.needs_drawing = False
         if self.get_visible():
@@ -69,17 +65,16 @@ class Control(Artist):
         self._add(line, transform=self.within + inset, clip_box=self.bbox)
         return line
 
-    def _key_hint(self, key: str = "") -> Text:
+    def _key_hint(self, key: str) -> Text:
         looks = {"color": GREEN, "size": SMALL_FONT_SIZE, "fontfamily": "monospace"}
         return self._text(1, 0.5, -4, key, ha="right", **looks)
 
 
-@dataclass(frozen=True)
-class Action:
-    """Something that a button and some keys do. A key goes to the first action that is enabled."""
+class Action(NamedTuple):
+    """What a button, or one of some keys, does. A key goes to the first action that is enabled."""
 
     label: str
-    keys: tuple[str, ...]  # as matplotlib names them
+    keys: tuple[str, ...]  # as matplotlib names them; a button shows the first
     perform: Callable[[], object]
     is_enabled: Callable[[], object] = lambda: True
     is_chosen: Callable[[], object] = lambda: False
@@ -89,20 +84,20 @@ class Button(Control):
     def __init__(self, figure: Figure, action: Action) -> None:
         super().__init__(figure)
         self.action = action
-        self._label, self._hint = self._text(0, 0.5, 5), self._key_hint()
+        key = action.keys[0].replace("ctrl+", "^").replace("delete", "del")
+        self.letters = len(action.label + key) + 4  # a measure of the width that it needs
+        self._label, self._hint = self._text(0, 0.5, 5), self._key_hint(key)
         self._looks: tuple[object, ...] = ()
 
-    def refresh(self, label: str, key: str, is_hovered: bool) -> None:
+    def refresh(self, label: str, is_hovered: bool) -> None:
         is_enabled, is_chosen = bool(self.action.is_enabled()), bool(self.action.is_chosen())
-        if self._looks == (looks := (label, key, is_hovered, is_enabled, is_chosen)):
+        if self._looks == (looks := (label, is_hovered, is_enabled, is_chosen)):
             return
         self._looks, self.needs_drawing = looks, True
-        for long, short in _SHORT_KEYS.items():
-            key = key.replace(long, short)
         is_lit = is_chosen or (is_hovered and is_enabled)
         self._face.set(fc=_HIGHLIGHT if is_lit else _FACE, ec=GREEN if is_chosen else _BORDER)
         self._label.set(text=label, color="black" if is_enabled else _DISABLED)
-        self._hint.set(text=key, color=GREEN if is_enabled else _DISABLED)
+        self._hint.set_color(GREEN if is_enabled else _DISABLED)
 
 
 class Entry(Control):
@@ -236,12 +231,8 @@ class StatePicker(Control):
         self._shown, self.needs_drawing = (colors, state), True
         self._pitch = min((0.995 - self._START) / len(colors), self._MOST_WIDTH)
         edges = [self._START + place * self._pitch for place in range(len(colors) + 1)]
-        self._swatches.set_verts(
-            [
-                [(x, 0.28), (x + self._pitch, 0.28), (x + self._pitch, 0.95), (x, 0.95)]
-                for x in edges[:-1]
-            ]
-        )
+        boxes = [[(a, 0.28), (b, 0.28), (b, 0.95), (a, 0.95)] for a, b in pairwise(edges)]
+        self._swatches.set_verts(boxes)
         self._swatches.set(facecolor=list(colors), linewidth=0.7 if len(colors) <= 64 else 0)
         self._mark.set(x=edges[state], width=self._pitch)
         self._label.set_text(f"Draw state {state}")

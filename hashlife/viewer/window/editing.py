@@ -1,16 +1,18 @@
 """Drawing, selecting and pasting. A selection is cut from the tree, so it may be of any size."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from hashlife.base.geometry import ORIENTATIONS, Box, Transform, enclosing
+from hashlife.pattern.marks import live_cells
 from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import Rule, without_marks
 from hashlife.tree.tree import Cell, Tree
 from hashlife.viewer.window.session import Session
 
 
 class Clip(NamedTuple):
-    """Cells that have been picked up, and the box that came with them."""
+    """Cells that are being copied or moved, with the box that was selected round them."""
 
     cells: Tree
     box: Box
@@ -50,9 +52,13 @@ class Editor:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.floating: Clip | None = None
-        self.is_pasting = False
+        self.paste_rule: Rule | None = None  # while pasting, the rule that the pattern will take
         self._state = 1
         self._placed: _Placed | None = None
+
+    @property
+    def is_pasting(self) -> bool:
+        return self.paste_rule is not None
 
     @property
     def state(self) -> int:
@@ -102,25 +108,22 @@ class Editor:
         clip = self.selected()
         self._session.edit(self._session.pattern._with(clip.cells), clip.box)
 
+    def move(self, change: Callable[[Clip], Clip]) -> None:
+        """Shifts, turns or flips the floating clip, or else the selected cells."""
+        if self.floating:
+            self.floating = change(self.floating)
+        else:
+            clip, beneath = self._lift()
+            self._place(change(clip), beneath)
+
     def transform(self, name: Transform) -> None:
-        if self.floating:
-            self.floating = self.floating.transformed(name)
-        else:
-            clip, beneath = self._lift()
-            self._place(clip.transformed(name), beneath)
+        self.move(lambda clip: clip.transformed(name))
 
-    def nudge(self, dx: int, dy: int) -> None:
-        if self.floating:
-            self.floating = self.floating.shifted(dx, dy)
-        else:
-            clip, beneath = self._lift()
-            self._place(clip.shifted(dx, dy), beneath)
-
-    def start_paste(self, clip: Clip) -> None:
-        self.floating, self.is_pasting = clip, True
+    def start_paste(self, clip: Clip, rule: Rule) -> None:
+        self.floating, self.paste_rule = clip, rule
 
     def start_drag(self) -> None:
-        self.floating, self.is_pasting = self._lift()[0], False
+        self.floating = self._lift()[0]
 
     def drop(self) -> None:
         """Lays the floating clip over the pattern, and selects it."""
@@ -134,13 +137,13 @@ class Editor:
             self._place(clip, self._lift()[1])
 
     def cancel(self) -> None:
-        self.floating, self.is_pasting = None, False
+        self.floating = self.paste_rule = None
 
     def _lift(self) -> tuple[Clip, Tree]:
         """The selected cells, and the rest.
 
-        Cells that were just placed come up alone, so that they can be moved across others, a step
-        at a time, without sweeping those along.
+        If the selection was placed by the last edit, only its own cells are lifted. So it can be
+        moved across other cells, a step at a time, without sweeping them along.
         """
         session, placed = self._session, self._placed
         if placed and placed.result is session.pattern and placed.clip.box == session.selection:
@@ -151,7 +154,12 @@ class Editor:
     def _place(self, clip: Clip, beneath: Tree) -> None:
         if clip.cells and not self._is_on_grid(clip.cells.bounds):
             raise ValueError("some of the cells would lie outside the grid")
-        result = self._session.pattern._with(clip.cells | beneath)
+        pattern, cells = self._session.pattern, clip.cells
+        if self.paste_rule and self.paste_rule != pattern.rule:
+            pattern = pattern.replace(rule=self.paste_rule)
+        if without_marks(pattern.rule):  # a dead cell's mark must not kill a live cell beneath it
+            cells -= live_cells(beneath) - live_cells(cells)
+        result = pattern._with(cells | beneath)
         self._session.edit(result, clip.box)
         self._placed = _Placed(result, clip, beneath)
 

@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 
 from hashlife import formats
 from hashlife.base.files import replacing
-from hashlife.base.progress import Listener
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import plotting
-from hashlife.viewer.window.jobs import Job
+from hashlife.viewer.window.jobs import Job, measured
 
 
 class Files:
@@ -26,20 +25,15 @@ class Files:
         self._require_idle()
         if not (name := name.strip()):
             raise ValueError("type the name of a file, a catalogue pattern or an apgcode")
-
-        def load(progress: Listener) -> Pattern:
-            pattern = formats.load(name, progress=progress)
-            _ = pattern.population, pattern.box  # both are kept, so the window won't wait for them
-            return pattern
-
-        self.job = Job("Opening", load)
+        self.job = Job("Opening", lambda: measured(formats.load(name, marks=True)))
 
     def save(self, name: str, pattern: Pattern, picture: Callable[[], Figure]) -> str:
         """Writes the pattern or, if the name asks for one, the picture. Returns what to say."""
         self._require_idle()
         if not (name := name.strip()):
             raise ValueError("type a file's name in the box above the Save button")
-        path = Path(_expanded(name)).absolute()
+        # Path.expanduser would raise a RuntimeError at a name such as ~old.rle.
+        path = Path(os.path.expanduser(name)).absolute()  # noqa: PTH111
         if path.exists() and path != self._may_replace:
             self._may_replace = path
             raise ValueError(f"{name} exists; press Save again to replace it")
@@ -49,8 +43,8 @@ class Files:
                 plotting.write_picture(picture(), file, format)
             return message
 
-        def save(progress: Listener) -> str:
-            formats.save(pattern, path, progress=progress)
+        def save() -> str:
+            formats.save(pattern, path)
             return message
 
         self.job = Job("Saving", save)
@@ -69,13 +63,8 @@ class Files:
 
 
 def completions(name: str) -> tuple[str, list[str]]:
-    """The name as far as the files that start with it agree, and those files' own names."""
-    paths = sorted(glob.glob(glob.escape(_expanded(name)) + "*"))  # noqa: PTH207
+    """The longest start that is common to the paths that start with `name`, and their names."""
+    paths = sorted(glob.glob(glob.escape(os.path.expanduser(name)) + "*"))  # noqa: PTH111, PTH207
     marked = [path + os.sep * Path(path).is_dir() for path in paths]
     shared = os.path.commonprefix(marked)  # noqa: RUF071 (it is meant to go by letters)
     return shared or name, [Path(path).name for path in paths]
-
-
-def _expanded(name: str) -> str:
-    # Path.expanduser raises a RuntimeError at a name such as ~old.rle.
-    return os.path.expanduser(name)  # noqa: PTH111

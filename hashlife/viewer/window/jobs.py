@@ -1,4 +1,4 @@
-"""Long calls in the background, so that the window stays alive."""
+"""Long calls in the background, so that the window keeps answering."""
 
 import threading
 import time
@@ -6,7 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from typing import Generic, TypeVar
 
-from hashlife.base.progress import Listener
+from hashlife.base.progress import begin_part, tracking
+from hashlife.pattern.pattern import Pattern
 
 Result = TypeVar("Result")
 
@@ -14,9 +15,9 @@ _QUIET_SECONDS = 0.25  # a job that ends sooner shows no progress
 
 
 class Job(threading.Thread, Generic[Result]):
-    """A call in a thread of its own. It is cancelled through its progress function."""
+    """A call in a thread of its own. Once cancelled, it ends at its next report of progress."""
 
-    def __init__(self, label: str, work: Callable[[Listener], Result]) -> None:
+    def __init__(self, label: str, work: Callable[[], Result]) -> None:
         super().__init__(daemon=True)
         self._label, self._done, self._began = label, 0.0, time.monotonic()
         self._outcome: Future[Result] = Future()
@@ -25,9 +26,12 @@ class Job(threading.Thread, Generic[Result]):
 
     def run(self) -> None:
         try:
-            self._outcome.set_result(self._work(self._note_progress))
+            with tracking(self._note_progress):
+                begin_part(0, 1)
+                self._outcome.set_result(self._work())
         except Exception as error:
-            self._outcome.set_exception(error)
+            if not self._outcome.done():  # a cancellation that comes after the work is too late
+                self._outcome.set_exception(error)
 
     def result(self) -> Result:
         return self._outcome.result()
@@ -48,3 +52,9 @@ class Job(threading.Thread, Generic[Result]):
         if self._cancelled:
             raise CancelledError
         self._done = done
+
+
+def measured(pattern: Pattern) -> Pattern:
+    """The pattern, with its population and box cached, so that showing them takes no time."""
+    _ = pattern.population, pattern.box
+    return pattern

@@ -15,17 +15,17 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hashlife.viewer.window.controls import Control
+from hashlife.viewer.window.controls import Button, Control
 
 INCHES = (10, 7.4)
 HEADER_INCHES, TICKS_INCHES, MESSAGE_INCHES = 0.6, 0.52, 0.58
 
 Rectangle = tuple[float, float, float, float]  # x, y, width and height
 Row = Sequence[Control] | float  # a number is a gap
-Toolbar = Sequence[tuple[Control, float] | float]  # each control with its share of the width
+Toolbar = Sequence[Sequence[Button]]  # in groups
 
 _LEFT, _SIDEBAR, _EDGE = 1.2, 2.1, 0.12
-_ROW, _GAP, _BAR = 0.3, 0.045, 0.36
+_ROW, _GAP, _GROUP_GAP, _BAR = 0.3, 0.045, 0.1, 0.36
 
 
 def arrange(
@@ -47,12 +47,13 @@ def arrange(
 
 
 def _place_toolbar(toolbar: Toolbar, y: float, width: float) -> None:
-    shares = [item if isinstance(item, float) else item[1] for item in toolbar]
-    x, unit = _EDGE, (width + _GAP) / sum(shares)
-    for item, share in zip(toolbar, shares, strict=True):
-        if not isinstance(item, float):
-            item[0].place(x, y, max(share * unit - _GAP, 0.01), _ROW)
-        x += share * unit
+    room = width + _GAP - _GROUP_GAP * (len(toolbar) - 1)
+    x, unit = _EDGE, room / sum(button.letters for group in toolbar for button in group)
+    for group in toolbar:
+        for button in group:
+            button.place(x, y, max(button.letters * unit - _GAP, 0.01), _ROW)
+            x += button.letters * unit
+        x += _GROUP_GAP
 
 
 def _place_sidebar(rows: Sequence[Row], x: float, top: float) -> None:

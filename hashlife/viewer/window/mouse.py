@@ -23,7 +23,7 @@ class Mouse:
         self._session, self._editor, self._screen = session, editor, screen
         self.tool: Tool = "draw"
         self.cell: Cell | None = None  # under the pointer, if that is on the picture
-        self.is_editing = False  # a running pattern waits meanwhile
+        self.is_editing = False  # a running pattern pauses until the gesture ends
         self._press: MouseEvent | None = None
         self._has_dragged = False
         self._on_drag: Callable[[MouseEvent], None] | None = None
@@ -41,7 +41,9 @@ class Mouse:
             self._editor.drop()
         elif "shift" in event.modifiers:
             self._select(_farthest_corner(selection, cell) if selection else cell, cell)
-        elif self.tool == "select" and selection and overlap(selection, self._pixel_at(event)):
+        elif (
+            self.tool == "select" and selection and overlap(selection, self._screen.cells_at(event))
+        ):
             self._drag_selection(cell)
         elif self.tool == "select":
             self._select(cell, None)
@@ -100,7 +102,7 @@ class Mouse:
 
         def drag(event: MouseEvent) -> None:
             nonlocal last
-            if self._screen.camera != camera:  # the last cell may now be any distance away
+            if self._screen.camera != camera:  # after a pan or zoom, the line could be huge
                 self.end_gesture()
             elif (cell := self._screen.cell_at(event)) != last:
                 self._editor.draw(last, cell, state, continues=True)
@@ -134,7 +136,7 @@ class Mouse:
         def drag(event: MouseEvent) -> None:
             nonlocal last
             x, y = self._screen.cell_at(event)
-            self._editor.nudge(x - last[0], y - last[1])
+            self._editor.move(lambda clip: clip.shifted(x - last[0], y - last[1]))
             last = x, y
 
         self._session.stop()
@@ -144,9 +146,6 @@ class Mouse:
     def _explain_no_drawing(self) -> None:
         if not self._has_dragged:
             raise ValueError("a pixel holds many cells here; zoom in to draw")
-
-    def _pixel_at(self, event: MouseEvent) -> Box:
-        return self._screen.camera.moved(*self._screen.from_centre(event)).extent(1, 1).box
 
 
 def _farthest_corner(box: Box, cell: Cell) -> Cell:

@@ -1,11 +1,13 @@
 """Which buttons, boxes and keys the window has, and what each one does. The keys follow Golly's."""
 
+from collections.abc import Callable
 from functools import partial
 
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.figure import Figure
 
 from hashlife.base.geometry import Transform
+from hashlife.base.integers import parse_integer
 from hashlife.viewer.labels import TIMES
 from hashlife.viewer.style import state_colors
 from hashlife.viewer.window import layout
@@ -22,11 +24,11 @@ _GAP, _LABEL_GAP = 0.12, 0.2  # inches between groups of buttons, and above a bo
 class Panel:
     """All the controls, which `refresh` keeps in step with the window's state."""
 
-    def __init__(self, figure: Figure, commands: Commands, last_actions: list[Action]) -> None:
+    def __init__(self, figure: Figure, commands: Commands, close: Callable[[], None]) -> None:
         self._figure, self._commands = figure, commands
         self.buttons: dict[str, Button] = {}
         self.hovered: Control | None = None
-        self.go_to = Entry(figure, "Go to generation (then Enter)", "g", "1e9", commands.go_to)
+        self.go_to = Entry(figure, "Go to generation (then Enter)", "g", "1e9", self._go_to)
         self.rule = Entry(figure, "Rule", "b", "", commands.change_rule)
         self.open = Entry(figure, "Open a file (Tab completes)", "o", "", commands.files.open)
         self.save_as = Entry(
@@ -35,56 +37,40 @@ class Panel:
         self.entries = self.go_to, self.rule, self.open, self.save_as
         self.states, self.legend = StatePicker(figure), LegendBar(figure)
         self._toolbar, self._sidebar = self._make_toolbar(), self._make_sidebar()
-        self._actions = [
-            *self._key_only_actions(),
-            *(button.action for button in self.buttons.values()),
-            *last_actions,
-        ]
+        self._actions = self._key_only_actions(close) + [b.action for b in self.buttons.values()]
         self.controls: list[Control] = [
             *self.buttons.values(), *self.entries, self.states, self.legend, commands.menu
         ]  # fmt: skip
 
-    def _button(self, action: Action) -> Button:
-        self.buttons[action.label] = Button(self._figure, action)
-        return self.buttons[action.label]
-
-    def _row(self, *actions: Action) -> list[Control]:
-        return [self._button(action) for action in actions]
+    def _row(self, *actions: Action) -> list[Button]:
+        self.buttons |= {action.label: Button(self._figure, action) for action in actions}
+        return [self.buttons[action.label] for action in actions]
 
     def _has_selection(self) -> bool:
         return bool(self._commands.session.selection)
 
-    def _has_clip(self) -> bool:
-        return self._has_selection() or bool(self._commands.editor.floating)
-
     def _make_toolbar(self) -> layout.Toolbar:
-        commands, editor = self._commands, self._commands.editor
+        commands, editor, selected = self._commands, self._commands.editor, self._has_selection
 
-        def tool(name: Tool, *keys: str) -> Button:
-            choose, label = partial(commands.choose_tool, name), name.capitalize()
-            is_chosen = lambda: commands.mouse.tool == name  # noqa: E731
-            return self._button(Action(label, keys, choose, is_chosen=is_chosen))
+        def tool(name: Tool, *keys: str) -> Action:
+            choose, label = partial(setattr, commands.mouse, "tool", name), name.capitalize()
+            return Action(label, keys, choose, is_chosen=lambda: commands.mouse.tool == name)
 
-        def transform(label: str, key: str, name: Transform) -> Button:
+        def turn(label: str, key: str, name: Transform) -> Action:
             perform = partial(editor.transform, name)
-            return self._button(Action(label, (key,), perform, self._has_clip))
+            return Action(label, (key,), perform, lambda: selected() or editor.floating)
 
-        button, selected = self._button, self._has_selection
         return [
-            (tool("draw", "d", "f2"), 7),
-            (tool("select", "e", "f4"), 7.5),
-            (tool("pan", "h", "f5"), 6),
-            1.2,
-            (button(Action("Select all", ("a", "ctrl+a"), editor.select_all)), 9.7),
-            (button(Action("Cut", ("ctrl+x",), commands.cut, selected)), 6.6),
-            (button(Action("Copy", ("ctrl+c",), commands.copy, selected)), 7.6),
-            (button(Action("Paste", ("ctrl+v", "v"), commands.paste)), 7.8),
-            (button(Action("Delete", ("delete",), editor.delete, selected)), 9.2),
-            1.2,
-            (transform("Turn ↺", "<", "rotate_ccw"), 8),
-            (transform("Turn ↻", ">", "rotate_cw"), 8),
-            (transform("Flip ↔", "x", "flip_x"), 7.5),
-            (transform("Flip ↕", "y", "flip_y"), 7.5),
+            self._row(tool("draw", "d", "f2"), tool("select", "e", "f4"), tool("pan", "h", "f5")),
+            self._row(
+                Action("Select all", ("a", "ctrl+a"), editor.select_all),
+                Action("Cut", ("ctrl+x",), commands.cut, selected),
+                Action("Copy", ("ctrl+c",), commands.copy, selected),
+                Action("Paste", ("ctrl+v", "v"), commands.paste),
+                Action("Delete", ("delete",), editor.delete, selected),
+            ),
+            self._row(turn("Turn ↺", "<", "rotate_ccw"), turn("Turn ↻", ">", "rotate_cw")),
+            self._row(turn("Flip ↔", "x", "flip_x"), turn("Flip ↕", "y", "flip_y")),
         ]
 
     def _make_sidebar(self) -> list[layout.Row]:
@@ -98,11 +84,11 @@ class Panel:
                 Action("Undo", ("u", "ctrl+z", "z"), session.undo),
                 Action("Redo", ("U", "ctrl+Z", "ctrl+y", "Z"), session.redo),
             ),
-            row(Action("Clear the grid", ("c",), session.clear)),
+            row(Action("Clear the grid", ("c",), commands.clear)),
             _GAP,
             row(
-                Action("Step back", ("<", ",", "backspace"), partial(commands.step, -1)),
-                Action("Step", (">", ".", "tab"), partial(commands.step, 1)),
+                Action("Step back", (",", "backspace"), partial(commands.step, -1)),
+                Action("Step", (".", "tab"), partial(commands.step, 1)),
             ),
             row(
                 Action("Step ÷ 2", ("[",), partial(session.resize_step, -1)),
@@ -119,7 +105,7 @@ class Panel:
             row(Action(_COLOR_BUTTON, ("l",), commands.colors.choose_next)),
             _GAP,
             row(Action("Pick a pattern", ("p",), self._toggle_menu)),
-            row(Action("New soup", ("x", "X"), commands.new_soup)),
+            row(Action("New soup", ("X",), commands.new_soup)),
             _LABEL_GAP,
             [self.rule],
             _LABEL_GAP,
@@ -129,7 +115,7 @@ class Panel:
             row(Action("Save", ("ctrl+s",), lambda: commands.save(self.save_as.text))),
         ]
 
-    def _key_only_actions(self) -> list[Action]:
+    def _key_only_actions(self, close: Callable[[], None]) -> list[Action]:
         commands, editor = self._commands, self._commands.editor
         selected, is_pasting = self._has_selection, lambda: editor.is_pasting
         actions = [
@@ -142,12 +128,16 @@ class Panel:
             Action("Next state", ("}",), lambda: editor.choose_state(editor.state + 1)),
             Action("Take a cell's state", ("i", "f3"), commands.pick_state),
             Action("Open", ("ctrl+o",), self.open.focus),
+            Action("Close", ("q",), close),
         ]
         for arrow, direction in ARROWS.items():
             nudge = partial(commands.nudge, *direction)
             actions.append(Action("Pan", (arrow,), partial(commands.pan, *direction)))
             actions.append(Action("Move", (f"shift+{arrow}", f"alt+{arrow}"), nudge))
         return actions + [Action("Type", (entry.key,), entry.focus) for entry in self.entries]
+
+    def _go_to(self, text: str) -> None:
+        self._commands.session.go_to(parse_integer(text))
 
     def _toggle_menu(self) -> None:
         self._commands.show_menu(not self._commands.menu.get_visible())
@@ -157,7 +147,8 @@ class Panel:
         return next((action for action in matching if action.is_enabled()), None)
 
     def control_at(self, event: MouseEvent) -> Control | None:
-        return next((control for control in self.controls if control.is_under(event)), None)
+        visible = filter(Control.get_visible, self.controls)
+        return next((one for one in visible if one.bbox.contains(event.x, event.y)), None)
 
     def arrange(self) -> None:
         bars = self.legend, self.states
@@ -171,7 +162,7 @@ class Panel:
         for label, button in self.buttons.items():
             if label == _COLOR_BUTTON:
                 label = f"Colour: by {color_by}" if color_by else "Colour: plain"
-            button.refresh(label, self._key_shown(button.action), button is self.hovered)
+            button.refresh(label, button is self.hovered)
         if not self.rule.has_focus:
             self.rule.set_text(str(rule))
         if rule.states > 2:
@@ -182,8 +173,3 @@ class Panel:
             if bar.get_visible() != is_wanted:
                 bar.set_visible(is_wanted)
                 self.arrange()
-
-    def _key_shown(self, action: Action) -> str:
-        """Its first key that is free. Turning and flipping take some while there is a selection."""
-        free = (key for key in action.keys if self.action_for(key) is action)
-        return next(free, action.keys[0])

@@ -4,7 +4,7 @@ import textwrap
 import time
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -33,24 +33,6 @@ _TEXT_SECONDS = 0.2  # a line of text takes longer to draw than the whole pictur
 _ERROR, _SELECTION = "#b3261e", "#2f7ed8"
 
 
-class Scene(NamedTuple):
-    """What the picture shows."""
-
-    pattern: Pattern
-    coloring: Coloring | None = None
-    selection: Box | None = None
-    floating: Clip | None = None
-
-
-class Caption(NamedTuple):
-    """What the lines of text say, apart from the pattern's own figures."""
-
-    activity: str
-    message: str
-    is_error: bool
-    pointer: Cell | None
-
-
 class _EditedImage(CellImage):
     """The cells, with the selection and any floating clip on top."""
 
@@ -75,7 +57,7 @@ class _EditedImage(CellImage):
 
 
 class Screen:
-    """A frame redraws only what has changed, as the ticks and buttons take most of a whole one."""
+    """The whole figure is too slow to draw 40 times a second, so a frame draws only changes."""
 
     def __init__(self, figure: Figure, pattern: Pattern) -> None:
         self.figure, self._canvas = figure, figure.canvas
@@ -96,7 +78,7 @@ class Screen:
             "header": [self._heading, self._pointer, self._status],
             "message": [self._message],
         }
-        self._behind: dict[str, list[Any]] = {}  # what each part is drawn over
+        self._behind: dict[str, Any] = {}  # each part's empty background, to rub it out with
         self._stale: set[str] = set()
         self._text_due = 0.0
         self._set_animated(hasattr(figure.canvas, "copy_from_bbox"))
@@ -115,6 +97,7 @@ class Screen:
         """Moves the picture to so many inches from the figure's bottom-left corner."""
         place_axes(self.ax, x, y, width, height)
         self._message.set_position((x, MESSAGE_INCHES - 0.04))
+        self._letters = max(20, int(width * 72 / (0.54 * FONT_SIZE)))  # that fit on a line
         self.aim(self.camera)
         self.redraw()
 
@@ -150,45 +133,52 @@ class Screen:
         left, top = round(self.ax.bbox.x0), round(self.ax.bbox.y1)
         return int(event.x) - left - width // 2, top - int(event.y) - height // 2
 
+    def cells_at(self, event: MouseEvent) -> Box:
+        """The cells in the pixel under the mouse."""
+        return self.camera.moved(*self.from_centre(event)).extent(1, 1).box
+
     def cell_at(self, event: MouseEvent) -> Cell:
-        return self.camera.moved(*self.from_centre(event)).extent(1, 1).box[:2]
+        return self.cells_at(event)[:2]
 
     def redraw(self) -> None:
         """Draws the whole figure, when there is time."""
         self._behind.clear()
         self._canvas.draw_idle()
 
-    def set_scene(self, scene: Scene) -> None:
-        image = self.image
+    def set_scene(
+        self, pattern: Pattern, coloring: Coloring | None, box: Box | None, clip: Clip | None
+    ) -> None:
+        """Sets what the picture shows: the cells, their colours, the selection and a paste."""
+        image, scene = self.image, (pattern, coloring, box, clip)
         shown = image.pattern, image.coloring, image.selection, image.floating
         # Comparing two trees can take as long as drawing one.
         if any(new is not old for new, old in zip(scene, shown, strict=True)):
             image.pattern, image.coloring, image.selection, image.floating = scene
             self._stale.add("cells")
 
-    def set_caption(self, caption: Caption, hurry: bool) -> None:
-        """Sets the lines of text and the window's title. In a hurry, they may lag a little."""
+    def set_caption(self, activity: str, cell: Cell | None, hurry: bool) -> None:
+        """Sets the lines above the picture, and the title. With `hurry`, most calls are skipped."""
         if (now := time.monotonic()) < self._text_due and hurry:
             return
         self._text_due = now + _TEXT_SECONDS
-        letters = max(20, int(self.ax.bbox.width / self.figure.dpi * 72 / (0.54 * FONT_SIZE)))
         figures, heading = labels.figures(self.image.pattern), labels.heading(self.image.pattern)
-        pointer = labels.position(*caption.pointer) if caption.pointer else ""
-        room = max(10, (letters - len(pointer)) * 3 // 4)
-        lines = [
-            ("header", self._heading, labels.one_line(heading, room)),
-            ("header", self._pointer, pointer),
-            ("header", self._status, f"{figures.capitalize()}, {caption.activity}"),
-            ("message", self._message, textwrap.fill(caption.message, letters, max_lines=3)),
-        ]
-        for part, line, text in lines:
-            if line.get_text() != text:
-                line.set_text(text)
-                self._stale.add(part)
-        self._message.set_color(_ERROR if caption.is_error else QUIET)
-        title = " - ".join(filter(None, [heading, figures, caption.activity, "hashlife"]))
+        pointer = labels.position(*cell) if cell else ""
+        room = max(10, (self._letters - len(pointer)) * 3 // 4)
+        self._write("header", self._heading, labels.one_line(heading, room))
+        self._write("header", self._pointer, pointer)
+        self._write("header", self._status, f"{figures.capitalize()}, {activity}")
         if (manager := self._canvas.manager) and "header" in self._stale:
-            manager.set_window_title(title)
+            title = [heading, figures, activity, "hashlife"]
+            manager.set_window_title(" - ".join(filter(None, title)))
+
+    def set_message(self, message: str, is_error: bool = False) -> None:
+        self._write("message", self._message, textwrap.fill(message, self._letters, max_lines=3))
+        self._message.set_color(_ERROR if is_error else QUIET)
+
+    def _write(self, part: str, line: Text, text: str) -> None:
+        if line.get_text() != text:
+            line.set_text(text)
+            self._stale.add(part)
 
     def draw_changes(self, controls: Iterable[Control]) -> None:
         stale, self._stale = self._stale, set()
@@ -200,8 +190,8 @@ class Screen:
             return
         canvas: Any = self._canvas
         for part in filter(stale.__contains__, self._parts):
-            for area in self._behind[part]:
-                canvas.restore_region(area)
+            if part in self._behind:  # the cells are opaque, and need no rubbing out
+                canvas.restore_region(self._behind[part])
             for artist in self._parts[part]:
                 self.figure.draw_artist(artist)
         for control in changed:
@@ -228,7 +218,7 @@ class Screen:
         self._send_whole_image()
         if not self.image.get_animated():
             return
-        if canvas.is_saving():  # which leaves these out, and may spoil what is behind them
+        if canvas.is_saving():  # it skips animated artists, and may reuse the canvas's pixels
             self._behind.clear()
             for part in "ticks", "header", "message":
                 for artist in self._parts[part]:
@@ -236,20 +226,16 @@ class Screen:
             return
         dpi, (_, bottom, right, top) = self.figure.dpi, self.ax.bbox.extents
         right, high = right + 0.25 * dpi, top + 0.08 * dpi  # tick labels reach past the corners
-        areas: dict[str, list[tuple[float, float, float, float]]] = {
-            "ticks": [(0, bottom - TICKS_INCHES * dpi + 2, right, high)],
-            "cells": [],  # they are opaque
-            "header": [(0, high, right, top + HEADER_INCHES * dpi - 2)],
-            "message": [(0, 0, right, MESSAGE_INCHES * dpi - 2)],
+        areas = {
+            "ticks": Bbox.from_extents(0, bottom - TICKS_INCHES * dpi + 2, right, high),
+            "header": Bbox.from_extents(0, high, right, top + HEADER_INCHES * dpi - 2),
+            "message": Bbox.from_extents(0, 0, right, MESSAGE_INCHES * dpi - 2),
         }
-        self._behind = {
-            part: [canvas.copy_from_bbox(Bbox.from_extents(*area)) for area in areas[part]]
-            for part in areas
-        }
+        self._behind = {part: canvas.copy_from_bbox(area) for part, area in areas.items()}
         # Text that ran out of its area would never be rubbed out.
         for part in "header", "message":
             for artist in self._parts[part]:
-                artist.set_clip_box(Bbox.from_extents(*areas[part][0]))
+                artist.set_clip_box(areas[part])
         for artists in self._parts.values():
             for artist in artists:
                 self.figure.draw_artist(artist)

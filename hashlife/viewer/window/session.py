@@ -1,4 +1,4 @@
-"""The window's state apart from its looks: the pattern, its past, and jumps in the background."""
+"""What the window holds: the pattern, its undo history, and the jump that is under way."""
 
 from collections import deque
 from typing import NamedTuple
@@ -6,10 +6,9 @@ from typing import NamedTuple
 from hashlife.base.geometry import Box
 from hashlife.base.integers import as_count
 from hashlife.base.limits import MAGNITUDE_BITS, MAX_UNDO_STEPS
-from hashlife.base.progress import Listener
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer.labels import rounded
-from hashlife.viewer.window.jobs import Job
+from hashlife.viewer.window.jobs import Job, measured
 
 
 class _Snapshot(NamedTuple):
@@ -43,7 +42,7 @@ class Session:
         self.step_log2 = min(max(self.step_log2 + doublings, 0), MAGNITUDE_BITS - 1)
 
     def step(self, generations: int) -> None:
-        """Go forward, or back as far as the start. Steps asked for in haste add up."""
+        """Go forward, or back as far as the start. Steps asked for during a jump add to it."""
         first = self._bases[0].generation
         if self.running:
             self.stop()
@@ -70,9 +69,6 @@ class Session:
         """Go back to the start, with what was drawn on it there."""
         self.stop()
         self._change(self._bases[0], (), self.selection)
-
-    def clear(self) -> None:
-        self.open(Pattern(rule=self.pattern.rule))
 
     def open(self, pattern: Pattern) -> None:
         self.stop()
@@ -126,13 +122,8 @@ class Session:
         if self.job or target == self.pattern.generation:
             return
         base = self.pattern if self.pattern.generation < target else self._bases_up_to(target)[-1]
-
-        def jump(progress: Listener) -> Pattern:
-            later = base.advance(target - base.generation, progress=progress)
-            _ = later.population, later.box  # both are kept, so the window won't wait for them
-            return later
-
-        self.job = Job(f"Going to generation {rounded(target)}", jump)
+        label = f"Going to generation {rounded(target)}"
+        self.job = Job(label, lambda: measured(base.advance(target - base.generation)))
 
     def _abandon_job(self) -> None:
         if self.job:

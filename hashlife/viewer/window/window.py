@@ -17,11 +17,10 @@ from hashlife.viewer.style import Style
 from hashlife.viewer.window import display
 from hashlife.viewer.window.clipboard import SystemClipboard, desktop_clipboard
 from hashlife.viewer.window.commands import Commands, random_soup
-from hashlife.viewer.window.controls import Action, Button, Entry, StatePicker
+from hashlife.viewer.window.controls import Button, Entry, StatePicker
 from hashlife.viewer.window.files import completions
 from hashlife.viewer.window.layout import INCHES
 from hashlife.viewer.window.panel import ARROWS, Panel
-from hashlife.viewer.window.screen import Caption, Scene
 
 _FRAME_SECONDS = 1 / 40
 _BROWSER_FRAME_SECONDS = 1 / 15  # each frame is sent as a PNG, and more would queue up
@@ -70,19 +69,18 @@ class Window:
         self.figure, self._canvas = figure, figure.canvas
         clipboard = clipboard or desktop_clipboard(figure.canvas)
         self._commands = Commands(figure, pattern, color_by, clipboard)
-        self._panel = Panel(figure, self._commands, [Action("Close", ("q",), self._close)])
+        self._panel = Panel(figure, self._commands, self._close)
         self._lock = threading.RLock()  # a notebook may send events from another thread
         self._interrupted = threading.Event()
         self._is_closed = False
-        self._next_frame = 0.0
         in_browser = display.is_in_browser(figure)
         self._frame_seconds = _BROWSER_FRAME_SECONDS if in_browser else _FRAME_SECONDS
         self._panel.refresh()
         self._panel.arrange()
         self._commands.fit()
         self._connect()
-        self._commands.poll()
-        self._show()
+        self._next_frame = 0.0
+        self._tick()
 
     @property
     def pattern(self) -> Pattern:
@@ -104,7 +102,8 @@ class Window:
             "resize_event": lambda _: self._panel.arrange(),
             "close_event": lambda _: self._shut_down(),
         }
-        # matplotlib holds methods weakly, but these strongly: the figure keeps the window alive.
+        # matplotlib holds a bound method weakly but a `partial` strongly, so with these the figure
+        # keeps the window alive.
         for name, handler in handlers.items():
             canvas.mpl_connect(name, partial(self._handle, handler))
         self._timer = canvas.new_timer(_IDLE_MILLISECONDS)
@@ -128,7 +127,6 @@ class Window:
         now = time.monotonic()
         if now >= self._next_frame:
             self._next_frame = max(self._next_frame + self._frame_seconds, now)
-            self._handle(self._commands.poll)
             self._handle(self._show)
         is_running = self._commands.session.running
         self._timer.interval = _BUSY_MILLISECONDS if is_running else _IDLE_MILLISECONDS
@@ -136,25 +134,22 @@ class Window:
     def _show(self) -> None:
         commands = self._commands
         session, colors, screen = commands.session, commands.colors, commands.screen
+        commands.poll()
         # Rather than flash the cells in plain green, wait a moment for their colours.
         if colors.coloring or not colors.job or colors.job.is_slow:
-            screen.set_scene(
-                Scene(session.pattern, colors.coloring, session.selection, commands.editor.floating)
-            )
-        screen.set_caption(self._caption(), hurry=session.running)
-        self._panel.refresh()
-        screen.draw_changes(self._panel.controls)
-
-    def _caption(self) -> Caption:
-        commands, session = self._commands, self._commands.session
+            floating = commands.editor.floating
+            screen.set_scene(session.pattern, colors.coloring, session.selection, floating)
         step = session.step_log2
         activity = f"step {1 << step:,}" if step < 20 else labels.typeset(f"step 2^{step}")
-        if session.running:
-            activity += ", running"
-        pointer = commands.mouse.cell
-        if slow := next((job for job in commands.jobs if job.is_slow), None):
-            return Caption(f"{activity}, busy", slow.progress_text, False, pointer)
-        return Caption(activity, commands.message or self._help(), commands.is_error, pointer)
+        slow = next((job for job in commands.jobs if job.is_slow), None)
+        activity += ", running" * session.running + ", busy" * bool(slow)
+        screen.set_caption(activity, commands.mouse.cell, hurry=session.running)
+        if slow and not commands.is_error:
+            screen.set_message(slow.progress_text)
+        else:
+            screen.set_message(commands.message or self._help(), commands.is_error)
+        self._panel.refresh()
+        screen.draw_changes(self._panel.controls)
 
     def _help(self) -> str:
         commands = self._commands
@@ -183,7 +178,7 @@ class Window:
             self._on_menu_key(key)
         elif action := self._panel.action_for(key):
             if commands.mouse.is_editing and action.label not in ("Pan", "Zoom in", "Zoom out"):
-                commands.mouse.end_gesture()  # the key may change what the gesture began on
+                commands.mouse.end_gesture()  # the key may change the pattern under the gesture
             self._do(action.perform)
 
     def _on_typing(self, entry: Entry, key: str) -> None:
@@ -233,9 +228,7 @@ class Window:
         self._panel.hovered = self._panel.control_at(event)
         if not commands.menu.get_visible():
             commands.mouse.move(event)
-            return
-        before = commands.menu.chosen
-        if commands.menu.point(event) and commands.menu.chosen != before:
+        elif commands.menu.point(event) and commands.menu.needs_drawing:
             commands.show_menu(True)
 
     def _on_scroll(self, event: MouseEvent) -> None:

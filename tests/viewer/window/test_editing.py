@@ -100,6 +100,34 @@ def test_a_clipboard_with_no_pattern_is_explained(text, words):
     assert words in user.message
 
 
+TRAIL = "x = 4, y = 1, rule = LifeHistory\n2BAD!"
+
+
+def test_open_keeps_marks(tmp_path):
+    (tmp_path / "trail.rle").write_text(TRAIL)
+    user = User(GLIDER)
+    assert user.type("o", str(tmp_path / "trail.rle")).to_array().tolist() == [[2, 2, 1, 4]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "gained"),
+    [
+        ("Life", TRAIL, "LifeHistory"),
+        ("B36/S23:T20,20", TRAIL, "B36/S23History:T20,20"),
+        ("LifeSuper", TRAIL, "LifeSuper"),
+        ("LifeHistory", "x = 5, y = 1, rule = LifeSuper\n2BADH!", "LifeSuper"),
+    ],
+)
+def test_pasted_marks_are_kept_and_kill_no_live_cell(rule, text, gained):
+    user = User(start := Pattern([(1, 0)], rule=rule))
+    user.clipboard.text = text
+    user.press("ctrl+v")
+    pasted = user.click(0, 0)
+    assert str(pasted.rule) == gained
+    assert pasted.to_array((0, 0, 4, 1)).tolist() == [[2, 1, 1, 4]]
+    assert user.press("u") == start
+
+
 def test_golly_reads_what_is_copied(bgolly, tmp_path):
     user = User(GUN)
     user.press("a", "ctrl+c")
@@ -118,13 +146,13 @@ def test_a_selection_is_dragged_and_passes_over_other_cells_without_taking_them(
     assert user.press("u") == ELL.shift(6, 0) | post
 
 
-def test_gollys_keys_turn_and_flip_only_while_something_is_selected():
+def test_gollys_keys_turn_and_flip_and_have_no_other_meaning():
     user = User(ELL)
     assert cells(user.press("a", "x")) == {(1, 0), (1, 1), (1, 2), (0, 2)}
     assert cells(user.press("u", ">")) == {(0, 0), (1, 0), (2, 0), (0, 1)}
-    assert user.panel.buttons["Step"]._hint.get_text() == "."
     assert user.push("Turn ↺") == ELL
-    assert user.press("k", ">").generation == 1
+    assert user.press("k", ">", "x", "<", "y") is user.session.pattern == ELL
+    assert user.session.pattern.generation == 0
 
 
 places = st.integers(-6, 6)
@@ -246,7 +274,7 @@ def test_nothing_is_drawn_or_moved_off_a_bounded_grid():
 )
 def test_every_family_runs_and_is_edited_at_an_odd_generation(rule):
     user = User(Pattern(rule=rule))
-    start = user.press("x")
+    start = user.press("X")
     assert start.population > 10
     later = user.press("n")
     assert later == start.advance()

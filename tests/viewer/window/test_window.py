@@ -75,15 +75,15 @@ def test_a_jump_that_fails_stops_the_run_and_loses_nothing():
 
 def test_the_step_size_goes_in_powers_of_two_and_one_generation_stays_one():
     user = User(GUN)
-    assert user.press("[", "]", "]", "]", ">").generation == 8
+    assert user.press("[", "]", "]", "]", ".").generation == 8
     assert user.press("n").generation == 9
-    assert user.press("[", "<") == GUN.advance(5)
+    assert user.press("[", ",") == GUN.advance(5)
     assert (
         user.screen._status.get_text()
         == f"Generation 5, population {GUN.advance(5).population}, step 4"
     )
-    assert user.press("<", "<").generation == 0
-    user.press("<")
+    assert user.press(",", ",").generation == 0
+    user.press(",")
     assert "no step back" in user.message
 
 
