@@ -17,17 +17,17 @@ from hashlife.base.progress import Progress, report_done, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.tree.tree import Tree, level_for
 
-Counts = NDArray[Any]  # of uint64, or of Python integers where those would overflow
+Counts = NDArray[Any]  # of uint64, or of Python integers where uint64 would overflow
 
-_TILE = 1024  # pixels a side that are counted at once, so that Ctrl-C is never kept waiting
+_BATCH = 1024  # the side of a square of pixels that is counted at once, between checks for Ctrl-C
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Raster:
     """A region as pixels, each `scale` cells a side, which together cover `region`.
 
-    `counts[row, column]` is the exact number of live cells in a pixel: `uint64`, or Python integers
-    if any count is too large for that.
+    `counts[row, column]` is the exact number of live cells in a pixel. The counts are `uint64`, or
+    Python integers if their total is too large for that, so that every sum of them is exact.
     """
 
     counts: Counts
@@ -78,14 +78,11 @@ def raster(
     columns, rows = -(-box.width >> level), -(-box.height >> level)
     covered = Box(box.x, box.y, columns << level, rows << level)
     with tracking(progress, "Counting"):
-        counts = count_blocks(cut_out(tree, box), covered, level)
+        cells = Tree(tree.crop(box).square(box.x, box.y, level_for(max(box[2:]))), box.x, box.y)
+        counts = count_blocks(cells, covered, level)
+    if cells.population >= 1 << 64:  # NumPy's sum of uint64 would wrap
+        counts = counts.astype(np.object_, copy=False)
     return Raster(counts, 1 << level, covered)
-
-
-def cut_out(tree: Tree, box: Box) -> Tree:
-    """The cells in the box, on a grid that starts at its corner."""
-    level = level_for(max(box.width, box.height))
-    return Tree(tree.crop(box).square(box.x, box.y, level), box.x, box.y)
 
 
 def count_blocks(tree: Tree, box: Box, level: int) -> Counts:
@@ -93,14 +90,14 @@ def count_blocks(tree: Tree, box: Box, level: int) -> Counts:
     rows, columns = box.height >> level, box.width >> level
     counts: Counts = np.zeros((rows, columns), np.uint64)
     with tracking():
-        for row in range(0, rows, _TILE):
-            for column in range(0, columns, _TILE):
-                height, width = min(_TILE, rows - row), min(_TILE, columns - column)
+        for row in range(0, rows, _BATCH):
+            for column in range(0, columns, _BATCH):
+                height, width = min(_BATCH, rows - row), min(_BATCH, columns - column)
                 x, y = box.x + (column << level), box.y + (row << level)
-                tile = tree.count_blocks(x, y, level, width, height)
-                if tile.dtype == np.object_:
+                batch = tree.count_blocks(x, y, level, width, height)
+                if batch.dtype == np.object_:
                     counts = counts.astype(np.object_, copy=False)
-                counts[row : row + height, column : column + width] = tile
+                counts[row : row + height, column : column + width] = batch
                 report_done((row * columns + (column + width) * height) / counts.size)
     return counts
 

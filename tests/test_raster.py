@@ -70,13 +70,21 @@ def test_counts_add_up_for_gollys_breeder_at_10_to_the_9(golly_patterns):
     assert total(raster(breeder, region, size=(300, 200))) == breeder.crop(region).population > 0
 
 
-def test_a_raster_of_several_tiles_has_no_seams():
+@pytest.mark.parametrize("size", [(1024, 1024), (16, 16), (1, 1)])
+def test_numpys_own_sums_are_exact_when_only_the_total_is_past_64_bits(size):
+    breeder = load("breeder").advance(2 * 10**11)
+    counts = raster(breeder, size=size).counts
+    assert counts.sum() == counts.sum(axis=0).sum() == counts.cumsum()[-1] == breeder.population
+    assert breeder.population > 2**64
+
+
+def test_a_raster_of_several_batches_has_no_seams():
     pattern = soup(4200, 2100, density=0.1, seed=1).shift(-5, 3)
     sums = pattern.to_array().reshape(1050, 2, 2100, 2).sum((1, 3))
     assert np.array_equal(raster(pattern, size=(2100, 2100)).counts, sums)
 
 
-def test_counts_become_python_integers_in_every_tile_if_one_needs_them():
+def test_counts_become_python_integers_in_every_batch_if_one_needs_them():
     stream = load("gosper-gun").advance(10**22).shift(2**90, 0) | Pattern([(0, 0)])
     picture = raster(stream, size=(3000, 2))
     assert {type(count) for count in picture.counts.flat} == {int}

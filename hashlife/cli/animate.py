@@ -1,17 +1,14 @@
 """`hashlife animate`."""
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Any
 
 import click
 
-from hashlife import Box
 from hashlife.base.files import replacing
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
-from hashlife.cli.picture_options import bare_option, size_option, style_options
-
-if TYPE_CHECKING:
-    from hashlife.viewer.style import Style
+from hashlife.cli.picture_options import picture_options, read_options
 
 _GENERATIONS = 100
 _DPI = 100
@@ -36,11 +33,8 @@ _DPI = 100
     default=None,
     help="Move and zoom with the pattern.  [default: only with --log and no --region]",
 )
-@options.region_option
 @click.option("--fps", type=float, default=12.5, show_default=True, help="Frames a second.")
-@size_option
-@bare_option
-@style_options
+@picture_options
 @options.engine_options
 def animate(
     source: str,
@@ -51,11 +45,8 @@ def animate(
     frames: int | None,
     log: bool,
     follow: bool | None,
-    region: Box | None,
     fps: float,
-    size: tuple[int, int] | None,
-    bare: bool,
-    style: "Style",
+    **picture: Any,
 ) -> None:
     """Save an animation of the next N generations, or else of 100.
 
@@ -63,30 +54,22 @@ def animate(
     """
     from matplotlib.figure import Figure
 
-    from hashlife.viewer import animation, movie_files, plotting
+    from hashlife.viewer import animation, movie_files
     from hashlife.viewer.movie import Movie, as_fps
 
     options.output_format(output, list(movie_files.WRITERS))
-    if follow and region:
+    framing, style = read_options(**picture)
+    if follow and framing.region:
         raise click.UsageError("give --follow or --region, not both")
     if frames == 0:
         raise click.UsageError("--frames must be at least 1")
-    follow = (log and not region) if follow is None else follow
-    size, fps = size and plotting.as_picture_size(size, bare=bare), as_fps(fps)
-    pattern = options.open_to_show(
-        source, rule, marks, colored=any((style.color, style.cmap, style.color_by))
-    )
-    style.check(pattern.rule)
-    offsets = animation.frame_generations(jump.generations(pattern, _GENERATIONS), frames, log)
-    format = movie_files.movie_format(output, fps)
-    if size:
-        movie_files.check_size(format, size)
+    follow = (log and not framing.region) if follow is None else follow
+    format = movie_files.movie_format(output, as_fps(fps))
+    movie_files.check_size(format, framing.size or (1, 1))
     with replacing(output) as file:
-        storyboard, size = animation.plan(
-            pattern, offsets, region, follow, bare, size, show_progress()
-        )
-        ax = animation.new_axes(
-            storyboard, size, style, lambda inches, dpi: Figure(inches, dpi or _DPI)
-        )
-        movie = Movie(ax, storyboard, style, fps, None, has_margins=True)
-        movie._write(file, format, fps, ax.figure.dpi, show_progress())
+        pattern = options.open_to_show(source, rule, marks)
+        style.check(pattern.rule)
+        offsets = animation.frame_generations(jump.generations(pattern, _GENERATIONS), frames, log)
+        storyboard = animation.plan(pattern, offsets, framing, follow, show_progress())
+        movie = Movie(storyboard, style, partial(Figure, dpi=_DPI), fps, show_progress())
+        movie._write(file, format, fps)

@@ -8,36 +8,31 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import MouseEvent, RendererBase
 from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
-from hashlife.base.geometry import Box, padded
+from hashlife.base.geometry import Box, enclosing, padded
 from hashlife.base.integers import digits
 from hashlife.pattern.pattern import Pattern
 from hashlife.render import as_size
 from hashlife.rules.rule import LIFE
 from hashlife.tree.tree import Cell
 from hashlife.viewer import labels
-from hashlife.viewer.camera import Extent
-from hashlife.viewer.coloring import Coloring
+from hashlife.viewer.camera import Extent, resolves
+from hashlife.viewer.coloring import Colorer, Coloring
+from hashlife.viewer.legend import add_legend
 from hashlife.viewer.outlines import mark_grid_edge
 from hashlife.viewer.painting import Palette, Pixels, paint
 from hashlife.viewer.style import Style, state_colors
 
-_RESOLVED = 10**12  # floats place every pixel of a view up to this many of its widths from zero
 _WIDEST = 10**150  # matplotlib multiplies lengths, and floats end at 10^308
 _HALF = Fraction(1, 2)
 
 
-def resolves(extent: Extent, origin: Cell, widths: int = _RESOLVED) -> bool:
-    """Whether floats that count from the origin can tell the extent's pixels apart."""
-    distance = max(abs(extent.x - origin[0]), abs(extent.y - origin[1]))
-    return distance <= widths * max(extent.width, extent.height)
-
-
 def moving_origin(extent: Extent) -> Cell:
-    """An origin for a view that moves: (0, 0) while the ticks are short, and then a round one."""
+    """The origin for a view that moves: (0, 0) while its ticks are short, else a round number."""
     box = extent.box
     if max(abs(box.x), abs(box.y)) < labels.LONG_TICK // 2 or resolves(extent, (0, 0), 20):
         return 0, 0
@@ -57,6 +52,7 @@ class CellImage(AxesImage):
         )
         self.ax, self.pattern, self.style = ax, pattern, style
         self.coloring: Coloring | None = None  # of the pattern, under `color_by`
+        self.colorer: Colorer | None = None  # if given, it colours what the user pans to
         self.crop: Box | None = None  # if given, no cell outside it is drawn
         self._origin, self._unit = (0, 0), 1
         self.set_data([[0.0, 1.0]])  # the range of the shares, for a colour bar
@@ -71,6 +67,8 @@ class CellImage(AxesImage):
             axis.set_major_locator(labels.CellLocator())
             axis.set_major_formatter(labels.CellFormatter())
             axis.get_offset_text().update(labels.plain_text())
+        ax.callbacks.connect("xlim_changed", self._color_all_if_needed)
+        ax.callbacks.connect("ylim_changed", self._color_all_if_needed)
         canvas: Any = ax.figure.canvas
         if getattr(canvas, "toolbar_position", None) == "left":
             canvas.toolbar_position = "top"  # on the left, ipympl's toolbar covers the tick labels
@@ -87,6 +85,13 @@ class CellImage(AxesImage):
         self.ax.set_ylabel(labels.axis_label("y", origin[1], unit), **labels.plain_text())
 
     @property
+    def whole_figure(self) -> Figure:
+        """The figure that holds the axes, even if they lie in a subfigure."""
+        figure = self.ax.figure.figure
+        assert isinstance(figure, Figure)
+        return figure
+
+    @property
     def extent(self) -> Extent:
         """What the axes show now, after any pan or zoom."""
         (x0, x1), (y0, y1) = sorted(self.ax.get_xlim()), sorted(self.ax.get_ylim())
@@ -99,20 +104,17 @@ class CellImage(AxesImage):
         return float((x - _HALF) / self._unit), float((y - _HALF) / self._unit)
 
     def palette(self, pixels_per_point: float) -> Palette:
-        style, rule = self.style, self.pattern.rule
-        if self.coloring:  # in the window it comes and goes, and replaces the rule's colours
-            rule = LIFE
+        # A colouring takes the place of the rule's colours. In the window it comes and goes.
+        style, rule = self.style, LIFE if self.coloring else self.pattern.rule
         colors = state_colors(rule) if style.shows_states(rule) else ()
-        return Palette(
-            self._shade, style.background_under(rule), style.grid, pixels_per_point, colors
-        )
+        background = style.background_under(rule)
+        return Palette(self._shade, background, style.grid, pixels_per_point, colors)
 
     def paint(self, extent: Extent, width: int, height: int, palette: Palette) -> Pixels:
-        cells = self.coloring or self.pattern._tree
-        if self.crop is None:
-            pixels = paint(cells, extent, width, height, palette)
-        else:
-            pixels = paint(cells.crop(self.crop), extent, width, height, palette, self.crop[:2])
+        cells = self.coloring or self.style.drawn_cells(self.pattern)
+        if self.crop:
+            cells = cells.crop(self.crop)
+        pixels = paint(cells, extent, width, height, palette, self.crop and self.crop[:2])
         if grid := self.pattern.rule.grid:
             far = padded(extent.box, max(extent.box[2:]))  # an infinite side ends out of sight
             mark_grid_edge(pixels, extent, grid.across(far), palette)
@@ -140,6 +142,14 @@ class CellImage(AxesImage):
 
     def get_cursor_data(self, event: MouseEvent) -> None:
         return None
+
+    def _color_all_if_needed(self, ax: Axes) -> None:
+        """Colours the whole pattern once the view leaves the region that has colours."""
+        region = self.coloring and self.coloring.region
+        if self.colorer and region and enclosing([region, self.extent.box]) != region:
+            self.coloring = self.colorer(self.pattern)
+            if ax.get_legend():
+                add_legend(ax, self.coloring)
 
     def _shade(self, shares: NDArray[np.float64]) -> Pixels:
         rgba = np.rint(self.to_rgba(shares) * 255).astype(np.uint8)

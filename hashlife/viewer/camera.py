@@ -1,4 +1,7 @@
-"""Which part of the plane a picture shows. All of it is exact, as floats fail far from home."""
+"""Parts of the plane, and the cameras that choose them in an animation and in the window.
+
+Everything here is an integer or a fraction, because floats can't tell cells apart far from (0, 0).
+"""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +12,9 @@ from typing import NamedTuple
 from hashlife.base.geometry import EMPTY_BOX, Box
 from hashlife.base.limits import MAGNITUDE_BITS
 from hashlife.rules.grid import Grid
+from hashlife.tree.tree import Cell
 
+_RESOLVED = 10**12  # floats place every pixel of a view up to this many of its widths from zero
 _MARGIN = Fraction(1, 25)  # of the longer side, round a pattern
 _LEAST_FOLLOWED = Fraction(16)  # a following camera treats a smaller pattern as this large
 _SMALL_GRID = 256  # cells a side; a grid up to this size is shown whole, however little it holds
@@ -52,7 +57,7 @@ class Extent(NamedTuple):
 
 
 def with_grid_edges(box: Box | None, grid: Grid | None) -> Box | None:
-    """A pattern's box, widened to the edges of its grid unless they would dwarf it."""
+    """A pattern's box, widened to the edges of its grid unless that would make it a speck."""
     if grid is None:
         return box
     cells = box or Box(0, 0, 1, 1)
@@ -60,16 +65,10 @@ def with_grid_edges(box: Box | None, grid: Grid | None) -> Box | None:
     return box if is_dwarfed else grid.across(cells)
 
 
-def framing(box: Box | None) -> Extent:
-    """What to show of a pattern when no region is given: its box, with some air."""
-    extent = Extent.of(box or Box(0, 0, 12, 12)).with_margin()
-    return Extent.of(extent.at_least(extent.height / 3, extent.width / 4).box)
-
-
-def showing(region: Box) -> Extent:
-    """What to show for a region: just that, unless it is too thin to see."""
-    extent = Extent.of(region).at_least(1, 1)
-    return Extent.of(extent.at_least(extent.height // 40, extent.width // 40).box)
+def resolves(extent: Extent, origin: Cell, widths: int = _RESOLVED) -> bool:
+    """Whether floats that count from the origin can tell the extent's pixels apart."""
+    distance = max(abs(extent.x - origin[0]), abs(extent.y - origin[1]))
+    return distance <= widths * max(extent.width, extent.height)
 
 
 def following(generations: Sequence[int], boxes: Sequence[Box | None]) -> list[Extent]:
@@ -100,9 +99,10 @@ def following(generations: Sequence[int], boxes: Sequence[Box | None]) -> list[E
 
 
 def _trend(times: Sequence[int], values: Sequence[int], weights: Sequence[int]) -> Fraction:
-    """The value at time 0 of the least-squares line, to a small part of a cell.
+    """The value at time 0 of the weighted least-squares line, to 1/256 of a cell.
 
-    A line in the generation, unlike a mean, keeps up with a ship or a stream in logarithmic time.
+    A ship or a stream moves by the same amount in each generation. So a line keeps up with it even
+    when the frames are unevenly spaced, as in logarithmic time, where a mean would run ahead.
     """
     total = t = tt = v = tv = 0
     for time, value, weight in zip(times, values, weights, strict=True):
@@ -115,11 +115,11 @@ def _trend(times: Sequence[int], values: Sequence[int], weights: Sequence[int]) 
 
 @dataclass(frozen=True)
 class Camera:
-    """The window's view: the point at its centre, and a step on the ladder of magnifications."""
+    """The window's view: the point at its centre, and how far it is zoomed in."""
 
     x: Fraction
     y: Fraction
-    zoom: int  # 0 is a pixel for a cell, and each step below halves that
+    zoom: int  # from 0 up, an index into _MAGNIFICATIONS; below 0, a pixel is 2^-zoom cells wide
 
     @staticmethod
     def fitting(box: Box | None, width: int, height: int) -> "Camera":

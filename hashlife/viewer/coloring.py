@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from hashlife.base.geometry import Box
 from hashlife.base.progress import check_cancelled
+from hashlife.pattern.marks import drop_marks, live_cells
 from hashlife.pattern.pattern import Pattern
+from hashlife.rules.multistate import BOUNDARY_STATE
+from hashlife.rules.rule import without_marks
 from hashlife.tree.tree import EMPTY, Tree, union
 from hashlife.viewer import labels
 
@@ -91,8 +94,8 @@ class Coloring(NamedTuple):
 class Colorer(Protocol):
     """Colours all of a pattern or, where that saves work, only the region that is to be shown.
 
-    It remembers the patterns that it has coloured, to keep the colours steady from frame to frame
-    and to reuse work. It changes that memory in one assignment, so it can be cancelled.
+    It remembers what it has coloured, to keep the colours steady from frame to frame and to reuse
+    work. It updates that memory in a single assignment, so a cancelled call leaves it sound.
     """
 
     def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring: ...
@@ -174,7 +177,7 @@ class ByAge:
 
     def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring:
         now, *earlier = self._past.before(pattern)
-        at_least = [_live(now)]  # the cells that are 1, 2, 3, ... generations old or more
+        at_least = [live(now)]  # the cells that are 1, 2, 3, ... generations old or more
         for then in earlier:
             check_cancelled()
             at_least.append(_unchanged(at_least[-1], now, then))
@@ -205,10 +208,10 @@ class ByHistory:
         last, ever = self._known or (start, EMPTY)
         if not _leads_to(last, pattern):
             last, ever = start, EMPTY
-        now, *earlier = map(_live, self._past.before(pattern))
+        now, *earlier = map(live, self._past.before(pattern))
         recent = union(earlier)
         if pattern.generation - last.generation > _RECENT:
-            ever |= _live(last.envelope(pattern.generation - last.generation))
+            ever |= _envelope(last, pattern.generation - last.generation)
         ever = now | recent | ever
         self._known = pattern, ever
         layers = (
@@ -229,7 +232,7 @@ COLORERS: dict[ColorBy, Callable[[], Colorer]] = {
 
 def carried_over(coloring: Coloring, edited: Pattern) -> Coloring:
     """The colouring as far as it still holds after an edit, with any new cells in grey."""
-    layers = [*coloring.layers, Layer("new", NEUTRAL, _live(edited) - coloring.cells)]
+    layers = [*coloring.layers, Layer("new", NEUTRAL, live(edited) - coloring.cells)]
     return _within(edited, coloring.title, layers, None)
 
 
@@ -269,6 +272,7 @@ def _split(pattern: Pattern, region: Box | None) -> tuple[dict["Tally", Tree], T
     """The cells of each kind of object and heading, and the rest."""
     from hashlife.analysis.objects.listing import split_by_tally  # no plain picture needs it
 
+    pattern = drop_marks(pattern)
     return split_by_tally(pattern._tree, pattern.rule, region, _LONGEST_PERIOD)
 
 
@@ -285,23 +289,38 @@ def _since(start: Pattern) -> str:
     return f"from generation {labels.rounded(start.generation)}"
 
 
-def _live(pattern: Pattern) -> Tree:
-    """The cells that are not dead, whatever their states."""
-    tree = pattern._tree
-    return Tree(tree.node, tree.x, tree.y)
+def live(pattern: Pattern) -> Tree:
+    """The cells that are alive, whatever their states. A cell that is only marked is not."""
+    return live_cells(pattern._tree) if without_marks(pattern.rule) else pattern._tree.occupied
+
+
+def _envelope(pattern: Pattern, generations: int) -> Tree:
+    """The cells that are alive at some time in the next so many generations."""
+    plain = drop_marks(pattern)
+    if not without_marks(plain.rule):
+        return plain.envelope(generations)._tree.occupied
+    # A boundary keeps the pattern from dropping its marks. With all its other marks rubbed out, the
+    # rule itself marks just the cells that come alive.
+    boundary = pattern.only(BOUNDARY_STATE)
+    unmarked = pattern._with(live(pattern)) | boundary
+    return (unmarked.envelope(generations) - boundary)._tree.occupied
 
 
 def _unchanged(cells: Tree, now: Pattern, then: Pattern) -> Tree:
     """Those of the live cells that had the same state then."""
     if now.rule.states == 2:
-        return cells & _live(then)
+        return cells & live(then)
     for plane, earlier in zip(now._tree.planes(), then._tree.planes(), strict=True):
         cells = cells - (plane ^ earlier)
     return cells
 
 
 def _within(pattern: Pattern, title: str, layers: list[Layer], region: Box | None) -> Coloring:
-    """Moves the layers on to the pattern's own grid, where their blocks are quickest to count."""
-    cells = _live(pattern) if region is None else _live(pattern).crop(region)
+    """A colouring of the live cells in the region.
+
+    Intersecting each layer with the pattern lines its nodes up with the pattern's, which makes its
+    blocks quick to count.
+    """
+    cells = live(pattern) if region is None else live(pattern).crop(region)
     aligned = tuple(layer._replace(cells=cells & layer.cells) for layer in layers)
     return Coloring(title, aligned, cells, region=region)

@@ -9,6 +9,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from hashlife.analysis.tables import shortened
 from hashlife.base.integers import abbreviated
+from hashlife.viewer.labels import one_line
 
 _PLAIN_BELOW = 10**7
 _MARKED_POINTS = 60  # a curve of no more than this shows each one
@@ -57,12 +58,14 @@ def curve(
             frameon=False,
             fontsize="small",
         )
-    ax.set_title(
-        title if len(title) <= _TITLE_LENGTH else title[:_TITLE_LENGTH] + "...", parse_math=False
-    )
+    ax.set_title(one_line(title, _TITLE_LENGTH), parse_math=False)
     ax.grid(alpha=0.3)
     ax.spines[["top", "right"]].set_visible(False)
     return figure
+
+
+def _tick_whole_numbers(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
 
 
 def _linear(axis: Axis, values: Sequence[int], label: str) -> list[float]:
@@ -75,9 +78,7 @@ def _linear(axis: Axis, values: Sequence[int], label: str) -> list[float]:
     if exponent:
         label += f", in units of 10^{exponent}"
     else:
-        axis.set_major_locator(
-            MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
-        )
+        _tick_whole_numbers(axis)
         axis.set_major_formatter("{x:,.0f}")
     axis.set_label_text(label, parse_math=False)
     unit = 10**exponent
@@ -85,11 +86,14 @@ def _linear(axis: Axis, values: Sequence[int], label: str) -> list[float]:
 
 
 def _logarithmic(axis: Axis, values: Sequence[int], label: str) -> list[float]:
-    """Exponents on a linear axis, as matplotlib's own scale ends with floats. 0 is left out."""
+    """The values' logarithms, on an axis that shows powers of ten. A value of 0 is left out.
+
+    matplotlib's own logarithmic scale can't be used, because it stops at the largest float.
+    """
     least = min((value for value in values if value), default=0)
     if not least or max(values) < 10 * least:
         return _linear(axis, values, label)
-    axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    _tick_whole_numbers(axis)
     axis.set_major_formatter(FuncFormatter(lambda exponent, _: f"$10^{{{round(exponent)}}}$"))
     axis.set_label_text(label, parse_math=False)
     return [math.log10(value) if value else math.nan for value in values]

@@ -36,8 +36,7 @@ class _Sprite(NamedTuple):
 
 
 def pixel_size(figure: Figure) -> tuple[int, int]:
-    width, height = (int(inches * figure.dpi + 1e-8) for inches in figure.get_size_inches())
-    return width, height
+    return figure.canvas.get_width_height(physical=True)
 
 
 def whole_frame(figure: Figure) -> Pixels:
@@ -58,7 +57,7 @@ def resolution(figure: Figure, dpi: float) -> Iterator[None]:
 
 def is_uncovered(image: CellImage) -> bool:
     """Whether nothing else is drawn on the image's axes, so that the cells can be drawn last."""
-    ax, figure = image.ax, image.ax.figure.figure
+    ax, figure = image.ax, image.whole_figure
     added = [*ax.artists, *ax.collections, *ax.lines, *ax.patches, *ax.tables, *ax.texts]
     if added or ax.child_axes or list(ax.images) != [image]:
         return False
@@ -77,8 +76,8 @@ class QuickFrames:
     each digit, word and tick is drawn once, and copied from then on.
     """
 
-    def __init__(self, figure: Figure, image: CellImage, title: Text, moves: bool) -> None:
-        self._image, self._title, self._ax = image, title, image.ax
+    def __init__(self, image: CellImage, title: Text, moves: bool) -> None:
+        self._image, self._title, self._ax, figure = image, title, image.ax, image.whole_figure
         self._axes = [self._ax.xaxis, self._ax.yaxis] if moves and self._ax.axison else []
         width, height = pixel_size(figure)
         agg: Any = RendererAgg  # matplotlib gives it no types
@@ -114,7 +113,7 @@ class QuickFrames:
         x, y = self._title.get_transform().transform(self._title.get_position())
         for piece in re.findall(r"\d|\D+", self._title.get_text().rpartition("\n")[2]):
             self._write(piece, self._title, round(x), round(y))
-            if piece not in self._widths:  # the bars make spaces at its ends count
+            if piece not in self._widths:  # between two bars, a space at either end is measured
                 self._widths[piece] = self._width(f"|{piece}|") - self._width("||")
             x += self._widths[piece]
 
@@ -125,7 +124,7 @@ class QuickFrames:
     def _draw_axis(self, axis: Axis) -> None:
         places, formatter = axis.get_major_locator()(), axis.get_major_formatter()
         tick_labels = formatter.format_ticks(list(places))
-        if formatter.get_offset():  # rare, and only matplotlib knows where it goes
+        if formatter.get_offset():  # this is rare, so matplotlib may as well draw it all
             axis.draw(self._renderer)
             return
         is_x, box, tick = axis is self._ax.xaxis, self._ax.bbox, axis.get_major_ticks(1)[0]
@@ -167,7 +166,9 @@ class QuickFrames:
             sprite = _Sprite(rgba, int(columns[0]) - x, int(rows[0]) - y)
             if len(self._sprites) >= _MOST_SPRITES:
                 self._sprites.clear()
-            if not (inked[[0, -1]].any() or inked[:, [0, -1]].any()):  # else it may be cut off
+            if not (
+                inked[[0, -1]].any() or inked[:, [0, -1]].any()
+            ):  # at the edge it may be cut off
                 self._sprites[key] = sprite
         gc = self._renderer.new_gc()
         self._renderer.draw_image(gc, sprite.left + x, sprite.bottom + y, sprite.rgba)

@@ -13,7 +13,7 @@ from PIL import GifImagePlugin, Image
 from hashlife.viewer.painting import Pixels
 
 _TRANSPARENT = 255  # the place in each palette for pixels that stay as they were
-_KEPT_EXACT = 63  # when there are too many colours, so many of the commonest are left unchanged
+_KEPT_EXACT = 63  # of a frame with too many colours for a palette, this many are kept exact
 _KEEP_PREVIOUS_FRAME = 1  # a GIF's "disposal method"
 
 

@@ -12,12 +12,13 @@ from matplotlib.ticker import Formatter, Locator, MaxNLocator
 from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.text import printable
+from hashlife.pattern.marks import count_only_marked
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import LIFE
 
 MINUS = "\N{MINUS SIGN}"
 TIMES = "\N{MULTIPLICATION SIGN}"
-LONG_TICK = 10**10  # from here on, ticks that differ only in their last digits share an offset
+LONG_TICK = 10**10  # ticks this large are shown as an offset plus their last few digits
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_NAME = 64
@@ -30,7 +31,7 @@ def plain_text() -> dict[str, Any]:
 
 
 def one_line(text: str, most: int) -> str:
-    """A user's text, cut to a length, with what no font can show spelt out."""
+    """A user's text, cut to a length, with control characters written as escapes."""
     text = re.sub(r"\s", " ", text if len(text) <= most else text[: most - 1] + "…")
     return printable(text)
 
@@ -45,7 +46,11 @@ def heading(pattern: Pattern) -> str:
 
 
 def figures(pattern: Pattern) -> str:
-    return f"generation {rounded(pattern.generation)}, population {rounded(pattern.population)}"
+    """The generation, the live cells, and any cells that History or Super has only marked."""
+    marked = count_only_marked(pattern)
+    alive = pattern.population - marked
+    text = f"generation {rounded(pattern.generation)}, population {rounded(alive)}"
+    return f"{text}, {rounded(marked)} only marked" if marked else text
 
 
 def title(pattern: Pattern) -> str:
@@ -153,6 +158,7 @@ class CellLocator(Locator):
         assert isinstance(self.axis, Axis)
         low, high = sorted(self.axis.get_view_interval())
         across = self.axis is self.axis.axes.xaxis
+        # matplotlib counts the axis's length in ticks of 3 ems across, or 2 ems down.
         ems = self.axis.get_tick_space() * (3 if across else 2)
         for bins in range(min(max(ems * 2 // 5, 1), 8), 0, -1):
             locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
@@ -160,6 +166,7 @@ class CellLocator(Locator):
             if not across or len(ticks) < 2:
                 break
             longest = max(map(len, _tick_labels(ticks)[0]))
+            # A digit is about 0.62 em wide, and one em must be left between two labels.
             if 0.62 * longest + 1 <= ems * (ticks[1] - ticks[0]) / (high - low):
                 break
         return ticks

@@ -3,40 +3,35 @@
 import base64
 import numbers
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.animation import FuncAnimation, HTMLWriter
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from hashlife.base.files import FilePath, replacing
-from hashlife.base.geometry import Box
 from hashlife.base.limits import MAX_GIF_FPS
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import frames, labels, movie_files
-from hashlife.viewer.artist import CellImage, moving_origin, resolves
+from hashlife.viewer.artist import CellImage, moving_origin
 from hashlife.viewer.camera import Extent
+from hashlife.viewer.figures import FigureMaker, new_image
+from hashlife.viewer.framing import Framing, View, check_size
 from hashlife.viewer.gif import gif_pieces
-from hashlife.viewer.legend import add_legend, make_room_for_legend
+from hashlife.viewer.legend import add_legend
 from hashlife.viewer.painting import Pixels
-from hashlife.viewer.plotting import as_picture_size, color_all_after_pan, make_bare
 from hashlife.viewer.style import Style
 
 
-@dataclass(frozen=True)
-class Storyboard:
-    """For each frame, the generations from the start and the view."""
+class Storyboard(NamedTuple):
+    """What the frames of an animation show."""
 
     start: Pattern
-    offsets: Sequence[int]
-    views: Sequence[Extent]
-    bare: bool = False
-    follows: bool = False
-    crop: Box | None = None  # a bare picture shows no cell outside its region
-    colored: Box | None = None  # the cells that need colours, if not all do
+    offsets: Sequence[int]  # for each frame, the generations from the start
+    framing: Framing
+    view: View
+    followed: Sequence[Extent] = ()  # if the camera moves, what each frame must hold
 
 
 class Walker:
@@ -59,63 +54,40 @@ def as_fps(fps: float) -> float:
 
 
 class Movie(FuncAnimation):
-    """An animation that saves atomically, and plays in a notebook as a GIF.
-
-    `has_margins` says that the axes stay in place, with room round them for any ticks and legend.
-    """
+    """An animation that saves atomically, and plays in a notebook as a GIF."""
 
     def __init__(
         self,
-        ax: Axes,
         storyboard: Storyboard,
         style: Style,
+        where: Axes | FigureMaker,
         fps: float,
         progress: Progress,
-        *,
-        has_margins: bool,
     ) -> None:
-        figure = ax.figure.figure
-        assert isinstance(figure, Figure)
-        self._ax, self._figure, self._fps, self._progress = ax, figure, fps, progress
-        self._storyboard, self._has_margins = storyboard, has_margins
-        self._walker, self._colorer = Walker(storyboard.start), style.colorer()
-        self._moves = storyboard.follows
-        self._image = CellImage(
-            ax, storyboard.start, replace(style, grid=False) if storyboard.bare else style
-        )
-        self._image.crop = storyboard.crop
-        if storyboard.bare and has_margins:
-            make_bare(self._image)
-        elif storyboard.bare:
-            ax.set_axis_off()
-        elif self._colorer:
-            make_room_for_legend(ax)
-        self._title = ax.set_title("", loc="left", fontsize="medium", **labels.plain_text())
-        self._aim(storyboard.views[0])
-        if self._colorer:
-            color_all_after_pan(self._image, self._colorer)
-        super().__init__(figure, self._show, len(storyboard.offsets), interval=1000 / fps)
-
-    def _aim(self, view: Extent) -> None:
-        if self._moves:
-            room = self._ax.get_position(original=True).transformed(self._ax.figure.transSubfigure)
-            view = view.with_shape(round(room.width), round(room.height))
-            self._image.look_at(view, moving_origin(view))
-        else:
-            self._image.look_at(view, (0, 0) if resolves(view, (0, 0)) else view.box[:2])
+        start, offsets, framing, view, followed = self._storyboard = storyboard
+        self._image = new_image(where, start, view._replace(steady=True), framing, style)
+        self._image.colorer = style.colorer()
+        self._ax, self._figure = self._image.ax, self._image.whole_figure
+        self._walker, self._fps, self._progress = Walker(start), fps, progress
+        # In the user's figure, new ticks or a new legend may make a layout engine move the axes.
+        self._axes_stay_put = self._ax is not where or not (followed or style.color_by)
+        self._title = self._ax.set_title("", loc="left", fontsize="medium", **labels.plain_text())
+        super().__init__(self._figure, self._show, len(offsets), interval=1000 / fps)
 
     def _show(self, frame: int) -> list[CellImage]:
-        image, storyboard = self._image, self._storyboard
-        pattern, before = self._walker.after(storyboard.offsets[frame]), image.coloring
-        region = before.region if before else storyboard.colored
+        image, (_, offsets, framing, _, followed) = self._image, self._storyboard
+        pattern, before = self._walker.after(offsets[frame]), image.coloring
+        region = before.region if before else framing.cells_to_color
         image.pattern = pattern
-        image.coloring = self._colorer(pattern, region) if self._colorer else None
-        if not storyboard.bare:
+        image.coloring = image.colorer(pattern, region) if image.colorer else None
+        if not framing.bare:
             self._title.set_text(labels.title(pattern))
             if image.coloring and not (before and before.legend == image.coloring.legend):
                 add_legend(self._ax, image.coloring)
-        if self._moves:  # a fixed view is left to the user's own pan and zoom
-            self._aim(storyboard.views[frame])
+        if followed:  # a fixed view is left to the user's own pan and zoom
+            room = self._ax.get_position(original=True).transformed(self._ax.figure.transSubfigure)
+            extent = followed[frame].with_shape(round(room.width), round(room.height))
+            image.look_at(extent, moving_origin(extent))
         image.stale = True
         return [image]
 
@@ -132,18 +104,18 @@ class Movie(FuncAnimation):
         """Write a `.gif` or an `.mp4`. With a `writer` or other options, matplotlib writes it."""
         if isinstance(writer, HTMLWriter) or writer == "html":
             super().save(filename, writer, fps, dpi, **options)  # type: ignore[arg-type]
-            return  # its frames lie in a folder that is named after the file
+            return  # not atomically, as its frames lie in a folder that is named after the file
         if writer is not None or options:
             with replacing(filename) as file:
                 super().save(file, writer, fps, dpi, **options)  # type: ignore[arg-type]
             return
-        fps, dpi = as_fps(self._fps if fps is None else fps), dpi or self._figure.dpi
+        fps = as_fps(self._fps if fps is None else fps)
         format = movie_files.movie_format(filename, fps)
-        with replacing(filename) as file:
-            self._write(file, format, fps, dpi, self._progress if progress is None else progress)
+        with replacing(filename) as file, frames.resolution(self._figure, dpi or self._figure.dpi):
+            self._write(file, format, fps, progress)
 
-    def _write(self, file: Path, format: str, fps: float, dpi: float, progress: Progress) -> None:
-        with tracking(progress, "Drawing"), frames.resolution(self._figure, dpi):
+    def _write(self, file: Path, format: str, fps: float, progress: Progress = None) -> None:
+        with tracking(self._progress if progress is None else progress, "Drawing"):
             movie_files.check_size(format, frames.pixel_size(self._figure))
             movie_files.WRITERS[format](self._frames(), file, fps)
 
@@ -158,15 +130,15 @@ class Movie(FuncAnimation):
         return f'<img src="data:image/gif;base64,{base64.b64encode(gif).decode()}">'
 
     def _frames(self) -> Iterator[Pixels]:
-        as_picture_size(frames.pixel_size(self._figure), bare=True)
+        check_size(frames.pixel_size(self._figure))
         self._draw_was_started = True  # or matplotlib warns that nothing was ever shown
         count, quick = len(self._storyboard.offsets), None
-        # On the user's axes, ticks or a legend that change may change the layout too.
-        is_steady = self._has_margins or not (self._moves or self._colorer)
-        is_quick = is_steady and frames.is_uncovered(self._image)
+        is_quick = self._axes_stay_put and frames.is_uncovered(self._image)
         for frame in range(count):
             begin_part(frame / count, (frame + 1) / count)
             self._show(frame)
             if is_quick and not quick:
-                quick = frames.QuickFrames(self._figure, self._image, self._title, self._moves)
+                quick = frames.QuickFrames(
+                    self._image, self._title, bool(self._storyboard.followed)
+                )
             yield quick.draw() if quick else frames.whole_frame(self._figure)

@@ -48,7 +48,7 @@ def write_mp4(frames: Iterator[Pixels], file: Path, fps: float) -> None:
     first = next(frames)
     height, width = first.shape
     source = f"-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i pipe:"
-    # Players want H.264 with halved colour, which wants even sides.
+    # Most players need yuv420p, which stores colour at half size and so needs even sides.
     target = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p -crf 18 -f mp4"
     command = [matplotlib.rcParams["animation.ffmpeg_path"], "-y", "-loglevel", "error"]
     command += [*source.split(), *target.split(), f"file:{file}"]

@@ -1,14 +1,15 @@
 """The coloured pixels for a part of the plane.
 
-The plane is cut into the smallest blocks, a power of two cells a side, that are no smaller than a
-pixel. So every block gets a pixel, and no live cell can fall between two. The blocks lie on the
-tree's own grid, where their populations are already known.
+The plane is cut into square blocks whose side is a power of two: the smallest that are at least a
+pixel wide. So every block gets a pixel, and no live cell can be missed. The blocks line up with the
+tree's nodes, whose populations are already known.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
@@ -51,6 +52,22 @@ def fading(color: ColorType, background: ColorType) -> LinearSegmentedColormap:
     return LinearSegmentedColormap.from_list("density", [back + (full - back) * _FAINTEST, full])
 
 
+class _Axis(NamedTuple):
+    """How the blocks lie along one side of a picture."""
+
+    first: int  # the cell at which the first block starts
+    edges: Edges  # of the blocks that are drawn
+    drawn_as: Indices  # for each block in view, its place among those that are drawn
+
+
+class _Blocks(NamedTuple):
+    """The live blocks of a picture."""
+
+    rows: Indices
+    columns: Indices
+    colors: Pixels
+
+
 def paint(
     cells: Tree | Coloring,
     extent: Extent,
@@ -64,90 +81,78 @@ def paint(
     grid_x, grid_y = corner or (tree.x, tree.y)
     cells_per_pixel = max(extent.width / width, extent.height / height)
     level = (math.ceil(cells_per_pixel * Fraction(9999, 10000)) - 1).bit_length()
-    x, all_x_edges = _block_edges(extent.x, extent.width, width, grid_x, level)
-    y, all_y_edges = _block_edges(extent.y, extent.height, height, grid_y, level)
-    covered = Box(x, y, len(all_x_edges) - 1 << level, len(all_y_edges) - 1 << level)
-    x_edges, y_edges = all_x_edges, all_y_edges
-    if level:
-        x_edges, y_edges = _edges_without_slivers(x_edges), _edges_without_slivers(y_edges)
-    xs, ys = _snapped(x_edges), _snapped(y_edges)
-
-    def count(part: Tree) -> Counts:
-        if not level:
-            return count_blocks(part, covered, 0)
-        counts = _count_within_box(part.crop(extent.box), covered, level)
-        return _without_slivers(_without_slivers(counts, all_x_edges).T, all_y_edges).T
-
+    across = _lay_blocks(extent.x, extent.width, width, grid_x, level)
+    down = _lay_blocks(extent.y, extent.height, height, grid_y, level)
+    xs, ys = _snapped(across.edges), _snapped(down.edges)
+    blocks = np.full((len(ys) - 1, len(xs) - 1), packed(palette.background))
     is_shaded = not isinstance(cells, Coloring) and not palette.state_colors
-    if palette.state_colors and not level:
-        states = tree.to_states(covered)
-        live = states.astype(np.bool_)
+
+    def count(part: Tree) -> tuple[Indices, Indices, Counts]:
+        """The row, the column and the population of each live block."""
+        part = part.crop(extent.box)
+        x, y, wide, high = part.box or Box(across.first, down.first, 0, 0)
+        left, top = x - across.first >> level, y - down.first >> level
+        right, bottom = -(across.first - x - wide >> level), -(down.first - y - high >> level)
+        corner = across.first + (left << level), down.first + (top << level)
+        inner = Box(*corner, right - left << level, bottom - top << level)
+        counts = count_blocks(part, inner, level)
+        places = np.flatnonzero(counts.astype(np.bool_))
+        rows, columns = np.divmod(places, max(right - left, 1))
+        return down.drawn_as[top + rows], across.drawn_as[left + columns], counts.take(places)
+
+    if is_shaded:
+        rows, columns, counts = count(tree)
+        blocks[rows, columns] = shades(counts, palette)
+    elif not isinstance(cells, Coloring) and not level:
+        states = tree.to_states(Box(across.first, down.first, *blocks.shape[::-1]))
         blocks = np.array([*map(packed, [palette.background, *palette.state_colors[1:]])])[states]
-    elif is_shaded:
-        counts = count(tree)
-        live, blocks = counts.astype(np.bool_), shade_blocks(counts, palette)
     else:
         if not isinstance(cells, Coloring):
             cells = by_state(tree.crop(extent.box), palette.state_colors)
-        live, blocks = _color_blocks(cells, count, (len(ys) - 1, len(xs) - 1), palette)
+        rows, columns = _color_blocks(blocks, cells, count)
     pitch = (1 << level) / cells_per_pixel
     if 1.001 < pitch < 1.999 and to_rgba(palette.background)[3] == 1:
-        pixels = _blended(_blended(blocks, x_edges, 1), y_edges, 0)
+        pixels = _blended(_blended(blocks, across.edges, 1), down.edges, 0)
     else:
         pixels = blocks.repeat(np.diff(xs), axis=1).repeat(np.diff(ys), axis=0)
     if level:
-        _thicken_sparse(pixels, live, blocks, xs, ys, level, palette, is_shaded)
+        live = _Blocks(rows, columns, blocks[rows, columns])
+        _thicken_sparse(pixels, live, xs, ys, level, palette, is_shaded)
         if isinstance(cells, Coloring) and cells.stacked:  # or a ship is lost at its trail's end
-            on_top = live & (blocks == packed(cells.layers[0].color))
-            _thicken_sparse(pixels, on_top, blocks, xs, ys, level, palette, is_shaded)
+            on_top = live.colors == packed(cells.layers[0].color)
+            live = _Blocks(rows[on_top], columns[on_top], live.colors[on_top])
+            _thicken_sparse(pixels, live, xs, ys, level, palette, is_shaded)
     elif palette.grid and pitch >= _GRID_FROM * palette.pixels_per_point:
         _draw_grid_lines(pixels, xs[1:-1], ys[1:-1], palette)
     return pixels
 
 
-def _count_within_box(tree: Tree, covered: Box, level: int) -> Counts:
-    """As `count_blocks`, but it reads only the blocks that the tree's own box touches."""
-    x, y, width, height = tree.box or (covered.x, covered.y, 1, 1)
-    left, right = x - covered.x >> level, (x + width - 1 - covered.x >> level) + 1
-    top, bottom = y - covered.y >> level, (y + height - 1 - covered.y >> level) + 1
-    corner = covered.x + (left << level), covered.y + (top << level)
-    inner = count_blocks(tree, Box(*corner, right - left << level, bottom - top << level), level)
-    counts = np.zeros((covered.height >> level, covered.width >> level), inner.dtype)
-    counts[top:bottom, left:right] = inner
-    return counts
-
-
-def shade_blocks(counts: Counts, palette: Palette) -> Pixels:
-    """A pixel for each count."""
-    blocks = np.full(counts.shape, packed(palette.background))
-    live = counts.astype(np.bool_)
-    if (populations := counts[live]).size:
-        fullest = int(populations.max())
-        if fullest < populations.size:  # few values, each shaded once
-            blocks[live] = palette.shade(np.arange(1, fullest + 1) / fullest)[populations - 1]
-        else:
-            blocks[live] = palette.shade(shares(populations, fullest))
-    return blocks
+def shades(counts: Counts, palette: Palette) -> Pixels:
+    """The colour for each of a row of positive counts, by its share of the greatest."""
+    fullest = int(counts.max(initial=1))
+    if fullest < counts.size:  # it is quicker to shade each possible count once
+        return palette.shade(np.arange(1, fullest + 1) / fullest)[counts.astype(np.intp) - 1]
+    return palette.shade(shares(counts, fullest))
 
 
 def _color_blocks(
-    coloring: Coloring, count: Callable[[Tree], Counts], shape: tuple[int, int], palette: Palette
-) -> tuple[NDArray[np.bool_], Pixels]:
-    """Which blocks are live, and a pixel for each. Colours never mix, so the legend stays true."""
-    blocks = np.full(shape, packed(palette.background))
-    most: Counts = np.zeros(blocks.size, np.uint64)  # the count of the layer that each block shows
+    blocks: Pixels, coloring: Coloring, count: Callable[[Tree], tuple[Indices, Indices, Counts]]
+) -> tuple[Indices, Indices]:
+    """Gives each live block the colour of one layer, and returns their rows and columns.
+
+    Colours are never mixed, so that every one in the picture is in the legend.
+    """
+    most: Counts = np.zeros(blocks.shape, np.uint64)  # the count of the layer that a block shows
     for layer in coloring.layers:
-        if not layer.cells:
-            continue
-        counts = count(layer.cells)
-        places = np.flatnonzero(live := counts.astype(np.bool_))
-        found = (live if coloring.stacked else counts)[np.divmod(places, shape[1])]
-        if found.dtype == np.object_:
+        rows, columns, counts = count(layer.cells)
+        if coloring.stacked:
+            counts = np.ones(len(counts), np.uint64)  # a tie goes to the first layer
+        elif counts.dtype == np.object_:
             most = most.astype(np.object_, copy=False)
-        wins = found > most[places]
-        most[places[wins]] = found[wins]
-        blocks.put(places[wins], packed(layer.color))
-    return most.astype(np.bool_).reshape(shape), blocks
+        wins = counts > most[rows, columns]
+        most[rows[wins], columns[wins]] = counts[wins]
+        blocks[rows[wins], columns[wins]] = packed(layer.color)
+    return np.divmod(np.flatnonzero(most.astype(np.bool_)), blocks.shape[1])
 
 
 def packed(color: ColorType) -> np.uint32:
@@ -155,39 +160,21 @@ def packed(color: ColorType) -> np.uint32:
     return np.uint32(channels.view(np.uint32)[0])
 
 
-def _block_edges(
-    start: Fraction, length: Fraction, pixels: int, grid: int, level: int
-) -> tuple[int, Edges]:
-    """Along one axis: the first cell of the blocks in view, and their edges in pixels."""
+def _lay_blocks(start: Fraction, length: Fraction, pixels: int, grid: int, level: int) -> _Axis:
     first = math.floor(start) - (math.floor(start) - grid) % (1 << level)
     count = -((first - math.ceil(start + length)) >> level)
     offset, pitch = (first - start) * pixels / length, (1 << level) * pixels / length
-    edges = float(offset) + float(pitch) * np.arange(count + 1)
-    edges[[0, -1]] = 0, pixels
-    return first, edges.clip(0, pixels)
+    edges = (float(offset) + float(pitch) * np.arange(count + 1)).clip(0, pixels)
+    # The picture's edge may cut a block so short that it has no pixel. Far out, its cells are then
+    # shown in the block beside it. Close up, that would make a dead cell look alive.
+    is_drawn = np.diff(_snapped(edges)) >= (1 if level else 0)
+    edges = np.concatenate([[0], edges[np.flatnonzero(is_drawn)[1:]], [pixels]])
+    return _Axis(first, edges, np.maximum(is_drawn.cumsum() - 1, 0))
 
 
 def _snapped(edges: Edges) -> Indices:
     # A hair under a half, so that edges at the middle of a pixel all round the same way.
     return (edges + 0.499).astype(np.intp)
-
-
-def _edges_without_slivers(edges: Edges) -> Edges:
-    """A sliver is a block that the picture's edge cuts so short that it has no pixel."""
-    wide = np.flatnonzero(np.diff(_snapped(edges)))
-    return np.concatenate([edges[:1], edges[wide[1:]], edges[-1:]])
-
-
-def _without_slivers(counts: Counts, edges: Edges) -> Counts:
-    """Merges each column of slivers into the column beside it, so that its cells still show."""
-    widths = np.diff(_snapped(edges))
-    wide = np.flatnonzero(widths)
-    for sliver in np.flatnonzero(widths == 0):
-        beside = wide[np.abs(wide - sliver).argmin()]
-        counts[:, beside] = np.maximum(counts[:, beside], counts[:, sliver])
-    if wide[-1] - wide[0] + 1 == len(wide):
-        return counts[:, wide[0] : wide[-1] + 1]  # without a copy
-    return counts[:, wide]
 
 
 def _blended(blocks: Pixels, edges: Edges, axis: int) -> Pixels:
@@ -204,7 +191,7 @@ def _blended(blocks: Pixels, edges: Edges, axis: int) -> Pixels:
     ours, theirs = pixels.take(differ), following.take(differ)
 
     def mixed(shift: int) -> Pixels:
-        """Two of the four bytes at once: there is room between them for the products."""
+        """Mixes two of the four bytes at once. The gap between them has room for the products."""
         total = (ours >> shift & 0xFF00FF) * part + (theirs >> shift & 0xFF00FF) * (256 - part)
         return np.asarray((total >> 8 & 0xFF00FF) << shift)
 
@@ -230,8 +217,7 @@ def _draw_grid_lines(pixels: Pixels, xs: Indices, ys: Indices, palette: Palette)
 
 def _thicken_sparse(
     pixels: Pixels,
-    live: NDArray[np.bool_],
-    blocks: Pixels,
+    live: _Blocks,
     x_edges: Indices,
     y_edges: Indices,
     level: int,
@@ -239,20 +225,18 @@ def _thicken_sparse(
     is_shaded: bool,
 ) -> None:
     """Make lone blocks into dots, and a picture of nothing but hairlines into one of lines."""
-    rows, columns = np.divmod(np.flatnonzero(live), live.shape[1])
+    rows, columns, colors = live
     ys = (y_edges[rows] + y_edges[rows + 1]) // 2
     xs = (x_edges[columns] + x_edges[columns + 1]) // 2
-    if level >= _FAR_LEVEL and len(rows) <= 3 * sum(live.shape):
-        _stamp(pixels, xs, ys, _LINE_RADIUS * palette.pixels_per_point, blocks[rows, columns])
+    if level >= _FAR_LEVEL and len(rows) <= 3 * (len(x_edges) + len(y_edges)):
+        _stamp(pixels, xs, ys, _LINE_RADIUS * palette.pixels_per_point, colors)
     # A block with nothing else within a twelfth of the picture's side becomes a dot. Far out, one
-    # with nothing within a 64th becomes a smaller dot.
+    # with nothing within a 64th becomes a smaller dot. One small object can lie across four blocks.
     for parts, points in [(12, _DOT_RADIUS)] + [(64, _LINE_RADIUS)] * (level >= _FAR_LEVEL):
-        side, radius = max(8, max(live.shape) // parts), points * palette.pixels_per_point
-        lone = (
-            _neighbour_counts(rows // side, columns // side) <= 4
-        )  # one object can straddle four blocks
-        colors = palette.shade(np.ones(1)) if is_shaded else blocks[rows[lone], columns[lone]]
-        _stamp(pixels, xs[lone], ys[lone], radius, colors)
+        side = max(8, max(len(x_edges), len(y_edges)) // parts)
+        lone = _neighbour_counts(rows // side, columns // side) <= 4
+        ink = palette.shade(np.ones(1)) if is_shaded else colors[lone]
+        _stamp(pixels, xs[lone], ys[lone], points * palette.pixels_per_point, ink)
 
 
 def _neighbour_counts(rows: Indices, columns: Indices) -> Indices:

@@ -19,7 +19,7 @@ from hashlife.viewer.outlines import is_dark
 _LEAST_POINTS = 13  # the smallest nodes drawn are at least this wide, to leave room for a number
 _LEAST_LEVEL = 2  # smaller nodes are all too much alike to be of interest
 _LEVELS_DRAWN = 7
-_GOLDEN_TURN = 0.381966  # hues that are this far apart never come round to the same one
+_GOLDEN_TURN = 0.381966  # the golden angle, in turns: steps of it never repeat a hue
 
 
 class QuadtreeOverlay(Artist):
@@ -55,26 +55,26 @@ class QuadtreeOverlay(Artist):
         least_side = int(extent.width * _LEAST_POINTS / max(1, round(points)))
         level = max(least_side.bit_length(), _LEAST_LEVEL)
         top = max(level, min(level + _LEVELS_DRAWN, tree.level))
-        tiles = dict(nodes_in(tree, extent.box, level))
+        squares = dict(nodes_in(tree, extent.box, level))
         dark = is_dark(self._image.palette(1))
-        self._tint(tiles, "white" if dark else "0.1", renderer)
+        self._tint(squares, "white" if dark else "0.1", renderer)
         line = "0.8" if dark else "0.35"
         for upper in range(level, top + 1):
             # A node that holds any cell is cut into four, and the empty quarters are nodes too.
-            parents = {_ancestor(tile, tree, min(upper + 1, top)) for tile in tiles}
-            squares = [square for parent in parents for square in _squares(tree, parent, upper)]
+            parents = {_ancestor(square, tree, min(upper + 1, top)) for square in squares}
+            parts = [part for parent in parents for part in _squares(tree, parent, upper)]
             width = 0.4 + 0.22 * (upper - level)
-            self._draw_boxes(squares, renderer, facecolors="none", edgecolors=line, lw=width)
+            self._draw_boxes(parts, renderer, facecolors="none", edgecolors=line, lw=width)
         side = f"{1 << level:,}" if level < 14 else labels.typeset(f"2^{level}")
         self._caption.set_text(
-            f"{len(tiles):,} occupied nodes of {side} {labels.TIMES} {side} in view, "
-            f"{len(set(tiles.values())):,} distinct"
+            f"{len(squares):,} occupied nodes of {side} {labels.TIMES} {side} in view, "
+            f"{len(set(squares.values())):,} distinct"
         )
 
-    def _tint(self, tiles: dict[Box, Hashable], ink: str, renderer: RendererBase) -> None:
-        repeated = [node for node, count in Counter(tiles.values()).most_common() if count > 1]
+    def _tint(self, squares: dict[Box, Hashable], ink: str, renderer: RendererBase) -> None:
+        repeated = [node for node, count in Counter(squares.values()).most_common() if count > 1]
         numbers = {node: number for number, node in enumerate(repeated, 1)}
-        numbered = {tile: numbers[node] for tile, node in tiles.items() if node in numbers}
+        numbered = {square: numbers[node] for square, node in squares.items() if node in numbers}
         colors = [
             (*colorsys.hls_to_rgb(0.2 + number * _GOLDEN_TURN, 0.55, 0.95), 0.3)
             for number in numbered.values()
@@ -83,8 +83,8 @@ class QuadtreeOverlay(Artist):
         inset = ScaledTranslation(1.5 / 72, -2 / 72, self._ax.figure.dpi_scale_trans)
         text = Text(va="top", size=6, color=ink, transform=self._ax.transData + inset)
         text.set(figure=self._ax.figure, clip_box=self._ax.bbox, **labels.plain_text())
-        for tile, number in numbered.items():
-            text.set(text=str(number), position=self._image.corner_of(tile.x, tile.y))
+        for square, number in numbered.items():
+            text.set(text=str(number), position=self._image.corner_of(square.x, square.y))
             text.draw(renderer)
 
     def _draw_boxes(self, boxes: list[Box], renderer: RendererBase, **looks: object) -> None:

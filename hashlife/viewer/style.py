@@ -4,15 +4,18 @@ import math
 from dataclasses import dataclass
 
 import matplotlib
-from matplotlib.colors import Colormap, to_rgb, to_rgba
+from matplotlib.colors import Colormap, is_color_like, to_rgb, to_rgba
 from matplotlib.typing import ColorType
 
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import Rule
-from hashlife.viewer.coloring import ALL_COLORS, WHITE, ColorBy, Colorer, new_colorer
+from hashlife.tree.tree import Tree
+from hashlife.viewer.coloring import ALL_COLORS, WHITE, ColorBy, Colorer, live, new_colorer
 from hashlife.viewer.painting import GREEN, GREY, fading
 
-_TOO_ALIKE = 0.3  # a distance in RGB, on black; less on paler ones, where white would do no better
+# A colour this close to a black background, in RGB, is drawn in white instead. The distance shrinks
+# as the background gets paler, since white would then show no better.
+_TOO_ALIKE = 0.3
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,13 @@ class Style:
     color_by: ColorBy | None = None
 
     def __post_init__(self) -> None:
-        self.colormap()  # these two refuse a bad choice before any work
+        for color in self.color, self.background:
+            if color is not None and not is_color_like(color):
+                raise ValueError(f"{color!r} is not a colour; try a name such as navy, or #rrggbb")
+        if isinstance(self.cmap, str) and self.cmap not in matplotlib.colormaps:
+            raise ValueError(f"no colour map is named {self.cmap!r}; try viridis or magma")
         if self.colorer() and (self.color is not None or self.cmap is not None):
-            raise ValueError(
-                f"colouring by {self.color_by} has its own colours, so it takes no color or cmap"
-            )
+            raise ValueError("color_by has its own colours, so it takes no color or cmap")
 
     def colormap(self) -> Colormap:
         shades = fading(
@@ -57,6 +62,10 @@ class Style:
         chosen = self.color, self.cmap, self.color_by
         return rule.states > 2 and all(choice is None for choice in chosen)
 
+    def drawn_cells(self, pattern: Pattern) -> Tree:
+        """The cells to draw. In one colour a mark would look alive, so it is then left out."""
+        return pattern._tree if self.shows_states(pattern.rule) else live(pattern)
+
     def background_under(self, rule: Rule) -> ColorType:
         if self.background is not None:
             return self.background
@@ -72,7 +81,6 @@ def _lost_against(background: ColorType) -> tuple[str, str] | None:
 
 def state_colors(rule: Rule) -> list[str]:
     """The colour of each state, from 0."""
-    if rule.states == 2:
+    if rule.states == 2 or not rule.colors:
         return [GREY, GREEN]
-    assert rule.colors
     return ["#" + bytes(color).hex() for color in rule.colors]

@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgb
 from PIL import Image, ImageSequence
 
 import naive
-from hashlife import Box, Pattern, RuleError, animate, census, load, plot, soup
+from hashlife import Box, Pattern, RuleError, animate, census, load, plot, save, soup
 from hashlife.viewer import coloring
 from hashlife.viewer.coloring import new_colorer
 from hashlife.viewer.painting import GREY
@@ -216,6 +216,47 @@ def test_states_take_their_rules_colours_near_and_far_unless_a_colour_is_given()
     seen = {*map(tuple, inside(plot(apart, ax=new_axes())).reshape(-1, 3).tolist())}
     assert {colors[1], colors[3]} <= seen
     assert colors[2] not in seen
+
+
+MARKED_GLIDER = GLIDER.replace(rule="LifeHistory").advance(20)
+
+
+def test_marks_are_drawn_but_the_title_counts_them_apart():
+    ax = plot(MARKED_GLIDER, ax=new_axes())
+    marked = len(set().union(*lifetime(GLIDER, 20))) - 5
+    assert ax.get_title().endswith(f"generation 20, population 5, {marked} only marked")
+    assert color_at(ax, (1, 0)) == tuple(MARKED_GLIDER.rule.colors[2])
+
+
+def test_in_one_colour_a_mark_does_not_pass_for_a_live_cell():
+    ax, cells = plot(MARKED_GLIDER, ax=new_axes(), color="red"), grid(0, 0, 8, 8)
+    red = {cell for cell, color in zip(cells, colors_at(ax, cells), strict=True) if color[1] == 0}
+    assert red == set(GLIDER.advance(20).cells())
+
+
+@pytest.mark.parametrize("color_by", coloring.COLORERS)
+def test_marks_change_no_colouring(color_by):
+    marked = (
+        GLIDER.replace(rule="LifeHistory") | Pattern({(9, 0): 4}, rule="LifeHistory")
+    ).advance(40)
+    expected = labels_by_cell(new_colorer(color_by)(GLIDER.advance(40)))
+    assert labels_by_cell(new_colorer(color_by)(marked)) == expected
+
+
+def test_history_beside_a_boundary_has_only_cells_that_lived():
+    start = GLIDER.replace(rule="LifeHistory") | Pattern({(6, 7): 6, (9, 0): 2}, rule="LifeHistory")
+    lived = {cell for count in range(41) for cell in start.advance(count).only(1).cells()}
+    assert set(labels_by_cell(new_colorer("history")(start.advance(40)))) == lived
+    assert lived != set().union(*lifetime(GLIDER, 40))
+
+
+def test_the_commands_show_a_files_marks(command, tmp_path):
+    save(MARKED_GLIDER, tmp_path / "h.rle")
+    for name, file in ("image", tmp_path / "a.png"), ("animate", tmp_path / "a.gif"):
+        assert command(name, tmp_path / "h.rle", "-g", 1, "--bare", "-o", file).returncode == 0
+        with Image.open(file) as picture:
+            colors = {color for _, color in picture.convert("RGB").getcolors()}
+        assert colors == set(map(tuple, MARKED_GLIDER.rule.colors[:3]))
 
 
 @pytest.mark.parametrize(

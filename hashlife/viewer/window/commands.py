@@ -16,6 +16,7 @@ from hashlife.pattern.soups import soup
 from hashlife.rules.rule import Rule
 from hashlife.viewer import labels, plotting
 from hashlife.viewer.coloring import ColorBy
+from hashlife.viewer.framing import Framing
 from hashlife.viewer.style import Style
 from hashlife.viewer.window.clipboard import Clipboard, SystemClipboard
 from hashlife.viewer.window.colors import Colors
@@ -160,7 +161,7 @@ class Commands:
 
     def save(self, name: str) -> None:
         pattern, style = self.session.pattern, Style(color_by=self.colors.color_by)
-        picture = partial(plotting.picture, pattern, self.screen.extent.box, None, style)
+        picture = partial(plotting.picture, pattern, Framing(self.screen.extent.box), style)
         self.say(self.files.save(name, pattern, picture))
 
     def show_menu(self, is_open: bool) -> None:
