@@ -96,15 +96,9 @@ def output_format(output: str, formats: Sequence[str]) -> str:
         raise click.UsageError(str(error)) from None
 
 
-def open_to_show(
-    source: str, rule: str | None, marks: bool | None, colored: bool = False
-) -> Pattern:
-    """The pattern that a PATTERN argument names, with its marks unless --no-marks was given.
-
-    `colored` is true if the user chose the cells' colours. A mark would then look like a live
-    cell, so a file's marks are dropped unless --marks was given.
-    """
-    pattern = _load(source, rule, marks=not colored if marks is None else marks)
+def open_to_show(source: str, rule: str | None, marks: bool | None) -> Pattern:
+    """The pattern that a PATTERN argument names, with its marks unless --no-marks was given."""
+    pattern = _load(source, rule, marks=marks is not False)
     return drop_marks(pattern) if marks is False else pattern
 
 

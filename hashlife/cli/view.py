@@ -38,5 +38,5 @@ def view(
     if source is None:
         pattern = commands.random_soup(hashlife.Rule(rule or "B3/S23"))
     else:
-        pattern = options.open_to_show(source, rule, marks, colored=bool(color_by))
+        pattern = options.open_to_show(source, rule, marks)
     hashlife.view(jump.apply(pattern), color_by=color_by)
