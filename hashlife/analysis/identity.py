@@ -4,12 +4,13 @@
 costs by the period and by the distinct nodes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import islice, pairwise, zip_longest
+from itertools import islice, pairwise
 
+from hashlife.analysis.congruence import Turn, differing, turns_into
 from hashlife.analysis.fates.inquiry import fate
 from hashlife.analysis.objects.species import Kind, Vector, heading_of, kind_of, speed_of
 from hashlife.analysis.tables import Table, counted, exact_repr, fact_table
@@ -28,8 +29,6 @@ from hashlife.step.recurrence import prime_factors
 from hashlife.tree.neighbourhoods import neighbourhoods_in
 from hashlife.tree.states import StateTree
 from hashlife.tree.tree import EMPTY, Tree, union
-
-Turn = Callable[[Tree], Tree]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,7 +165,7 @@ class _Cycle:
         if delay % self.stepper.background_period:
             return False
         pairs = zip(self.phases(), self.phases(delay), strict=True)
-        return all(turn(phase).shape == later.shape for phase, later in pairs)
+        return all(turns_into(phase, turn, later, self.stepper.rule.grid) for phase, later in pairs)
 
 
 def _measure(start: Pattern, period: int, displacement: Vector) -> Identity:
@@ -176,7 +175,7 @@ def _measure(start: Pattern, period: int, displacement: Vector) -> Identity:
     envelope, rotor, populations, changes, used = EMPTY, EMPTY, [], 0, 0
     begin_part(0.1, 0.5)
     for phase, following in cycle.steps():
-        changed = _differing(phase, following)
+        changed = differing(phase, following)
         envelope, rotor = envelope | union(phase.planes()), rotor | changed
         populations.append(phase.population)
         changes += changed.population
@@ -186,7 +185,7 @@ def _measure(start: Pattern, period: int, displacement: Vector) -> Identity:
         rotor = envelope
     strict_rotor = rotor if moves else _at_full_period(cycle, rotor)
     begin_part(0.7, 0.8)
-    mod, symmetry = _mod(cycle), _symmetry(cycle)
+    mod, symmetry = _mod(cycle, moves), _symmetry(cycle)
     begin_part(0.8, 1)
     code = _apgcode(cycle)
     min_rule, max_rule = rule_range(rule._table, used) if has_range else (None, None)
@@ -214,15 +213,10 @@ def _measure(start: Pattern, period: int, displacement: Vector) -> Identity:
     )
 
 
-def _differing(first: Tree, second: Tree) -> Tree:
-    """The cells whose states differ."""
-    return union(a ^ b for a, b in zip_longest(first.planes(), second.planes(), fillvalue=EMPTY))
-
-
 def _at_full_period(cycle: _Cycle, rotor: Tree) -> Tree:
     """The cells that have no shorter period. Any such period would divide period / some prime."""
     for prime in set(prime_factors(cycle.period)) - {cycle.period}:
-        rotor &= union(map(_differing, cycle.phases(), cycle.phases(cycle.period // prime)))
+        rotor &= union(map(differing, cycle.phases(), cycle.phases(cycle.period // prime)))
     return rotor
 
 
@@ -230,13 +224,27 @@ def _turn(name: str) -> Turn:
     return lambda tree: tree.reorient(ORIENTATIONS[name])
 
 
-def _mod(cycle: _Cycle) -> int:
+def _mod(cycle: _Cycle, moves: bool) -> int:
     turns = [_turn(name) for name in ORIENTATIONS]
     if is_hexagonal(cycle.stepper.rule):
         turns = _hexagonal_turns(cycle.stepper.rule)
-    divisors = (delay for delay in range(1, cycle.period) if cycle.period % delay == 0)
-    returns = (delay for delay in divisors if any(cycle.recurs_turned(t, delay) for t in turns))
-    return next(returns, cycle.period)
+    for delay in range(1, cycle.period):
+        for turn in turns if cycle.period % delay == 0 else ():
+            # An oscillator must be home again once the turns add up to none. That rules out a
+            # ship on a torus, which comes back turned but further along.
+            is_possible = moves or delay * _order(turn) % cycle.period == 0
+            if is_possible and cycle.recurs_turned(turn, delay):
+                return delay
+    return cycle.period
+
+
+def _order(turn: Turn) -> int:
+    """How many of this turn make no turn at all."""
+    cell = Tree.from_cells([(1, 3)])  # on no axis of symmetry
+    times, turned = 1, turn(cell)
+    while turned.box != cell.box:
+        times, turned = times + 1, turn(turned)
+    return times
 
 
 def _hexagonal_turns(rule: Rule) -> list[Turn]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import add
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hashlife.base.integers import IntLike, abbreviated, as_coordinate, as_integer, too_large
 from hashlife.base.limits import MAGNITUDE
@@ -25,6 +25,11 @@ class Box(NamedTuple):
     def bottom(self) -> int:
         """The first y past the box."""
         return self.y + self.height
+
+    def __contains__(self, cell: Any) -> bool:
+        """Whether the cell `(x, y)` is in the box."""
+        x, y = as_cell(cell)
+        return self.x <= x < self.right and self.y <= y < self.bottom
 
 
 Box.__module__ = "hashlife"  # the name that a pickle stores
@@ -81,6 +86,14 @@ def as_orientation(name: str) -> Orientation:
     if orientation := ORIENTATIONS.get(_SHORT_NAMES.get(name, name)):
         return orientation
     raise ValueError(f"no transform is named {name!r}; try {', '.join(ORIENTATIONS)}")
+
+
+def as_cell(pair: Sequence[IntLike]) -> tuple[int, int]:
+    try:
+        x, y = pair
+    except (TypeError, ValueError) as error:
+        raise type(error)("a cell is a pair (x, y); for a grid use Pattern.from_array") from None
+    return as_coordinate(x, "a cell's x"), as_coordinate(y, "a cell's y")
 
 
 def as_box(region: Region) -> Box:

@@ -7,10 +7,11 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hashlife.base.errors import RuleError
-from hashlife.base.integers import IntLike, abbreviated, as_coordinate, as_integer
+from hashlife.base.geometry import as_cell
+from hashlife.base.integers import IntLike, abbreviated, as_integer
 from hashlife.rules.rule import Rule
 from hashlife.tree.states import StateTree
-from hashlife.tree.tree import MAX_WORD_LEVEL, Cell, Tree, union
+from hashlife.tree.tree import MAX_WORD_LEVEL, Tree, union
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -21,8 +22,7 @@ _PAIRS_AT_ONCE = 1 << 17
 def tree_of_cells(cells: Iterable[Sequence[IntLike]] | Mapping[Any, IntLike], rule: Rule) -> Tree:
     if isinstance(cells, str | bytes):
         raise TypeError("cells are (x, y) pairs; for text use loads(), and for a name load()")
-    # With two states a dict is just its keys, since its values may be labels or distances.
-    if isinstance(cells, Mapping) and rule.states > 2:
+    if isinstance(cells, Mapping):
         states = {as_cell(pair): as_state(state, rule) for pair, state in cells.items()}
         return StateTree.from_states(states, rule.states)
     return union(map(_tree_of_pairs, _batches(cells)))
@@ -50,18 +50,11 @@ def tree_of_array(array: ArrayLike, rule: Rule) -> Tree:
 
 
 def as_state(value: IntLike, rule: Rule) -> int:
-    state = as_integer(value, "a state")
+    is_truth = getattr(value, "dtype", None) == "bool"  # NumPy's booleans are not integers
+    state = bool(value) if is_truth else as_integer(value, "a state")
     if not 0 <= state < rule.states:
         raise RuleError(f"{rule} has the states 0 to {rule.states - 1}, not {abbreviated(state)}")
     return state
-
-
-def as_cell(pair: Sequence[IntLike]) -> Cell:
-    try:
-        x, y = pair
-    except (TypeError, ValueError) as error:
-        raise type(error)("a cell is a pair (x, y); for a grid use Pattern.from_array") from None
-    return as_coordinate(x, "a cell's x"), as_coordinate(y, "a cell's y")
 
 
 def _batches(pairs: Any) -> Iterator[Any]:

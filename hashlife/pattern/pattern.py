@@ -5,10 +5,10 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from hashlife.base.errors import LimitError, RuleError
-from hashlife.base.geometry import Box, Region, Transform, as_box, as_orientation
+from hashlife.base.geometry import Box, Region, Transform, as_box, as_cell, as_orientation
 from hashlife.base.integers import (
     IntLike,
     abbreviated,
@@ -20,7 +20,7 @@ from hashlife.base.interrupts import deferred_interrupts
 from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern import search
-from hashlife.pattern.cells import as_cell, as_state, tree_of_array, tree_of_cells
+from hashlife.pattern.cells import as_state, tree_of_array, tree_of_cells
 from hashlife.pattern.rewind import rewind
 from hashlife.rules.rule import LIFE, Rule, as_rule, without_marks
 from hashlife.step import Stepper, stepper_for
@@ -38,8 +38,8 @@ class _Unchanged(enum.Enum):
 class Pattern:
     """Cells on the plane, with a rule and a generation. It never changes.
 
-    `cells` are `(x, y)` pairs. Under a rule of more than two states they may be a dict from those
-    to states, and "live" below means every state but 0. Under two, only a dict's keys count.
+    `cells` are `(x, y)` pairs, or a dict from those to states. State 0 is empty, and "live" below
+    means any other state.
 
     Patterns are equal when their cells, position and rule are. Every operation costs by the
     distinct nodes of the pattern's tree, never by its area or population, unless it returns an item
@@ -205,22 +205,26 @@ class Pattern:
         *,
         phases: bool = False,
         orientations: bool = False,
+        border: search.Border = "box",
         progress: Progress = None,
     ) -> Pattern:
         """A cell at the top-left corner of each place where `other` stands with a dead border.
 
-        The border is the ring of cells round its box. With `phases`, its other phases under this
-        pattern's rule match too, and with `orientations`, its turns and mirror images.
+        The `border` is the ring round its `"box"` and the dead cells inside that, or only the
+        `"cells"` that touch it, or `"none"`. With `phases`, its other phases under this pattern's
+        rule match too, and with `orientations`, its turns and mirror images.
         """
         if not isinstance(other, Pattern):
             raise TypeError(f"find looks for a Pattern, not {type(other).__name__}")
         if not other:
             raise ValueError("can't find an empty pattern, which stands almost everywhere")
+        if border not in get_args(search.Border):
+            raise ValueError(f"border is 'box', 'cells' or 'none', not {border!r}")
         with tracking(progress, "Finding"):
             forms = search.forms_of(
                 other._tree, other._generation, self._stepper, phases, orientations
             )
-            tree = search.find_any(self._tree, forms)
+            tree = search.find_any(self._tree, self._rule, forms, border)
         return from_tree(tree, self._rule, self._generation)
 
     def replace(

@@ -1,39 +1,41 @@
 """Finding the copies of one set of cells in another.
 
-A square of the wanted cells stands wherever its four quarters all stand, each at its own offset. So
-we match its leaves against the plane, and intersect the sets of places going up its tree. An empty
-square stands at infinitely many places, so for it we keep the places where it does not.
+A mask says which cells must agree with the wanted ones. A square of the wanted cells stands
+wherever its four quarters all stand, each at its own offset. So we match its leaves against the
+plane, and intersect the sets of places going up its tree. A square that asks only for dead cells
+stands at infinitely many places, so for it we keep the places where it does not.
 """
 
 from functools import reduce
 from itertools import islice, zip_longest
 from operator import and_, sub
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from hashlife.base.geometry import ORIENTATIONS, Box
+from hashlife.base.geometry import ORIENTATIONS, Box, padded
 from hashlife.base.limits import MAX_REWOUND_PERIOD
 from hashlife.base.progress import begin_part
-from hashlife.rules.rule import without_grid
+from hashlife.rules.rule import Rule, without_grid
+from hashlife.rules.rule_range import is_hexagonal
 from hashlife.separation.layers import short_recurrence
 from hashlife.step import Stepper, stepper_for
-from hashlife.tree.tree import EMPTY, LEAF_LEVEL, Node, Tree, level_for, union
+from hashlife.step.images import unfolded
+from hashlife.tree.tree import EMPTY, LEAF_LEVEL, Node, Tree, filled, level_for, union
+
+Border = Literal["box", "cells", "none"]
 
 
 class _Part(NamedTuple):
-    """The top-left `width` by `height` cells of a node."""
+    """A square of the wanted cells, and the same square of the mask."""
 
-    node: Node
-    width: int
-    height: int
+    cells: Node
+    mask: Node
 
     def quarters(self) -> list[tuple["_Part", int, int]]:
-        half = 1 << (self.node.level - 1)
+        """Those that ask for something, each with its offset."""
+        half = 1 << (self.cells.level - 1)
         corners = (0, 0), (half, 0), (0, half), (half, half)
-        return [
-            (_Part(child, min(self.width - x, half), min(self.height - y, half)), x, y)
-            for child, (x, y) in zip(self.node.children(), corners, strict=True)
-            if x < self.width and y < self.height
-        ]
+        squares = zip(self.cells.children(), self.mask.children(), corners, strict=True)
+        return [(_Part(cells, mask), x, y) for cells, mask, (x, y) in squares if mask]
 
 
 def forms_of(
@@ -44,17 +46,6 @@ def forms_of(
     if orientations:
         forms = [form.reorient(turn) for form in forms for turn in ORIENTATIONS.values()]
     return list({form.shape: form for form in forms}.values())
-
-
-def find_any(plane: Tree, forms: list[Tree]) -> Tree:
-    """A cell at the corner of the box of each copy of a form that has a dead border."""
-    bits = plane.planes()
-
-    def copies(number: int) -> Tree:
-        begin_part(number / len(forms), (number + 1) / len(forms))
-        return _copies(bits, forms[number], plane.bounds)
-
-    return union(map(copies, range(len(forms))))
 
 
 def _phases(wanted: Tree, generation: int, plane: Stepper) -> list[Tree]:
@@ -71,23 +62,59 @@ def _phases(wanted: Tree, generation: int, plane: Stepper) -> list[Tree]:
     return [phase for age, phase in phases if stepper.after(age).odd == plane.odd]
 
 
-def _copies(bits: list[Tree], wanted: Tree, within: Box) -> Tree:
-    """The copies of one form. `bits` has, for each bit of a state, the cells in which it is set."""
-    x, y, width, height = wanted.bounds
-    if width > within.width or height > within.height:
-        return EMPTY
-    level = level_for(max(width, height) + 2)
-    matches = []
-    for plane, cells in zip_longest(bits, wanted.planes(), fillvalue=EMPTY):
-        bordered = _Part(cells.square(x - 1, y - 1, level), width + 2, height + 2)
-        matches.append((bordered, _places_of(bordered, plane)))
-    return _agreeing(matches).shift(1, 1)
+def with_border(tree: Tree, border: Border, rule: Rule) -> Tree:
+    """The places of the cells, and of those round them that must be dead in a copy."""
+    if border == "box":
+        return filled(padded(tree.bounds, 1))
+    if border == "none":
+        return tree.occupied
+    steps = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+    if is_hexagonal(rule):
+        steps = [(dx, dy) for dx, dy in steps if dx * dy >= 0]
+    return union(tree.occupied.shift(*step) for step in steps)
+
+
+def find_any(plane: Tree, rule: Rule, forms: list[Tree], border: Border) -> Tree:
+    """A cell at the corner of the box of each copy of a form."""
+    grid, found = rule.grid, []
+    has_joins = grid and grid.kind != "P" and grid.clearance(plane.bounds) >= 0
+    for number, form in enumerate(forms):
+        begin_part(number / len(forms), (number + 1) / len(forms))
+        mask, (_, _, width, height) = with_border(form, border, rule), form.bounds
+        if not (grid and has_joins and plane):
+            if width <= plane.bounds.width and height <= plane.bounds.height:
+                found.append(copies(plane, form, mask))
+            continue
+        corners = grid.across(plane.bounds)
+        if width > corners.width or height > corners.height:
+            continue
+        # A copy that lies across a join shows on both sides of the grid, and must count once. So
+        # we take those that stick out to the right or below. A sphere joins those two sides to
+        # each other, so there we take the top instead of the bottom.
+        if grid.kind == "S":
+            corners = corners._replace(y=corners.y - height + 1)
+        area = padded(Box(corners.x, corners.y, corners.width + width, corners.height + height), 1)
+        found.append(copies(unfolded(plane, grid, area), form, mask).crop(corners))
+    return union(found)
+
+
+def copies(plane: Tree, wanted: Tree, mask: Tree) -> Tree:
+    """Each place for the corner of `wanted`'s box at which the plane agrees with it in the mask.
+
+    The mask holds all the cells of `wanted`. States are compared one bit at a time.
+    """
+    x, y, width, height = mask.bounds
+    level, matches = level_for(max(width, height)), []
+    for bits, wanted_bits in zip_longest(plane.planes(), wanted.planes(), fillvalue=EMPTY):
+        whole = _Part(wanted_bits.square(x, y, level), mask.square(x, y, level))
+        matches.append((whole, _places_of(whole, bits)))
+    return _agreeing(matches).shift(wanted.bounds.x - x, wanted.bounds.y - y)
 
 
 def _places_of(wanted: _Part, plane: Tree) -> Tree:
     """Splits the part down to its distinct leaves, matches those, and combines them back up."""
     layers = [{wanted}]
-    for _ in range(wanted.node.level - LEAF_LEVEL):
+    for _ in range(wanted.cells.level - LEAF_LEVEL):
         layers.append({quarter for part in layers[-1] for quarter, _, _ in part.quarters()})
     places = {part: plane.match_leaf(*part) for part in layers.pop()}
     while layers:
@@ -100,8 +127,8 @@ def _places_of(wanted: _Part, plane: Tree) -> Tree:
 
 def _agreeing(matches: list[tuple[_Part, Tree]]) -> Tree:
     """The places at which all the parts stand; or if all are empty, at which some does not."""
-    required = [places for part, places in matches if part.node]
-    forbidden = [places for part, places in matches if not part.node]
+    required = [places for part, places in matches if part.cells]
+    forbidden = [places for part, places in matches if not part.cells]
     if not required:
         return union(forbidden)
     return reduce(sub, forbidden, reduce(and_, required))

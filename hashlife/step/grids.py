@@ -12,9 +12,9 @@ from hashlife.base.limits import MAX_FILLED_GRID_CELLS
 from hashlife.base.progress import begin_part, tracking
 from hashlife.rules.grid import Grid
 from hashlife.step.grid_strides import Strides
+from hashlife.step.images import wrapped
 from hashlife.step.recurrence import Recurrence, RepeatWatch, Vector, displacement_between
 from hashlife.step.stepper import Stepper
-from hashlife.tree.states import joined
 from hashlife.tree.tree import EMPTY, Tree, repeated
 
 
@@ -45,7 +45,8 @@ class GridStepper(Stepper):
                     break
                 if repeat := Recurrence(period) if period else watch.look(tree, done):
                     skipped = (generations - done) // repeat.period * repeat.period
-                    tree, done = self._wrapped(tree.shift(*repeat.travel(skipped))), done + skipped
+                    tree = wrapped(tree.shift(*repeat.travel(skipped)), self.grid)
+                    done += skipped
         return tree
 
     def _slide_between(self, earlier: Tree, later: Tree, elapsed: int) -> Recurrence | None:
@@ -54,13 +55,6 @@ class GridStepper(Stepper):
             return self.recurrence_between(earlier, later, elapsed)
         move = displacement_between(earlier, later)
         return Recurrence(elapsed, move) if move else None
-
-    def _wrapped(self, tree: Tree) -> Tree:
-        """Cells that have been moved along a torus, brought back onto the grid."""
-        if tree.box is None or self.grid.clearance(tree.box) >= 0:
-            return tree
-        images = self.grid.images(tree.box)
-        return joined(tree.crop(image.box).shift(-image.dx, -image.dy) for image in images)
 
     def _check(self, tree: Tree) -> None:
         grid = self.grid

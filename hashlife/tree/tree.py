@@ -308,17 +308,17 @@ class Tree:
             if small and 4 * piece.population <= _CELLS_AT_ONCE:
                 thickness *= 2
 
-    def match_leaf(self, wanted: Node, width: int, height: int) -> Tree:
-        """The corners at which the top-left `width` by `height` cells of a leaf stand.
+    def match_leaf(self, wanted: Node, mask: Node) -> Tree:
+        """The corners at which our cells agree with a leaf's, in every cell of the mask.
 
-        For an empty leaf, it is the corners at which they don't.
+        For an empty leaf, it is the corners at which they don't agree.
         """
         if self.box is None:
             return EMPTY
         reach = 1 << LEAF_LEVEL
         x, y, own_width, own_height = self.box
         plane = self.around(Box(x - reach, y - reach, own_width + reach, own_height + reach))
-        return Tree(_core.match(plane.node, wanted, width, height), plane.x, plane.y)
+        return Tree(_core.match(plane.node, wanted, mask), plane.x, plane.y)
 
     def macrocell_lines(self) -> str:
         """The node lines of a macrocell file, which say nothing of the position."""

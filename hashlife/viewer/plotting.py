@@ -13,10 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.image import imsave
 from matplotlib.typing import ColorType
 
-from hashlife.base.geometry import Region, as_box
+from hashlife.base.geometry import Region, as_box, as_cell
 from hashlife.base.integers import IntLike
 from hashlife.base.progress import Progress, begin_part, tracking
-from hashlife.pattern.cells import as_cell
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.render import Raster
 from hashlife.tree.tree import Cell

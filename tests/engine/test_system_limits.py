@@ -21,6 +21,7 @@ pytestmark = [
 PRELUDE = """
 import os, resource, signal, sys, threading, time, warnings
 import hashlife
+from hashlife import Pattern  # loads the engine before a test limits the memory
 
 warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
 

@@ -225,3 +225,11 @@ def test_numpy_integers_and_exact_floats_are_numbers():
     assert later == GLIDER.shift(np.uint8(1), 1.0).shift(250_000_000, 2.5e8)
     assert type(later.generation) is int
     assert Pattern(np.array(list(GLIDER.cells()), np.int8)) == GLIDER
+
+
+def test_a_box_holds_cells():
+    box = Box(0, 0, 36, 9)
+    assert [cell in box for cell in [(0, 0), (5, 5), (35, 8)]] == [True] * 3
+    assert [cell in box for cell in [(-1, 0), (36, 8), (5, 9), (9, 36)]] == [False] * 4
+    with pytest.raises(TypeError, match="a cell is a pair"):
+        _ = 36 in box

@@ -90,8 +90,11 @@ def test_arrays_hold_states(rule):
     assert not Pattern.from_array(np.zeros((0, 3)), rule=rule)
 
 
-def test_two_states_are_as_they_were():
-    pattern = Pattern({(0, 0): 0, (2, 0): 7, (3, 0): "a label"})
+def test_a_dict_holds_states_under_two_states_too():
+    with pytest.raises(RuleError, match="states 0 to 1, not 7"):
+        Pattern({(0, 0): 7})
+    pattern = Pattern({(0, 0): 1, (1, 0): 0, (2, 0): True, (3, 0): np.True_, (4, 0): False})
+    assert pattern == Pattern([(0, 0), (2, 0), (3, 0)])
     assert pattern.to_array().tolist() == [[True, False, True, True]]
     assert (pattern.state_counts, pattern.state(2, 0), pattern.state(1, 0)) == ({1: 3}, 1, 0)
     assert pattern.only(1) == pattern

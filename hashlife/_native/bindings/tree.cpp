@@ -101,9 +101,10 @@ void bind_algebra(nb::module_& module) {
                        return reorient(mutator, square, transpose, flip_x, flip_y, {patch_level});
                    });
                });
-    module.def("match", [](const Handle& node, const Handle& wanted, int width, int height) {
+    module.def("match", [](const Handle& node, const Handle& wanted, const Handle& mask) {
         return derive(node, [&](Mutator& mutator, Square square) {
-            return match(mutator, square, mutator.leaf(wanted.square().id), width, height);
+            return match(mutator, square, mutator.leaf(wanted.square().id),
+                         mutator.leaf(mask.square().id));
         });
     });
 }

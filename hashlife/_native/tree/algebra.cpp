@@ -186,14 +186,16 @@ Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool f
     return Reorienter{mutator, transpose, flip_x, flip_y, patches}(square.id, square.level);
 }
 
-Id match(Mutator& mutator, Square square, const Leaf& wanted, int width, int height) {
+Id match(Mutator& mutator, Square square, const Leaf& wanted, const Leaf& mask) {
     const uint32_t inverted = wanted.occupied_columns() == 0 ? ~0u : 0;
     const auto matches = [&](const Quad& leaves) {
         return make_leaf(mutator, [&](int row) {
             uint32_t corners = ~0u;
-            for (int y = 0; y < height && corners; ++y) {
+            for (int y = 0; y < kLeafSide && corners; ++y) {
+                if (!mask.row(y)) continue;
                 const uint64_t cells = wide_row(mutator, leaves, row + y);
-                for (int x = 0; x < width; ++x) {
+                for (uint32_t rest = mask.row(y); rest; rest &= rest - 1) {
+                    const int x = std::countr_zero(rest);
                     corners &= uint32_t(wanted.row(y) >> x & 1 ? cells >> x : ~cells >> x);
                 }
             }

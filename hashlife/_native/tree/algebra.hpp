@@ -24,8 +24,8 @@ Id cut(Mutator& mutator, Square square, bool vertical, BigNumber place, bool kee
 Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool flip_y,
             Patches patches = {0});
 
-// The corners at which the top-left `width` by `height` cells of `wanted` stand, dead cells too.
-// If those are all dead, it is the corners at which they don't, since the others are infinite.
-Id match(Mutator& mutator, Square square, const Leaf& wanted, int width, int height);
+// The corners at which the square agrees with `wanted`, live or dead, in every cell of the mask. If
+// `wanted` is empty, it is the corners at which they don't agree, since the others are infinite.
+Id match(Mutator& mutator, Square square, const Leaf& wanted, const Leaf& mask);
 
 }  // namespace hashlife

@@ -1,0 +1,91 @@
+"""Whether one set of cells is another, turned or mirrored, wherever the two of them lie.
+
+On the plane that is a comparison of shapes. On a torus an object may lie across a join, and the
+answer must be the same as if it lay in the middle.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise, zip_longest
+
+from hashlife.base.geometry import Box, padded
+from hashlife.pattern.search import copies
+from hashlife.rules.grid import Grid
+from hashlife.step.images import unfolded, wrapped
+from hashlife.tree.tree import EMPTY, Tree, filled, union
+
+Turn = Callable[[Tree], Tree]
+
+_PIECE_RADIUS = 12  # a piece this small lies in one leaf, so it is quick to look for
+
+
+def turns_into(first: Tree, turn: Turn, second: Tree, grid: Grid | None) -> bool:
+    """Whether the first cells, once turned, are a shifted copy of the second."""
+    if not (grid and grid.kind == "T" and first):
+        return turn(first).shape == second.shape
+    if first.population != second.population:
+        return False
+    flat, other_flat = _laid_flat(first, grid), _laid_flat(second, grid)
+    if flat and other_flat:
+        return turn(flat).shape == other_flat.shape
+    return _keeps_torus(turn, grid) and _is_shift(wrapped(turn(first), grid), second, grid)
+
+
+def differing(first: Tree, second: Tree) -> Tree:
+    """The cells whose states differ."""
+    return union(a ^ b for a, b in zip_longest(first.planes(), second.planes(), fillvalue=EMPTY))
+
+
+def _laid_flat(tree: Tree, torus: Grid) -> Tree | None:
+    """The cells, moved so that the joins run through the widest empty bands; None if those tie."""
+    # Crossing a shifted join slides cells along the other axis, so that join is placed first.
+    for across in (True, False) if torus.shift_y else (False, True):
+        side, edge = (torus.width, torus.left) if across else (torus.height, torus.top)
+        if not side:
+            continue
+        lines = _occupied_lines(tree.occupied, across)
+        gaps = sorted((after - line, after) for line, after in pairwise([lines[-1] - side, *lines]))
+        width, after = gaps[-1]
+        if width == 1 or (len(gaps) > 1 and gaps[-2][0] == width):
+            return None
+        tree = wrapped(tree.shift(*((edge - after, 0) if across else (0, edge - after))), torus)
+    return tree
+
+
+def _occupied_lines(tree: Tree, across: bool) -> list[int]:
+    """The x of each column that has a cell, or else the y of each row. It folds the rest away."""
+    while (box := tree.bounds)[3 if across else 2] > 1:
+        dx, dy = (0, -(-box.height // 2)) if across else (-(-box.width // 2), 0)
+        half = Box(box.x, box.y, dx or box.width, dy or box.height)
+        tree = (tree | tree.shift(-dx, -dy)).crop(half)
+    return [x if across else y for x, y in tree.cells()]
+
+
+def _keeps_torus(turn: Turn, torus: Grid) -> bool:
+    """Whether the turn takes images of the cell (0, 0) to images of it, as a half turn does."""
+    images = (torus.width, -torus.shift_y), (-torus.shift_x, torus.height)
+    origin = Tree.from_cells([(0, 0)])
+    return all(wrapped(turn(origin.shift(*at)), torus).occupied == origin for at in images)
+
+
+def _is_shift(first: Tree, second: Tree, torus: Grid) -> bool:
+    """Finds where a piece of the first stands in the second, and tries one such place.
+
+    If that fails, a piece from where it failed rules out that place and all that are like it.
+    """
+    home = torus.across(second.bounds)
+    cover = unfolded(second, torus, padded(home, max(*home[2:], *first.bounds[2:]) + _PIECE_RADIUS))
+    whole = unfolded(first, torus, padded(torus.across(first.bounds), _PIECE_RADIUS))
+    x, y = place = next(first.cells())
+    targets = second.occupied  # where the first's first cell may go
+    while True:
+        around = filled(padded(Box(*place, 1, 1), _PIECE_RADIUS))
+        piece = whole & around
+        targets &= copies(cover, piece, around).shift(x - piece.bounds.x, y - piece.bounds.y)
+        if not targets:
+            return False
+        to_x, to_y = next(targets.cells())
+        moved_back = wrapped(second.shift(x - to_x, y - to_y), torus)
+        if moved_back == first:
+            return True
+        # The populations are equal, so some cell of the first is among those that differ.
+        place = next((differing(first, moved_back) & first.occupied).cells())
