@@ -125,18 +125,23 @@ def wireworld(see):
     return [0, 2, 3, 1 if heads in (1, 2) else 3][see(0, 0)]
 
 
+def neighbours_of(text):
+    kind = {9: "V", 25: "H"}.get(len(text)) if text.startswith("MAP") else text[-1]
+    return [(x, y) for x, y in RING if not {"V": x and y, "H": x * y < 0}.get(kind)]
+
+
 def marked(text):
     """Super, and so History, which is its first seven states."""
-    verdict = two_state(text, lambda state: state % 2)
+    verdict, ring = two_state(text, lambda state: state % 2), neighbours_of(text)
 
     def rule(see):
-        state, near = see(0, 0), {see(*cell) for cell in RING}
+        state, near = see(0, 0), {see(*cell) for cell in ring}
         live = {other for other in near if other % 2}
         dead = {1: 2, 3: 4, 5: 4, 7: 8, 9: 10, 11: 12}.get(state, 0)
         if state == 6:
             return 6
         if 6 in near and (state % 2 or state == 8 or state >= 13):
-            return dead
+            return 0 if state == 7 else dead
         if state % 2:
             return state if verdict(see) else dead
         if verdict(see):

@@ -7,6 +7,7 @@ copy can pass for it. It also holds any rule file, so that a run never resumes u
 
 import hashlib
 import time
+import warnings
 from pathlib import Path
 
 from hashlife.base.errors import FormatError
@@ -16,9 +17,11 @@ from hashlife.base.progress import Progress, begin_part, report_part_done, track
 from hashlife.formats import load
 from hashlife.formats.writing import save_checkpoint
 from hashlife.pattern.pattern import Pattern
+from hashlife.rules.earlier_releases import spelling_in_digests, stored_other_cells
 from hashlife.tree.tree import Tree
 
 _SEAL = "hashlife checkpoint"
+_VERSION = " v2"  # ends the seal since version 2.0
 
 # The time between saves is a tenth of the time so far, within these bounds in seconds, and saving
 # takes at most a tenth of the time. An interruption loses the slice under way, so that is shorter.
@@ -85,17 +88,17 @@ def _slice(pattern: Pattern, step: int, seconds: float) -> tuple[Pattern, int]:
 
 def pattern_digest(pattern: Pattern) -> str:
     """Of the cells, position, rule and generation. Saved checkpoints rely on its never changing."""
-    digest = hashlib.sha256()
+    digest, rule = hashlib.sha256(), spelling_in_digests(pattern.rule)
     for bit in range((pattern.rule.states - 1).bit_length()):  # under two states, just one
         plane = pattern._tree.where([state for state in range(MAX_STATES) if state >> bit & 1])
         x, y, _, _ = plane.bounds
         lines = Tree(plane.shape).macrocell_lines()
-        digest.update(f"{pattern.rule} {pattern.generation:x} {x:x} {y:x}\n{lines}".encode())
+        digest.update(f"{rule} {pattern.generation:x} {x:x} {y:x}\n{lines}".encode())
     return digest.hexdigest()[:24]
 
 
 def _save(pattern: Pattern, origin: str, path: Path) -> Pattern:
-    seal = f"{_SEAL} {origin} {pattern_digest(pattern)}"
+    seal = f"{_SEAL} {origin} {pattern_digest(pattern)}{_VERSION}"
     save_checkpoint(pattern.replace(comments=[seal, *pattern.comments]), path)
     return pattern
 
@@ -113,10 +116,14 @@ def _resume(start: Pattern, origin: str, end: int, path: Path) -> Pattern | None
         cause = f"it is a checkpoint under the rule {found.rule}, not {start.rule}"
     elif not seal.startswith(f"{_SEAL} {origin} "):
         cause = "it is a checkpoint of another pattern"
-    elif seal != f"{_SEAL} {origin} {pattern_digest(found)}":
+    elif seal.removesuffix(_VERSION) != f"{_SEAL} {origin} {pattern_digest(found)}":
         cause = "it has changed since it was saved"
     elif found.generation > end:
         cause = f"it is at generation {abbreviated(found.generation)}, past {abbreviated(end)}"
+    elif stored_other_cells(start.rule) and not seal.endswith(_VERSION):
+        message = f"{path}: the run starts again, as version 2.0 changed what B0 means on this grid"
+        warnings.warn(message, stacklevel=3)
+        return None
     else:
         return found.replace(name=start.name, comments=start.comments)
     raise FormatError(f"{path}: can't resume, as {cause}; name another file, or remove this one")

@@ -18,7 +18,8 @@ Gate = tuple[int, int, int]
 _FIRST_INPUT = 2
 _FIRST_GATE = 11
 
-# Orders in which to decide on the inputs. The centre (4) is placed in each by `_orders`.
+# A decision diagram's size depends on the order in which it tests the inputs, so we try several.
+# Each is tried with the centre, which is input 4, put first and put last.
 _COUNT_ORDERS = tuple((3, *bits) for bits in permutations(range(3)))
 _CELL_ORDERS = (
     (8, 7, 6, 5, 3, 2, 1, 0),  # by rows
@@ -47,7 +48,8 @@ def compile_circuit(table: int) -> Circuit:
     """The smallest circuit found for a table, counted if the rule is outer-totalistic."""
     by_count = _by_count(table)
     ones, zeros = by_count or (table, table ^ _always(9))
-    orders = _orders(_COUNT_ORDERS if by_count else _CELL_ORDERS)
+    others = _COUNT_ORDERS if by_count else _CELL_ORDERS
+    orders = [(4, *order) for order in others] + [(*order, 4) for order in others]
     programs = (_Diagram(order).program(ones, zeros) for order in orders)
     return Circuit(counted=by_count is not None, gates=min(programs, key=len))
 
@@ -69,11 +71,6 @@ def _by_count(table: int) -> tuple[int, int] | None:
             else:
                 return None
     return ones, zeros
-
-
-def _orders(others: tuple[tuple[int, ...], ...]) -> list[tuple[int, ...]]:
-    """Each order of the other inputs, with the centre first and with it last."""
-    return [(4, *order) for order in others] + [(*order, 4) for order in others]
 
 
 def _always(inputs: int) -> int:

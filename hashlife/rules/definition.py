@@ -11,21 +11,27 @@ from typing import TypeVar
 
 from hashlife.rules.neighbourhood import set_of
 
-NW, N, NE, W, CENTRE, E, SW, S, SE = range(9)
+CENTRE = 4
 
 Kind = TypeVar("Kind", bound=Hashable)
 
 
 class DefinitionError(Exception):
-    """Its arguments are the cause, and the number of the line if one is to blame."""
+    """A fault in a rule file. `read_rule_file` adds the number of the line that was being read."""
+
+
+def cells_named(names: str) -> tuple[int, ...]:
+    """The numbers of cells such as `N E S W C`, where C is the centre."""
+    return tuple(map(["NW", "N", "NE", "W", "C", "E", "SW", "S", "SE"].index, names.split()))
 
 
 @dataclass(frozen=True)
 class TransitionTable:
     """Transitions in order. The first that matches gives the next state; with none a cell stays.
 
-    A transition has a set of states for each of `cells`. `sets` are those sets as bit masks, and
-    `inputs` holds each transition's places in `sets`, as 32-bit numbers.
+    A transition matches if the state of each of `cells` is in the transition's set for that cell.
+    `sets` lists the distinct sets, as bit masks. `inputs` holds, for each transition and each of
+    `cells`, a 32-bit index into `sets`. `results` holds each transition's next state.
     """
 
     states: int
@@ -58,10 +64,10 @@ class TransitionTable:
 
 @dataclass(frozen=True)
 class DecisionTree:
-    """Nodes of one 32-bit entry for each state, of which the last is the root.
+    """A tree of nodes, each with a 32-bit entry for every state. The last node is the root.
 
-    The state of each of `cells` in turn picks an entry. That is the number of the next node, and
-    after the last cell it is the next state.
+    From the root, the state of each of `cells` in turn picks an entry, which is the number of the
+    next node. The entry that the last cell picks is the next state.
     """
 
     states: int
@@ -89,8 +95,9 @@ def tree_of_function(
 ) -> DecisionTree:
     """The tree of `next_state(centre, kinds of neighbour)`.
 
-    `neighbours` gives, for each cell that matters, the kind of each state there. The function is
-    called for each mix of kinds, of which there are far fewer than of states.
+    Many states of a neighbour have the same effect, so `neighbours` sorts them into kinds: for each
+    cell that matters, it lists the kind of each state there. `next_state` is then called once for
+    each combination of kinds, of which there are far fewer than of states.
     """
     kinds = list(neighbours.values())
     states = len(kinds[0])

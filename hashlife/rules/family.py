@@ -1,4 +1,4 @@
-"""What every family of rules can say about itself, and the family that Life belongs to."""
+"""`Family`, the base class for each kind of rule, and `TwoState`, the kind that Life is."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ _ALL_NEIGHBOURHOODS = (1 << 512) - 1
 
 
 class RuleText(NamedTuple):
-    """The text of a rule file, and where it stands, for messages.
+    """The text of a rule file. `origin` and `first_line` say where it was found, for messages.
 
     It defines the rule called `name`, or else the one that its `@RULE` line names.
     """
@@ -29,6 +29,8 @@ class Family(ABC):
     """How a cell's next state follows from its neighbours. It knows nothing of a grid's edges."""
 
     states: int
+    # Whether its patterns are mostly built of small parts that recur, as circuits are.
+    is_for_circuits = False
 
     @abstractmethod
     def __str__(self) -> str:
@@ -41,7 +43,7 @@ class Family(ABC):
 
     @property
     def plain_table(self) -> int | None:
-        """The table of two states on the 3x3 block, without B0, that the stored cells obey."""
+        """The 512-bit table that steps the stored cells, if one such table without B0 is enough."""
         return None
 
     @property
@@ -57,11 +59,6 @@ class Family(ABC):
     @property
     def fills_empty_space(self) -> bool:
         """Whether stored cells appear out of nothing. Only a finite grid can run such a rule."""
-        return False
-
-    @property
-    def is_for_circuits(self) -> bool:
-        """Whether its patterns are mostly built of small parts that recur, as circuits are."""
         return False
 
     @property
@@ -108,7 +105,11 @@ class TwoState(Family):
 
     @property
     def turns(self) -> tuple[int, ...]:
-        """The table for the stored cells, or one for even generations and one for odd."""
+        """The tables that take turns to step the stored cells, starting at an even generation.
+
+        There are two if the background strobes, and else one. Where the background is on, the true
+        cells are the stored ones inverted, so a table inverts its input, its output or both.
+        """
         if not self.has_b0:
             return (self.table,)
         of_inverted_cells = int(f"{self.table:0512b}"[::-1], 2)

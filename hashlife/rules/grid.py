@@ -15,7 +15,8 @@ from hashlife.rules.notation import SpellingError
 _KINDS = {"P": "plane", "T": "torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
 _SIDE = r"([0-9]+)(\*?)([-+][0-9]+)?"
 
-# How the images lie that are an odd number of steps across, down, and both.
+# How an image is turned or mirrored when it is an odd number of grids away from the grid itself:
+# across, down, and in both directions.
 _TWISTS = {
     "C": ("flip_y", "flip_x", "rotate_180"),
     "S": ("rotate_cw", "rotate_ccw", "rotate_180"),
@@ -96,7 +97,7 @@ class Grid:
         return _common(box, self.across(box))
 
     def is_alike_after(self, dx: int, dy: int) -> bool:
-        """Whether the shift is only along infinite sides, so that the edges can't tell."""
+        """Whether a shift is only along infinite sides, so that no cell comes nearer to an edge."""
         return not (dx and self.width) and not (dy and self.height)
 
     def clearance(self, box: Box) -> int:
@@ -107,7 +108,7 @@ class Grid:
 
     @property
     def twists(self) -> tuple[str, ...]:
-        """The transforms of the images that are an odd number of steps across, down, and both."""
+        """This grid's entry in `_TWISTS`. A torus has no twists."""
         which = ", top and bottom twisted" if self.twists_x else ", sides twisted"
         return _TWISTS.get(self.kind + which * (self.kind == "K"), ("identity",) * 3)
 
@@ -181,7 +182,7 @@ def parse(text: str) -> Grid | None:
 
 
 def _reduced(kind: str, shift: int, side: int) -> int:
-    """The least shift of the same sign. On a Klein bottle, any is as good as one of 0 or 1."""
+    """The equivalent shift that is nearest to 0. Golly treats a Klein bottle's as 0 or 1."""
     least = abs(shift) % side
     if kind == "K":
         return int(least > 0 and side % 2 == 0)

@@ -28,7 +28,7 @@ def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
     states = [rule._table >> block & 1 for block in range(512)]
 
     def commutes(matrix: Matrix) -> bool:
-        # NE and SW go nowhere, so a rule that sees them fails even for the identity.
+        # NE and SW have no image, so a rule that depends on them fails even for the identity.
         images = tuple(_BITS[apply(matrix, *cell)] if cell in _BITS else 0 for cell in _BLOCK)
         return [states[image] for image in subsets(images)] == states
 
@@ -38,5 +38,6 @@ def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
         matrices += (a, b, c, d), (c, d, a, b)
         a, b, c, d = a - c, b - d, a, b
     found = tuple(filter(commutes, matrices))
-    # A rule that is blind to still more neighbours may have square symmetries that these lack.
+    # A rule that ignores further neighbours may have more symmetries on the square grid than on the
+    # hexagonal one. Then we treat it as a square rule.
     return found if len(found) >= len(symmetries(rule)) else ()

@@ -50,4 +50,4 @@ def langtons_loops() -> NamedRule:
     for (old, new), rings in _CHANGES.items():
         lines += [f"{old}{ring}{new}" for ring in rings.split()]
     colors = from_hex("303030 0000ff ff0000 00ff00 ffff00 ff00ff ffffff 00ffff")
-    return NamedRule("Langtons-Loops", read_table(enumerate(lines)), 8, colors)
+    return NamedRule("Langtons-Loops", read_table(lines), 8, colors)

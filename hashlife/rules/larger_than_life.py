@@ -26,7 +26,7 @@ class LargerThanLife(Family):
     """`births` and `survivals` are counts of live cells, the centre among them.
 
     `shape` is M for the square, N for the diamond and C for the disc. States above 1 are dying, as
-    in Generations. With `literal_b0`, a birth from no neighbours is stored as any other is.
+    in Generations.
     """
 
     radius: int
@@ -34,22 +34,29 @@ class LargerThanLife(Family):
     shape: str
     births: Intervals
     survivals: Intervals
-    literal_b0: bool = False
 
     def __str__(self) -> str:
-        """Golly 3's spelling where one interval each will do, else the later one, called HROT."""
-        if len(self.births) == 1 and len(self.survivals) <= 1:
-            survivals, births = (
-                "{}..{}".format(*counts[0]) for counts in (self.survivals or [(0, 0)], self.births)
-            )
-            states = self.states if self.states > 2 else 0
-            return f"R{self.radius},C{states},M1,S{survivals},B{births},N{self.shape}"
+        """The older spelling where every version of Golly runs it alike, and else HROT's.
+
+        Golly 5 refuses the older one if nothing survives, and misreads it under B0.
+        """
+        if len(self.births) == len(self.survivals) == 1 and not self.has_b0:
+            return self.older_spelling
         survivals, births = (
             ",".join(str(first) if first == last else f"{first}-{last}" for first, last in counts)
             for counts in (_moved(self.survivals, -1), self.births)
         )
         shape = "" if self.shape == "M" else f",N{self.shape}"
         return f"R{self.radius},C{self.states},S{survivals},B{births}{shape}"
+
+    @property
+    def older_spelling(self) -> str:
+        """The spelling with `M1`, which has room for only the first interval of each list."""
+        survivals, births = (
+            "{}..{}".format(*counts[0]) for counts in (self.survivals or [(0, 0)], self.births)
+        )
+        states = self.states if self.states > 2 else 0
+        return f"R{self.radius},C{states},M1,S{survivals},B{births},N{self.shape}"
 
     @property
     def range(self) -> int:
@@ -71,11 +78,11 @@ class LargerThanLife(Family):
 
     @property
     def fills_empty_space(self) -> bool:
-        return self._born_from_nothing and (self.literal_b0 or self.states > 2)
+        return self._born_from_nothing and self.states > 2
 
     @property
     def has_b0(self) -> bool:
-        return self._born_from_nothing and not self.fills_empty_space
+        return self._born_from_nothing and self.states == 2
 
     @property
     def strobes(self) -> bool:

@@ -1,16 +1,16 @@
 """From a rule's text to its family and its grid.
 
-The first of these to know the name wins: a notation; a rule file that came with the pattern, lies
-beside it, or is in HASHLIFE_RULES; a common name; a rule file of an installed Golly.
+A name is looked for in these places, in order: the notations; a rule file that came with the
+pattern, lies beside it, or is in HASHLIFE_RULES; the common names; an installed Golly's rule files.
 """
 
-import dataclasses
 import difflib
 import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 
 from hashlife.base.errors import RuleError
@@ -20,21 +20,13 @@ from hashlife.rules.family import Family, RuleText, TwoState
 from hashlife.rules.grid import Grid
 from hashlife.rules.langtons_loops import langtons_loops
 from hashlife.rules.larger_than_life import LargerThanLife
-from hashlife.rules.names import COMMON_NAMES, SPELLINGS, simplified
+from hashlife.rules.names import COMMON_NAMES, LIFEVIEWER_MEANINGS, SPELLINGS, simplified
 from hashlife.rules.notation import SpellingError
 from hashlife.rules.rule_file import SUFFIXES, name_of, open_rule_file, read_rule_file
 from hashlife.rules.von_neumann import von_neumann_rule
 
 _VON_NEUMANN = {"jvn29": "JvN29", "jvn-29": "JvN29", "nobili32": "Nobili32", "jvn-32": "Nobili32"}
 _NOT_BUILT_IN = "(hutton32|modjvn-32)|.*(investigator)"
-
-
-def find_rule(
-    text: str, inline: Iterable[RuleText], folder: Path | None
-) -> tuple[Family, Grid | None]:
-    """The rule that a text without blanks names."""
-    name, _, suffix = text.partition(":")
-    return on_grid(_find_family(name, inline, folder), suffix)
 
 
 def on_grid(family: Family, suffix: str) -> tuple[Family, Grid | None]:
@@ -44,16 +36,9 @@ def on_grid(family: Family, suffix: str) -> tuple[Family, Grid | None]:
         return family, grid
     if grid.kind not in "PT" or grid.shift_x or grid.shift_y:
         raise SpellingError("Larger than Life runs on a plane, or on a torus with no shift")
-    # Golly widens a grid that is narrower than the neighbourhood, and runs B0 on it as written.
+    # Golly widens a grid that is narrower than the neighbourhood.
     least = 2 * family.range
-    grid = Grid(grid.kind, max(grid.width, least), max(grid.height, least))
-    return dataclasses.replace(family, literal_b0=family.has_b0), grid
-
-
-def at_path(text: str, suffix: str) -> tuple[Family, Grid | None]:
-    if not (path := _existing_file(Path(text))):
-        raise SpellingError("there is no such file")
-    return on_grid(from_file(path), suffix)
+    return family, Grid(grid.kind, max(grid.width, least), max(grid.height, least))
 
 
 def from_file(path: Path) -> Family:
@@ -64,7 +49,7 @@ def from_file(path: Path) -> Family:
         other = _from_notation(name)
     except SpellingError:
         other = None
-    # A saved pattern gives only the name, and whoever reads it tries the notations first.
+    # A saved pattern holds only the rule's name, so one that is also a notation reopens as that.
     differs = other and (other.states, other.plain_table) != (family.states, family.plain_table)
     if differs or ":" in name:
         raise RuleError(f"{path}: the name {name!r} would be read as another rule; rename it")
@@ -76,7 +61,8 @@ def built_in(name: str) -> Family | None:
     return _from_notation(name) or _from_common_name(name)
 
 
-def _find_family(name: str, inline: Iterable[RuleText], folder: Path | None) -> Family:
+def find_family(name: str, inline: Iterable[RuleText], folder: Path | None, typed: bool) -> Family:
+    """The rule of that name. `typed` says that the user gave the name, and not a pattern's file."""
     misspelling = None
     try:
         if family := _from_notation(name):
@@ -88,11 +74,12 @@ def _find_family(name: str, inline: Iterable[RuleText], folder: Path | None) -> 
             return read_rule_file(file, name)
     own_folders = [folder] if folder else []
     own_folders += map(Path, filter(None, os.environ.get("HASHLIFE_RULES", "").split(os.pathsep)))
-    family = (
-        _from_folders(name, own_folders)
-        or _from_common_name(name)
-        or _from_folders(name, _golly_folders())
-    )
+    if family := _from_folders(name, own_folders):
+        return family
+    if not typed and (theirs := LIFEVIEWER_MEANINGS.get(simplified(name))):
+        ours = SPELLINGS[simplified(name)]
+        raise SpellingError(f"it is {theirs} to LifeViewer and {ours} to others; give one of those")
+    family = _from_common_name(name) or _from_folders(name, _golly_folders())
     if family is None:
         raise misspelling or SpellingError(_why_unknown(name))
     return family
@@ -104,12 +91,13 @@ def _from_notation(text: str) -> Family | None:
         return None
     if text.lower() in _VON_NEUMANN:
         return von_neumann_rule(_VON_NEUMANN[text.lower()])
-    # The data of a MAP can end like any suffix, so its length decides.
+    # A MAP's data may end in letters that look like a suffix. At a valid length, they are data.
     if not re.fullmatch("map(.{6}|.{22}|.{86})(==)?", text, re.IGNORECASE):
-        if match := re.fullmatch("(.+?)[-_/]?(history|super)", text, re.IGNORECASE):
+        if match := re.fullmatch(r"(.+?)(?:\b[-_/]|_)?(history|super)", text, re.IGNORECASE):
             base = text[: match.start(2)] if text.lower().startswith("map") else match[1]
+            base = SPELLINGS.get(simplified(base), base)
             plain = built_in(base)
-            return multistate.with_marks(plain, match[2].title()) if plain else None
+            return multistate.with_marks(plain, base, match[2].title()) if plain else None
         if family := larger_than_life.parse(text) or multistate.parse_generations(text):
             return family
     table = notation.parse(text)
@@ -127,15 +115,17 @@ def _from_common_name(name: str) -> Family | None:
 
 def _from_folders(name: str, folders: Iterable[Path]) -> Family | None:
     stem = re.sub(r"[/\\]", "_", name)  # as in Golly, so that a name can't lead out of its folder
-    for folder in folders:
-        for suffix in SUFFIXES:
-            if path := _existing_file(folder / (stem + suffix)):
-                return read_rule_file(open_rule_file(path), name)
+    for folder, suffix in product(folders, SUFFIXES):
+        if path := existing_file(folder / (stem + suffix)):
+            return read_rule_file(open_rule_file(path), name)
     return None
 
 
-def _existing_file(path: Path) -> Path | None:
-    """Unlike Path's methods, these don't raise for an unknown user or a folder that is closed."""
+def existing_file(path: Path) -> Path | None:
+    """The path with `~` expanded, if it is a file.
+
+    Path's own methods would raise an error for an unknown user, or a folder that we may not read.
+    """
     expanded = os.path.expanduser(path)  # noqa: PTH111
     return Path(expanded) if os.path.isfile(expanded) else None  # noqa: PTH113
 
@@ -148,8 +138,7 @@ def _golly_folders() -> Iterator[Path]:
         beside = Path(program).resolve().parent
         yield from (beside / "Rules", beside.parent / "share/golly/Rules")
     yield from (Path("/usr/share/golly/Rules"), Path("/usr/local/share/golly/Rules"))
-    for applications in Path("/Applications").glob("[Gg]olly*"):
-        yield applications / "Rules"
+    yield from Path("/Applications").glob("[Gg]olly*/Rules")
 
 
 def _why_unknown(name: str) -> str:

@@ -1,7 +1,8 @@
 """The families that add states to a two-state rule: Generations, History, Super and WireWorld.
 
-In each, some states count as alive. A two-state table looks at those, and says "alive" or "dead"
-of each cell. What that verdict does to the cell depends on its state.
+In each, some states count as alive. A two-state table looks only at which cells are alive, and
+gives a *verdict* on each cell: alive or dead. The cell's next state follows from the verdict and
+from its present state.
 """
 
 import re
@@ -16,7 +17,7 @@ from hashlife.rules.family import Color, Family, TwoState
 from hashlife.rules.neighbourhood import MOORE, symmetries_of, with_count
 from hashlife.rules.notation import SpellingError
 
-BOUNDARY_STATE = 6  # of History and Super
+BOUNDARY_STATE = 6  # of History and Super: it kills its neighbours
 
 _HISTORY_COLORS = "303030 00ff00 000080 d8ffd8 ff0000 ffff00 606060"
 _SUPER_COLORS = (
@@ -82,13 +83,10 @@ class WireWorld(Extended):
     """
 
     states = 4
+    is_for_circuits = True
 
     def __str__(self) -> str:
         return "WireWorld"
-
-    @property
-    def is_for_circuits(self) -> bool:
-        return True
 
     @property
     def outcomes(self) -> Outcomes:
@@ -106,14 +104,16 @@ WIREWORLD = WireWorld(with_count(MOORE, 1) | with_count(MOORE, 2))
 class Marked(Family):
     """A two-state rule with marks on its cells: History has 7 states, and Super 26.
 
-    Odd states are alive. Only state 6, which kills its neighbours, changes who lives.
+    Odd states are alive. The only mark that affects which cells live is state 6, which kills its
+    neighbours. Those are the `neighbours` that the two-state rule was spelt with.
     """
 
     plain: TwoState
+    neighbours: int
     states: int
 
     def __str__(self) -> str:
-        base = notation.spell(self.plain.table)
+        base = notation.spell(self.plain.table, neighbours=self.neighbours)
         return ("Life" if base == "B3/S23" else base) + ("Super" if self.is_super else "History")
 
     @property
@@ -126,7 +126,8 @@ class Marked(Family):
 
     @property
     def symmetries(self) -> tuple[str, ...]:
-        return self.plain.symmetries
+        of_neighbours = symmetries_of(with_count(self.neighbours, 1))
+        return tuple(name for name in self.plain.symmetries if name in of_neighbours)
 
     @property
     def colors(self) -> tuple[Color, ...]:
@@ -155,10 +156,10 @@ def parse_generations(text: str) -> Family | None:
     return TwoState(table) if int(states) == 2 else Generations(table, int(states))
 
 
-def with_marks(plain: Family, suffix: str) -> Marked:
-    """The rule with the suffix `History` or `Super`."""
+def with_marks(plain: Family, spelling: str, suffix: str) -> Marked:
+    """The rule that was spelt so, with the suffix `History` or `Super`."""
     if not isinstance(plain, TwoState):
         raise SpellingError(f"{suffix} follows a two-state rule on the 3x3 neighbourhood")
     if plain.strobes:
         raise SpellingError(f"{suffix} can't follow B0, unless a cell survives with all neighbours")
-    return Marked(plain, 7 if suffix == "History" else 26)
+    return Marked(plain, notation.neighbours_in(spelling), 7 if suffix == "History" else 26)

@@ -43,6 +43,7 @@ COMMON_NAMES = {
     "Vote": "B5678/S45678",
     "Walled Cities": "B45678/S2345",
     # Isotropic
+    "Conway--": "B3/S2-ei3",
     "Just Friends": "B2-a/S12",
     "tlife": "B3/S2-i34q",
     # Generations
@@ -65,9 +66,17 @@ COMMON_NAMES = {
 }
 
 
+# LifeViewer gives these names to other rules than we do. Golly writes no such names, so a file that
+# has one may well mean LifeViewer's.
+LIFEVIEWER_MEANINGS = {"bugs": "B3567/S15678", "majority": "B45678/S5678"}
+
+
 def simplified(name: str) -> str:
-    """A name without its case, blanks or punctuation, so that `day-and-night` is Day & Night."""
-    return re.sub("[-_'\N{RIGHT SINGLE QUOTATION MARK} ]", "", name.lower().replace("&", "and"))
+    """A name without case, apostrophes or what separates its words: `day-and-night` is Day & Night.
+
+    A hyphen at either end stays, since `Conway--` is not Conway's rule.
+    """
+    return re.sub(r"['\u2019 ]|\b-\b|_", "", name.lower().replace("&", "and"))
 
 
 SPELLINGS = {simplified(name): spelling for name, spelling in COMMON_NAMES.items()}

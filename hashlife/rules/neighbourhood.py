@@ -67,7 +67,10 @@ def set_of(indices: Iterable[int]) -> int:
 
 @cache
 def subsets(cells: tuple[int, ...]) -> tuple[int, ...]:
-    """For each number from 0 up, the neighbourhood that its bits (highest first) pick of cells."""
+    """Every neighbourhood in which only some of these cells are alive.
+
+    Entry n has the cells for which n has a 1, where the first cell goes with the highest bit.
+    """
     picked = [0]
     for cell in reversed(cells):
         picked += [index | cell for index in picked]

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Iterator
 
 from hashlife.rules.neighbourhood import (
     CENTRE,
@@ -24,14 +25,16 @@ from hashlife.rules.neighbourhood import (
 
 _NEIGHBOURS_BY_SUFFIX = {"": MOORE, "V": VON_NEUMANN, "H": HEXAGONAL}
 
-# The cells behind the bits of a MAP entry's number, highest first, by the length of the data.
+# MAP data has a bit for each state of these cells, read as a binary number. The length of the data
+# says which cells they are.
 _MAP_CELLS = {
     6: (N, W, CENTRE, E, S),
     22: (S, SE, W, CENTRE, E, NW, N),
     86: TRANSFORMS["identity"],
 }
 
-# The letters of a half are all but the markers b and s and the suffixes h and v.
+# A half is the list of births or of survivals. It may hold any letter except b and s, which mark
+# the halves, and the suffixes h and v.
 _HALF = "((?:[0-9][-ac-gi-rtuw-z]*)*)"
 _FORMS = (
     (f"b{_HALF}(?:[/_]s?|s|$){_HALF}", "birth first"),
@@ -68,23 +71,33 @@ def parse(text: str) -> int | None:
     return None
 
 
-def spell(table: int, *, wolfram: bool = False) -> str:
+def neighbours_in(text: str) -> int:
+    """The neighbours that a two-state spelling speaks of: eight, six under H, or four under V."""
+    if text.lower().startswith("map"):
+        return sum(_MAP_CELLS[len(text[3:].removesuffix("=="))]) - CENTRE
+    return _NEIGHBOURS_BY_SUFFIX.get(text[-1].upper(), MOORE)
+
+
+def spell(table: int, *, wolfram: bool = False, neighbours: int | None = None) -> str:
     """The canonical spelling: in counts if they can say it, else letters, else the shortest MAP.
 
-    With `wolfram`, a number such as W30 comes before a MAP.
+    With `wolfram`, a number such as W30 comes before a MAP. With `neighbours`, only the spellings
+    that speak of those neighbours are used.
     """
-    for suffix, neighbours in _NEIGHBOURS_BY_SUFFIX.items():
-        birth, survival = (_spell_counts(half, neighbours) for half in (table, table >> CENTRE))
-        if _parse_halves(birth, survival, neighbours) == table:
-            return f"B{birth}/S{survival}{suffix}"
-    birth, survival = _spell_letters(table), _spell_letters(table >> CENTRE)
-    if _parse_halves(birth, survival, MOORE) == table:
-        return f"B{birth}/S{survival}"
-    number = sum((table >> cells & 1) << bit for bit, cells in enumerate(subsets((NW, N, NE))))
-    if wolfram and number % 2 == 0 and _wolfram_table(number) == table:
-        return f"W{number}"
-    maps = (_spell_map(table, cells) for cells in _MAP_CELLS.values())
-    return "MAP" + next(data for data in maps if _parse_map(data) == table)
+    spellings = (text for text in _spellings(table, wolfram) if parse(text) == table)
+    return next(text for text in spellings if neighbours in (None, neighbours_in(text)))
+
+
+def _spellings(table: int, wolfram: bool) -> Iterator[str]:
+    """What the table would be in each notation, best first. Some notations can't express it."""
+    for suffix, cells in _NEIGHBOURS_BY_SUFFIX.items():
+        yield f"B{_spell_counts(table, cells)}/S{_spell_counts(table >> CENTRE, cells)}{suffix}"
+    yield f"B{_spell_letters(table)}/S{_spell_letters(table >> CENTRE)}"
+    if wolfram and not table & 1:
+        yield f"W{sum((table >> row & 1) << bit for bit, row in enumerate(subsets((NW, N, NE))))}"
+    for order in _MAP_CELLS.values():
+        bits = "".join(str(table >> index & 1) for index in subsets(order))
+        yield "MAP" + base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
 
 
 def _wolfram_table(number: int) -> int:
@@ -93,7 +106,7 @@ def _wolfram_table(number: int) -> int:
 
 
 def _refuse_if_generations(survival: str) -> None:
-    """In B2S345C4, Golly takes C for a Hensel letter and 4 again, though 4 states are meant."""
+    """B2S345C4 surely means 4 states, but Golly reads a Hensel letter c and then the count 4."""
     match = re.fullmatch("(.*[0-9])c([0-9]+)", survival)
     if match and set(match[1]) & set(match[2]):
         raise SpellingError(
@@ -109,30 +122,30 @@ def _parse_halves(birth: str, survival: str, neighbours: int) -> int:
 def _parse_half(half: str, neighbours: int) -> int:
     """The neighbourhoods, with a dead centre, that a list such as `2-a34iz` names."""
     chosen = 0
-    for digit, letters in re.findall("([0-9])([^0-9]*)", half):
-        count = int(digit)
+    for digit in dict.fromkeys(re.findall("[0-9]", half)):
+        count, mentions = int(digit), re.findall(f"{digit}(-?)([^0-9]*)", half)
         if count > neighbours.bit_count():
             raise SpellingError(f"a cell has {neighbours.bit_count()} neighbours, not {count}")
-        if half.count(digit) > 1 and f"{digit}-" in half:
-            raise SpellingError(f"the count {count} is given twice, and with a minus")
+        # 2a2c is 2ac, and 2-a2-c is 2-ac. Programs disagree about any other mix, such as 3a3.
+        forms = {minus + "letters" if letters else "all" for minus, letters in mentions}
+        if len(forms) > 1:
+            raise SpellingError(
+                f"it is ambiguous, as the count {count} is given twice, in two ways"
+            )
+        letters = "".join(letters for _, letters in mentions)
         if letters and neighbours != MOORE:
             raise SpellingError("letters are not supported with the H and V suffixes")
-        chosen |= _parse_letters(count, letters) if letters else with_count(neighbours, count)
+        named = _parse_letters(count, letters)
+        chosen |= named if "letters" in forms else with_count(neighbours, count) & ~named
     return chosen
 
 
 def _parse_letters(count: int, letters: str) -> int:
     known = with_letter(count)
-    if not known:
-        raise SpellingError(f"the count {count} takes no letters")
-    named = 0
-    for letter in letters.removeprefix("-") or "-":
-        if letter not in known:
-            raise SpellingError(
-                f"the count {count} takes the letters {''.join(known)}, not {letter!r}"
-            )
-        named |= known[letter]
-    return with_count(MOORE, count) & ~named if letters.startswith("-") else named
+    if wrong := [letter for letter in letters if letter not in known]:
+        allowed = f"the letters {''.join(known)}" if known else "no letters"
+        raise SpellingError(f"the count {count} takes {allowed}, not {wrong[0]!r}")
+    return sum(known[letter] for letter in set(letters))
 
 
 def _parse_map(data: str) -> int:
@@ -159,8 +172,3 @@ def _spell_letters(half: int) -> str:
         absent = "".join(letter for letter in known if letter not in present)
         spelling += digit + (min(present, "-" + absent, key=len) if absent else "")
     return spelling
-
-
-def _spell_map(table: int, cells: tuple[int, ...]) -> str:
-    bits = "".join(str(table >> index & 1) for index in subsets(cells))
-    return base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")

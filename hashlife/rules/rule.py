@@ -4,33 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from hashlife.base.errors import RuleError
 from hashlife.base.limits import MAX_RULE_LENGTH
 from hashlife.rules import notation
-from hashlife.rules.family import Color, Family, RuleText, TwoState
+from hashlife.rules.family import Color, Family, TwoState
+from hashlife.rules.family import RuleText as RuleText
 from hashlife.rules.notation import SpellingError
 
 # The other families are imported where they are first needed, so that Life starts without them.
 if TYPE_CHECKING:
     from hashlife.rules.grid import Grid
-
-__all__ = [
-    "LIFE",
-    "Rule",
-    "RuleText",
-    "as_rule",
-    "read_rule",
-    "require_plain",
-    "symmetries",
-    "without_grid",
-    "without_marks",
-]
 
 _LONGEST_QUOTED = 200
 
@@ -56,16 +45,17 @@ class Rule:
     _family: Family
     grid: Grid | None
     _hash: int
-    # Two states, the 3x3 block, the unbounded plane, one table, and empty space stays empty.
+    # Whether the rule is like Life: it has two states and sees the 3x3 block, its plane is
+    # unbounded, and its background never changes.
     is_plain: bool
-    # Only for a plain rule. Bit i is what neighbourhood i gives, numbered as in `neighbourhood`.
+    # Only a plain rule has this. Bit i is the next state for neighbourhood i of neighbourhood.py.
     _table: int
 
     def __init__(self, text: str | Rule) -> None:
         rule = as_rule(text)
         self._become(rule._family, rule.grid)
 
-    def _become(self, family: Family, grid: Grid | None) -> None:
+    def _become(self, family: Family, grid: Grid | None) -> Self:
         table = None if grid else family.plain_table
         object.__setattr__(self, "_family", family)
         object.__setattr__(self, "grid", grid)
@@ -73,6 +63,7 @@ class Rule:
         object.__setattr__(self, "is_plain", table is not None)
         if table is not None:
             object.__setattr__(self, "_table", table)
+        return self
 
     @staticmethod
     def from_file(path: str | os.PathLike[str]) -> Rule:
@@ -133,8 +124,8 @@ class Rule:
     def __repr__(self) -> str:
         return f"Rule({str(self)!r})"
 
-    # A pickle holds the spelling and the rule file, which outlive any change to our own layout.
-    # Reading it looks for no file.
+    # A pickle holds only the rule's spelling and the text of its rule file, so it stays readable
+    # when our classes change, and on a machine that lacks the file.
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._family, TwoState):
             return Rule, (str(self),)
@@ -154,9 +145,7 @@ class Rule:
 
 
 def _rule_of(family: Family, grid: Grid | None) -> Rule:
-    rule = object.__new__(Rule)
-    rule._become(family, grid)
-    return rule
+    return object.__new__(Rule)._become(family, grid)
 
 
 def as_rule(rule: Rule | str) -> Rule:
@@ -165,43 +154,41 @@ def as_rule(rule: Rule | str) -> Rule:
         return rule
     if not isinstance(rule, str):
         raise TypeError(f"a rule is a string such as 'B3/S23', not {type(rule).__name__}")
-    if ".rule" in rule and (match := re.fullmatch(r"(.*\.rule)(?::(.*))?", rule.strip())):
-        from hashlife.rules import lookup
-
-        with _quoting(rule):
-            return _rule_of(*lookup.at_path(match[1], match[2] or ""))
-    return read_rule(rule)
+    return read_rule(rule, typed=True)
 
 
-def read_rule(text: str, *, inline: Iterable[RuleText] = (), folder: Path | None = None) -> Rule:
-    """The rule that a text names, given the rule files that came with a pattern, and its folder."""
+def read_rule(
+    text: str, *, inline: Iterable[RuleText] = (), folder: Path | None = None, typed: bool = False
+) -> Rule:
+    """The rule that a text names, given the rule files that came with a pattern, and its folder.
+
+    `typed` says that the text is the user's own. A pattern's file may not name a path.
+    """
     if rule := _two_state_rule(text):
         return rule
     from hashlife.rules import lookup
 
-    with _quoting(text):
-        if len(name := "".join(text.split())) > MAX_RULE_LENGTH:
+    try:
+        if typed and (match := re.fullmatch(r"(.*\.rule)(?::(.*))?", text.strip())):
+            if not (path := lookup.existing_file(Path(match[1]))):
+                raise SpellingError("there is no such file")
+            return _rule_of(*lookup.on_grid(lookup.from_file(path), match[2] or ""))
+        if len(compact := "".join(text.split())) > MAX_RULE_LENGTH:
             raise SpellingError("it is too long to be a rule")
-        return _rule_of(*lookup.find_rule(name, inline, folder))
+        name, _, suffix = compact.partition(":")
+        return _rule_of(*lookup.on_grid(lookup.find_family(name, inline, folder, typed), suffix))
+    except SpellingError as reason:
+        shown = text if len(text) <= _LONGEST_QUOTED else text[:60] + "..."
+        raise RuleError(f"rule {shown!r}: {reason}") from None
 
 
 @lru_cache(maxsize=256)
 def _two_state_rule(text: str) -> Rule | None:
-    """The short way for the usual rules. For any other text, the long way says what is wrong."""
-    try:
-        table = notation.parse(text) if len(text) <= MAX_RULE_LENGTH else None
-    except SpellingError:
-        return None
-    return None if table is None else _rule_of(TwoState(table), None)
-
-
-@contextmanager
-def _quoting(text: str) -> Iterator[None]:
-    try:
-        yield
-    except SpellingError as reason:
-        shown = text if len(text) <= _LONGEST_QUOTED else text[:60] + "..."
-        raise RuleError(f"rule {shown!r}: {reason}") from None
+    """A shortcut for the usual rules. It leaves any error for the full search to report."""
+    with suppress(SpellingError):
+        if len(text) <= MAX_RULE_LENGTH and (table := notation.parse(text)) is not None:
+            return _rule_of(TwoState(table), None)
+    return None
 
 
 def require_plain(rule: Rule, study: str) -> None:

@@ -9,33 +9,24 @@ from pathlib import Path
 
 from hashlife.base.errors import LimitError, RuleError
 from hashlife.base.limits import MAX_RULE_FILE_BYTES
+from hashlife.base.text import printable
 from hashlife.rules.colors import BACKGROUND, RED, YELLOW, gradient
-from hashlife.rules.definition import (
-    CENTRE,
-    NE,
-    NW,
-    SE,
-    SW,
-    DecisionTree,
-    DefinitionError,
-    E,
-    N,
-    S,
-    TransitionTable,
-    W,
-)
+from hashlife.rules.definition import DecisionTree, DefinitionError, TransitionTable, cells_named
 from hashlife.rules.family import Color, Family, RuleText
 from hashlife.rules.table import read_table, state_count
 
-_RULE_LINE = re.compile(r"^[ \t]*@RULE[ \t]+(\S+).*", re.MULTILINE)
-_TREE_CELLS = {"4": (N, W, E, S, CENTRE), "8": (NW, NE, SW, SE, N, W, E, S, CENTRE)}
+# A file may be mostly prose. Regular expressions pass over that without making a string per line.
+_RULE_LINE = re.compile(r"(?<![^\r\n])[ \t]*+@RULE[ \t]+(\S+)[^\r\n]*")
+_SECTION_LINE = r"(?m)^[^\S\n]*+@({})[^\S\n]*+(?:#.*)?$"
+_CODE = re.compile(r"^[^\S\n]*+([^#\n]+)", re.MULTILINE)  # a line, up to its comment
+_NUMBERS = re.compile(r"^[^\S\n]*+((?:[0-9]{1,3}\b(?:[^\S\n]|,)*+){4,6})", re.MULTILINE)
+
+_TREE_CELLS = {"4": cells_named("N W E S C"), "8": cells_named("NW NE SW SE N W E S C")}
 _TREE_SETTINGS = ("num_states", "num_neighbors", "num_nodes")
 
 # Before rule files, Golly kept each of these sections in a file of its own.
 _SECTION_OF_SUFFIX = {".table": "@TABLE", ".tree": "@TREE"}
 SUFFIXES = (".rule", *_SECTION_OF_SUFFIX)
-
-Lines = list[tuple[int, str]]
 
 
 @dataclass(frozen=True)
@@ -47,13 +38,10 @@ class NamedRule(Family):
     states: int
     palette: tuple[Color, ...] | None = field(compare=False)
     text: str | None = field(default=None, compare=False)
+    is_for_circuits = True
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def is_for_circuits(self) -> bool:
-        return True
 
     @cached_property
     def plain_table(self) -> int | None:
@@ -85,72 +73,68 @@ def open_rule_file(path: Path) -> RuleText:
 
 
 def name_of(file: RuleText) -> str | None:
-    match = _RULE_LINE.search(_with_plain_newlines(file.text))
-    return file.name or (match[1] if match else None)
+    return file.name or (match[1] if (match := _RULE_LINE.search(file.text)) else None)
 
 
 @lru_cache(maxsize=16)
 def read_rule_file(file: RuleText, name: str) -> NamedRule:
     """The rule in the text, under that name. A fault is refused with its line and its cause."""
-    text = _with_plain_newlines(file.text)
-    sections = dict(reversed(list(_sections(text, file.first_line))))  # the first of each counts
+    text, origin = file.text.replace("\r\n", "\n").replace("\r", "\n"), printable(file.origin)
+    kind, start, end = _section(text, "TABLE|TREE")
+    if not kind:
+        raise RuleError(f"{origin}: there is no line that is just @TABLE or @TREE")
+
+    def lines() -> Iterator[str]:
+        nonlocal start  # it follows the reader, so that an error can name its line
+        for match in _CODE.finditer(text, start, end):
+            start = match.start()
+            yield match[1].rstrip()
+
     try:
-        kinds = [kind for kind in sections if kind in ("@TABLE", "@TREE")]
-        if not kinds:
-            raise DefinitionError("there is no line that is just @TABLE or @TREE")
-        kind = min(kinds, key=lambda kind: sections[kind][0])
-        definition = (read_table if kind == "@TABLE" else _read_tree)(sections[kind][1:])
+        definition = read_table(lines()) if kind == "TABLE" else _read_tree(lines())
     except DefinitionError as error:
-        line = f", line {error.args[1]}" if error.args[1:] else ""
-        raise RuleError(f"{file.origin}{line}: {error.args[0]}") from None
+        line = file.first_line + text.count("\n", 0, start)
+        raise RuleError(f"{origin}, line {line}: {error}") from None
     except LimitError as error:
-        raise LimitError(f"{file.origin}: {error}") from None
-    colors = _read_colors(sections.get("@COLORS", [])[1:], definition.states)
-    body = _RULE_LINE.sub("", text, count=1).strip("\n")
+        raise LimitError(f"{origin}: {error}") from None
+    colors = _read_colors(text, definition.states)
+    # The name goes into reports and messages, where an escape sequence would control the terminal.
+    name, body = printable(name), _RULE_LINE.sub("", text, count=1).strip("\n")
     return NamedRule(name, definition, definition.states, colors, f"@RULE {name}\n{body}\n")
 
 
-def _with_plain_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _section(text: str, kinds: str) -> tuple[str | None, int, int]:
+    """The first section of some kinds, such as `TABLE|TREE`: its kind, and its lines' span."""
+    if not (heading := re.search(_SECTION_LINE.format(kinds), text)):
+        return None, 0, 0
+    following = re.compile(_SECTION_LINE.format(".*+")).search(text, heading.end())
+    return heading[1], heading.end(), following.start() if following else len(text)
 
 
-def _sections(text: str, first_line: int) -> Iterator[tuple[str, Lines]]:
-    """Each `@` line, and the numbered lines from it to the next, without comments or blanks."""
-    lines: Lines = []
-    for number, written in enumerate(text.split("\n"), first_line):
-        if line := written.partition("#")[0].strip():
-            if line.startswith("@"):
-                lines = []
-                yield line, lines
-            lines.append((number, line))
-
-
-def _read_tree(lines: Lines) -> DecisionTree:
+def _read_tree(lines: Iterable[str]) -> DecisionTree:
     settings: dict[str, str] = {}
-    nodes: Lines = []
-    for number, line in lines:
+    entries, levels = array("I"), list[int]()
+    for line in lines:
         key, equals, value = map(str.strip, line.partition("="))
-        if not equals:
-            nodes.append((number, line))
-            continue
-        try:
-            _check_tree_setting(key, value)
-        except DefinitionError as error:
-            raise DefinitionError(error.args[0], number) from None
-        settings[key] = value
-    if len(settings) < len(_TREE_SETTINGS):
-        raise DefinitionError(f"a tree starts with {', '.join(_TREE_SETTINGS)}")
-    states, cells = int(settings["num_states"]), _TREE_CELLS[settings["num_neighbors"]]
-    entries, levels = _read_nodes(nodes, states)
-    if len(levels) != int(settings["num_nodes"]):
-        cause = f"the tree has {len(levels)} nodes, but num_nodes is {settings['num_nodes']}"
-        raise DefinitionError(cause, lines[-1][0])
-    if levels[-1:] != [len(cells)]:
-        raise DefinitionError(f"the last node is the root, of level {len(cells)}", lines[-1][0])
-    return DecisionTree(states, cells, entries)
+        if equals and not levels:
+            settings[key] = _checked_setting(key, value)
+        elif len(settings) == len(_TREE_SETTINGS):
+            level, *children = _read_node(line, int(settings["num_states"]), levels)
+            entries.extend(children)
+            levels.append(level)
+        else:
+            break
+    if not levels:
+        raise DefinitionError(f"a tree has {', '.join(_TREE_SETTINGS)}, and then its nodes")
+    cells = _TREE_CELLS[settings["num_neighbors"]]
+    if len(levels) != (promised := int(settings["num_nodes"])):
+        raise DefinitionError(f"the tree has {len(levels)} nodes, but num_nodes is {promised}")
+    if levels[-1] != len(cells):
+        raise DefinitionError(f"the last node is the root, of level {len(cells)}")
+    return DecisionTree(int(settings["num_states"]), cells, bytes(entries))
 
 
-def _check_tree_setting(key: str, value: str) -> None:
+def _checked_setting(key: str, value: str) -> str:
     if key not in _TREE_SETTINGS:
         raise DefinitionError(f"expected one of {', '.join(_TREE_SETTINGS)}, not {key[:40]!r}")
     if key == "num_states":
@@ -159,35 +143,27 @@ def _check_tree_setting(key: str, value: str) -> None:
         raise DefinitionError(f"num_neighbors is 4 or 8, not {value[:40]!r}")
     elif not re.fullmatch("[0-9]{1,9}", value):
         raise DefinitionError(f"{key} is a whole number, not {value[:40]!r}")
+    return value
 
 
-def _read_nodes(nodes: Lines, states: int) -> tuple[bytes, list[int]]:
-    """The entries of all the nodes, and the level of each."""
-    entries, levels = array("I"), list[int]()
-    for number, line in nodes:
-        words = line.split()
-        if len(words) != states + 1 or not re.fullmatch(r"(?:[0-9]{1,9}+(?:\s+|$))++", line):
-            raise DefinitionError(f"a node is a level and {states} numbers", number)
-        level, *children = map(int, words)
-        if level == 1 and max(children) >= states:
-            raise DefinitionError(f"state {max(children)} is past the last, {states - 1}", number)
-        if level != 1 and (
-            max(children) >= len(levels) or {levels[child] for child in children} != {level - 1}
-        ):
-            raise DefinitionError("a node's entries are earlier nodes, one level down", number)
-        entries.extend(children)
-        levels.append(level)
-    return entries.tobytes(), levels
+def _read_node(line: str, states: int, levels: list[int]) -> list[int]:
+    """A node's level and its entries. `levels` are those of the nodes before it."""
+    if not re.fullmatch(rf"(?:[0-9]{{1,9}}+(?:\s+|$)){{{states + 1}}}", line):
+        raise DefinitionError(f"a node is a level and {states} numbers")
+    level, *children = map(int, line.split())
+    if level == 1 and max(children) >= states:
+        raise DefinitionError(f"state {max(children)} is past the last, {states - 1}")
+    if level != 1 and any(child >= len(levels) or levels[child] != level - 1 for child in children):
+        raise DefinitionError("a node's entries are earlier nodes, one level down")
+    return [level, *children]
 
 
-def _read_colors(lines: Iterable[tuple[int, str]], states: int) -> tuple[Color, ...] | None:
+def _read_colors(text: str, states: int) -> tuple[Color, ...] | None:
     """Like Golly, it passes over a line that gives no colour."""
     colors, given = [BACKGROUND, *gradient(RED, YELLOW, states - 1)], False
-    for _, line in lines:
-        start = re.match(r"(?:[0-9]{1,3}\b[\s,]*)*", line)
-        numbers = [int(word) % 256 for word in re.findall("[0-9]+", start[0] if start else "")]
-        match numbers:
-            case [red, green, blue, last_red, last_green, last_blue, *_]:
+    for line in _NUMBERS.finditer(text, *_section(text, "COLORS")[1:]):
+        match [int(word) % 256 for word in re.findall("[0-9]+", line[1])]:
+            case [red, green, blue, last_red, last_green, last_blue]:
                 last = last_red, last_green, last_blue
                 colors[1:], given = gradient((red, green, blue), last, states - 1), True
             case [state, red, green, blue, *_] if state < states:

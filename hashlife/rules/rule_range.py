@@ -34,7 +34,7 @@ def is_hexagonal(rule: Rule) -> bool:
 
 @lru_cache(maxsize=64)
 def _conditions_of(table: int) -> list[int]:
-    """Those of the first notation that can write the table."""
+    """The conditions, such as S8 or B2a, of the simplest notation that can write the table."""
     return next(
         conditions
         for conditions in _notations()
@@ -43,15 +43,11 @@ def _conditions_of(table: int) -> list[int]:
 
 
 def _notations() -> Iterator[list[int]]:
-    """The sets of neighbourhoods that each notation can tell apart, from counts to a full MAP."""
-
-    def births_and_survivals(births: list[int]) -> list[int]:
-        return births + [birth << CENTRE for birth in births]
-
-    for neighbours in MOORE, VON_NEUMANN, HEXAGONAL:
-        yield births_and_survivals([with_count(neighbours, count) for count in range(9)])
+    """Each notation's conditions, as sets of neighbourhoods, from plain counts to a full MAP."""
+    counts = [[with_count(cells, n) for n in range(9)] for cells in (MOORE, VON_NEUMANN, HEXAGONAL)]
     letters = [letter for count in range(1, 8) for letter in with_letter(count).values()]
-    yield births_and_survivals([with_count(MOORE, 0), *letters, with_count(MOORE, 8)])
+    for births in *counts, [with_count(MOORE, 0), *letters, with_count(MOORE, 8)]:
+        yield births + [birth << CENTRE for birth in births]
     for cells in VON_NEUMANN | CENTRE, HEXAGONAL | CENTRE, MOORE | CENTRE:
         yield [
             set_of(index for index in range(512) if index & cells == entry)

@@ -1,7 +1,8 @@
 """The `@TABLE` section of a rule file, expanded to plain transitions.
 
-A line stands for a transition for each value of its bound variables, those that it uses twice, and
-for each rotation or reflection of its neighbours.
+One line of a table may stand for many transitions. A variable that the line uses twice is *bound*:
+it has the same value in both places, so the line is repeated for each of its values. Each of those
+is then repeated for every rotation or reflection of the neighbours that the symmetries allow.
 """
 
 import math
@@ -10,35 +11,23 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, permutations, product
+from itertools import accumulate, chain, permutations, product
 from operator import itemgetter
 from typing import NamedTuple
 
 from hashlife.base.errors import LimitError
 from hashlife.base.limits import MAX_STATES, MAX_TRANSITIONS
-from hashlife.rules.definition import (
-    CENTRE,
-    NE,
-    NW,
-    SE,
-    SW,
-    DefinitionError,
-    E,
-    N,
-    S,
-    TransitionTable,
-    W,
-)
+from hashlife.rules.definition import DefinitionError, TransitionTable, cells_named
 
-# The neighbours in the order of a transition, and the symmetries besides `none` and `permute`.
+# The cells in the order of a transition, and the symmetries besides `none` and `permute`.
 _NEIGHBOURHOODS = {
-    "vonNeumann": ((N, E, S, W), "rotate4 rotate4reflect reflect_horizontal"),
+    "vonNeumann": ("C N E S W", "rotate4 rotate4reflect reflect_horizontal"),
     "Moore": (
-        (N, NE, E, SE, S, SW, W, NW),
+        "C N NE E SE S SW W NW",
         "rotate4 rotate4reflect rotate8 rotate8reflect reflect_horizontal",
     ),
-    "hexagonal": ((N, E, SE, S, W, NW), "rotate2 rotate3 rotate6 rotate6reflect"),
-    "oneDimensional": ((W, E), "reflect"),
+    "hexagonal": ("C N E SE S W NW", "rotate2 rotate3 rotate6 rotate6reflect"),
+    "oneDimensional": ("C W E", "reflect"),
 }
 
 Orders = Sequence[tuple[int, ...]]
@@ -48,18 +37,16 @@ class _Line(NamedTuple):
     """A line's inputs and result. Each is the name of a bound variable, or a mask of states."""
 
     items: list[str | int]
-    bound: dict[str, tuple[int, ...]]  # the one that varies slowest comes first
-    symmetries: str
+    bound: dict[str, tuple[int, ...]]  # the values of each; the one that varies slowest is first
 
 
-def read_table(lines: Iterable[tuple[int, str]]) -> TransitionTable:
-    """The table of numbered lines that have no comments and are not blank."""
+def read_table(lines: Iterable[str]) -> TransitionTable:
+    """The table of some lines that have no comments and are not blank."""
     reader = _Reader()
-    for number, line in lines:
-        try:
-            reader.read(line)
-        except DefinitionError as error:
-            raise DefinitionError(error.args[0], number) from None
+    for line in lines:
+        reader.read(line)
+        if len(reader.lines) > MAX_TRANSITIONS:
+            break  # `expanded` refuses it
     reader.require_header()
     return reader.expanded()
 
@@ -67,28 +54,25 @@ def read_table(lines: Iterable[tuple[int, str]]) -> TransitionTable:
 class _Reader:
     def __init__(self) -> None:
         self.states = 0
-        self.neighbourhood = self.symmetries = ""
+        self.neighbourhood = self.symmetries = ""  # as in Golly, the last symmetries hold for all
+        self.cells: tuple[int, ...] = ()
         self.variables: dict[str, tuple[int, ...]] = {}
         self.lines: list[_Line] = []
-        self.transition_count = 0
-
-    @property
-    def neighbours(self) -> tuple[int, ...]:
-        return _NEIGHBOURHOODS[self.neighbourhood][0]
 
     def read(self, line: str) -> None:
         if setting := re.fullmatch(r"(\w+)\s*:\s*(.*)", line):
-            self.read_setting(setting[1].lower(), setting[2])
-        elif re.match(r"var\s", line, re.IGNORECASE):
-            self.require_header()
-            _, *words = re.findall(r"[^\s={},]+", line)
-            if len(words) < 2:
-                raise DefinitionError("a variable is written as in: var a = {0, 1, 2}")
-            values = chain.from_iterable(map(self.values_of, words[1:]))
-            self.variables[words[0]] = tuple(dict.fromkeys(values))
-        else:
-            self.require_header()
-            self.read_transition(line)
+            return self.read_setting(setting[1].lower(), setting[2])
+        self.require_header()
+        if not re.match(r"var\s", line, re.IGNORECASE):
+            return self.read_transition(line)
+        _, *words = re.findall(r"[^\s={},]+", line)
+        if len(words) < 2:
+            raise DefinitionError("a variable is written as in: var a = {0, 1, 2}")
+        # Golly ignores what follows a number here, and published files have typos such as {2].
+        items = (w if w in self.variables else re.sub(r"^([0-9]+).*", r"\1", w) for w in words[1:])
+        values = chain.from_iterable(map(self.values_of, items))
+        self.variables[words[0]] = tuple(dict.fromkeys(values))
+        return None
 
     def read_setting(self, key: str, value: str) -> None:
         if key == "symmetries":
@@ -106,6 +90,7 @@ class _Reader:
             self.states = state_count(value)
         else:
             self.neighbourhood = _one_of(list(_NEIGHBOURHOODS), value, "neighborhoods")
+            self.cells = cells_named(_NEIGHBOURHOODS[self.neighbourhood][0])
 
     def require_header(self) -> None:
         if not (self.states and self.symmetries):
@@ -121,7 +106,7 @@ class _Reader:
         return (int(word),)
 
     def read_transition(self, line: str) -> None:
-        count = len(self.neighbours) + 2
+        count = len(self.cells) + 1
         words = line.replace(",", " ").split()
         if self.states <= 10 and re.fullmatch(f"[0-9]{{{count},}}", words[0] if words else ""):
             words = list(words[0])
@@ -136,22 +121,27 @@ class _Reader:
             raise DefinitionError(f"the result {words[-1][:40]!r} is a variable that no input sets")
         items = [word if word in bound else _mask(self.values_of(word)) for word in words]
         values = {name: self.variables[name] for name in sorted(bound, reverse=True)}
-        self.lines.append(_Line(items, values, self.symmetries))
+        self.lines.append(_Line(items, values))
 
-        # Counted before anything is expanded, so that a table past the limit is refused at once.
-        orders = _orders(self.symmetries, _alike(items[1:-1]))
-        self.transition_count += len(orders) * math.prod(map(len, values.values()))
-        if self.transition_count > MAX_TRANSITIONS:
+    def orders_of(self, line: _Line) -> Orders:
+        neighbours = line.items[1:-1]
+        # Neighbours that are written alike get the same index, so swapping them makes no new order.
+        return _orders(self.symmetries, tuple(map(neighbours.index, neighbours)))
+
+    def expanded(self) -> TransitionTable:
+        sizes = (
+            len(self.orders_of(line)) * math.prod(map(len, line.bound.values()))
+            for line in self.lines
+        )
+        if any(total > MAX_TRANSITIONS for total in accumulate(sizes)):
             raise LimitError(
                 f"its variables and symmetries expand the table past the limit of "
                 f"{MAX_TRANSITIONS:,} transitions"
             )
-
-    def expanded(self) -> TransitionTable:
-        places = {1 << state: state for state in range(self.states)}  # of the sets, by mask
+        places = {1 << state: state for state in range(self.states)}  # each mask's index in `sets`
         inputs, results = array("I"), bytearray()
-        for items, bound, symmetries in self.lines:
-            orders = _orders(symmetries, _alike(items[1:-1]))
+        for line in self.lines:
+            (items, bound), orders = line, self.orders_of(line)
             pick = itemgetter(*(at for order in orders for at in (0, *(i + 1 for i in order))))
             for values in product(*bound.values()):
                 chosen = dict(zip(bound, values, strict=True))
@@ -161,8 +151,7 @@ class _Reader:
                 ]
                 inputs.extend(pick(row))
                 results += bytes(row[-1:]) * len(orders)
-        cells = (CENTRE, *self.neighbours)
-        return TransitionTable(self.states, cells, tuple(places), inputs.tobytes(), bytes(results))
+        return TransitionTable(self.states, self.cells, (*places,), bytes(inputs), bytes(results))
 
 
 def state_count(word: str) -> int:
@@ -181,11 +170,6 @@ def _one_of(known: list[str], word: str, what: str) -> str:
 @cache
 def _mask(states: tuple[int, ...]) -> int:
     return sum(1 << state for state in states)
-
-
-def _alike(neighbours: list[str | int]) -> tuple[int, ...]:
-    """For each neighbour, the place of the first that is written the same."""
-    return tuple(map(neighbours.index, neighbours))
 
 
 @cache

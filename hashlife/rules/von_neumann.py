@@ -9,10 +9,10 @@ from enum import Enum, auto
 from functools import cache, partial
 
 from hashlife.rules.colors import BACKGROUND, from_hex, gradient
-from hashlife.rules.definition import E, N, S, W, tree_of_function
+from hashlife.rules.definition import cells_named, tree_of_function
 from hashlife.rules.rule_file import NamedRule
 
-_SIDES = (E, N, W, S)  # a direction is a place in this
+_SIDES = cells_named("E N W S")  # a side or a direction is an index into this
 _ORDINARY, _SPECIAL, _CONFLUENT, _CROSSING = 9, 17, 25, 29
 _EXCITED = 4  # what a signal adds to an arrow's state
 
@@ -21,11 +21,11 @@ _CONSTRUCTION = (0, 1), (2, 3), (4, 5), (6, 7), (8, 11), (12, 17), (18, 19), (20
 
 
 class _Role(Enum):
-    """What a neighbour is to a cell. An input points at it, and an output is any other arrow."""
+    """What a neighbour is to a cell. An arrow that points at it is an input; others, outputs."""
 
     NOTHING = auto()
     OUTPUT = auto()
-    QUIET_INPUT = auto()  # an ordinary one
+    QUIET_INPUT = auto()  # an ordinary arrow with no signal
     ORDINARY_SIGNAL = auto()
     SPECIAL_SIGNAL = auto()
     CONFLUENT_SIGNAL = auto()
@@ -81,14 +81,14 @@ def _next_arrow(state: int, sides: _Sides) -> int:
 
 
 def _next_confluent(state: int, sides: _Sides, nobili: bool) -> int:
-    """It fires when all its ordinary inputs carry a signal, and passes that on two steps later."""
+    """A confluent cell fires when all its ordinary inputs carry a signal, with a delay of two."""
     axes = sides[0::2], sides[1::2]
     if nobili and all(_is_wire(axis) for axis in axes):
         across, down = (_Role.ORDINARY_SIGNAL in axis for axis in axes)
         return (_CONFLUENT, 29, 30, 31)[across + 2 * down]
     fires = _Role.ORDINARY_SIGNAL in sides and _Role.QUIET_INPUT not in sides
     if nobili and state < _CROSSING and not fires and _Role.OUTPUT not in sides:
-        return state  # with nowhere to send a signal, it is a memory
+        return state  # with no output, the cell holds its signal, and so serves as a memory
     return _CONFLUENT + fires + 2 * (state in (26, 28))
 
 

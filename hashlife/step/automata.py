@@ -1,4 +1,7 @@
-"""Hands the core a rule of any family but the plain one: an automaton, and a base case for it.
+"""Describes to the core any rule that is not plain.
+
+An *automaton* steps an array of cells, a byte each. A *base case* is what HashLife calls for its
+smallest windows; for most families it unpacks the window and runs the automaton on it.
 
 `odd` says that the first generation to be stepped from is odd, which matters only under B0.
 """
@@ -21,11 +24,12 @@ from hashlife.rules.multistate import (
     Marked,
     Outcomes,
 )
+from hashlife.rules.neighbourhood import MOORE
 from hashlife.rules.rule_file import NamedRule
 from hashlife.step.kernels import circuit_of
 
 _ALIVE, _KILLER = 1, 8  # the roles of a state, as in kernel/byte_kernel.hpp
-_LISTED_STATES = 16  # the kernel knows that any higher state just counts on
+_LISTED_STATES = 16  # a higher state is dying, and the kernel simply adds one to it
 
 
 @lru_cache(maxsize=64)
@@ -35,8 +39,9 @@ def base_case(family: Family, odd: bool, patch_level: int, wall: int = 0) -> _co
     if not wall and isinstance(family, TwoState):
         return _core.TwoStateRule(name, list(map(circuit_of, family.turns[:: -1 if odd else 1])))
 
-    # Light must not cross a quarter of the window, and under B0 a base case ends on the parity that
-    # it began with. The smallest such window is the one most often found in the cache.
+    # In one base case, no signal may travel farther than a quarter of the window's side. A strobing
+    # rule needs room for two generations, so that every base case starts at the same parity. We
+    # take the smallest window that allows this, since small windows recur most often in the cache.
     quarter_log2 = max(
         LEAF_LEVEL - 1 - patch_level, (family.range - 1).bit_length() + family.strobes
     )
@@ -53,8 +58,9 @@ def automaton(family: Family, odd: bool) -> Automaton:
             return _by_verdict(TWO_STATE_OUTCOMES, *family.turns[::order])
         case Extended():
             return _by_verdict(family.outcomes, family.table)
-        case Marked(plain) if family.is_super:
-            return Automaton.with_super_marks(plain.turns[0].to_bytes(64, "little"))
+        case Marked(plain, neighbours) if family.is_super or neighbours != MOORE:
+            # History is Super's first seven states. Its quicker kernel assumes eight neighbours.
+            return Automaton.with_super_marks(plain.turns[0].to_bytes(64, "little"), neighbours)
         case Marked(plain):
             return _by_verdict(HISTORY_OUTCOMES, plain.turns[0])
         case LargerThanLife():

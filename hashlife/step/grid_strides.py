@@ -1,11 +1,12 @@
-"""One stride of a jump on a bounded grid, by the best of four ways.
+"""One stride of a jump on a bounded grid, taken in the best of four ways.
 
-- While nothing can reach an edge, the grid is just the unbounded plane.
+- While no cell can reach an edge, the grid runs as the unbounded plane does.
 - The whole grid is stepped as one array. That is best for a small grid, and for chaos.
 - A plane gets a wall of cells in an extra state, and then HashLife runs it.
-- Any other grid is surrounded by a halo of its own images, jumps as far as the halo is wide, and is
-  cropped. A mirrored image stays true only under a rule with that symmetry; without, the halo is
-  renewed each generation.
+- Any other grid is surrounded by a *halo*: the images of itself that its cells see across the
+  edges. HashLife runs that until the halo's outer edge could affect the grid, and we crop the
+  result. A mirrored image evolves correctly only if the rule has that symmetry. If it doesn't, we
+  make a new halo for every generation.
 """
 
 import math
@@ -14,21 +15,16 @@ from array import array
 from functools import lru_cache
 
 from hashlife import _core
-from hashlife.base.geometry import ORIENTATIONS, Box, overlap, padded
+from hashlife.base.geometry import Box, overlap, padded
 from hashlife.base.limits import MAGNITUDE, MAX_STATES
 from hashlife.base.settings import stats
 from hashlife.rules.grid import Grid, Image
-from hashlife.rules.rule import Rule
+from hashlife.rules.rule import symmetries, without_grid
 from hashlife.step.automata import automaton, base_case
+from hashlife.step.images import cells_of_image
 from hashlife.step.kernels import jump
 from hashlife.step.stepper import Stepper
-from hashlife.tree.states import (
-    StateTree,
-    in_state,
-    joined,
-    patch_level_for,
-    patches_of,
-)
+from hashlife.tree.states import as_cells, in_state, joined, patch_level_for, patches_of
 from hashlife.tree.tree import Tree, filled, level_for, repeated
 
 # A grid of at most this many cells is always stepped as an array, which costs little at that size.
@@ -40,12 +36,13 @@ _LARGEST_ARRAY = 1 << 24
 _SMALL_TWISTED_GRID = 1 << 22
 
 _ARRAY_SECONDS_PER_CELL = 2e-10  # a first guess for the race, until the array has been timed
-_ARRAY_TIME_PER_RETRY = 10  # HashLife gets another try after losing for this many times as long
+_ARRAY_TIME_PER_RETRY = 10  # once the array has run this many times as long, HashLife is retried
 _BUDGET_PER_CELL = 32  # an array takes 4 to 16 bytes a cell, and must leave room for the nodes
 _FIRST_WALLED_STRIDE = 1 << 6
 
-# An array runs in strides of this many generations at first. The core finds cycles within one;
-# between them we can also find a spaceship on a torus, whose cycle may be far longer.
+# The core notices when an array repeats exactly. A spaceship on a torus repeats much sooner if we
+# allow for a shift, but we can look for that only between strides. So the first strides are short,
+# and only after _SHORT_STRIDES of them do they start to double.
 _ARRAY_STRIDE = 1 << 10
 _SHORT_STRIDES = 64
 
@@ -80,14 +77,22 @@ class Strides:
         self.grid, self.range, self.fills = grid, rule.range, stepper.fills_empty_space
         self.clear_generations, self.taken = stepper.generations_clear_of_edges, 0
         self.has_walls = grid.kind == "P" and rule.states < MAX_STATES
-        self.unfolds = grid.kind != "P" and _has_symmetries(rule, grid.twists)
+        self.unfolds = grid.kind != "P" and set(grid.twists) <= set(symmetries(without_grid(rule)))
         self.walled_stride = _FIRST_WALLED_STRIDE
         self.is_tube = grid.kind == "T" and not grid.box
+        # A halo of a quarter of the side about doubles the area.
+        halo = max(min(filter(None, (grid.width, grid.height))) // 4, 32)
+        self.halo_stride = max(halo // self.range, 1) if self.unfolds else 1
+        # The most generations that `as_plane` should be asked for.
+        self.longest_plane_stride = (
+            MAGNITUDE if self.has_walls or self.is_tube else self.halo_stride
+        )
         self.tube_stretch, self.tube_pace = 0, math.inf
         cells, long_strides = grid.width * grid.height, self.has_walls or self.unfolds
         most = _LARGEST_ARRAY if long_strides else _SMALL_TWISTED_GRID
-        fits = _SMALL_GRID < cells <= most and cells * _BUDGET_PER_CELL <= stats().budget
-        self.is_array = self.fills or 0 < cells <= _SMALL_GRID or (fits and not long_strides)
+        with_margin = (grid.width + 2 * self.range) * (grid.height + 2 * self.range)
+        fits = 0 < cells <= most and with_margin * _BUDGET_PER_CELL <= stats().budget
+        self.is_array = self.fills or (fits and (cells <= _SMALL_GRID or not long_strides))
         self.race = _Race(cells) if fits and not self.is_array else None
 
     def next_length(self, tree: Tree) -> int:
@@ -98,10 +103,8 @@ class Strides:
             return _ARRAY_STRIDE << min(max(self.taken - _SHORT_STRIDES, 0), 50)
         if self.has_walls:
             return self.walled_stride if self.race else MAGNITUDE
-        # A halo of a quarter of the side about doubles the area. Powers of two suit HashLife.
-        side = min(filter(None, (self.grid.width, self.grid.height)))
-        unfolded = max(side // 4, 32) // self.range if self.unfolds else 1
-        return 1 << (max(free, unfolded << self.tube_stretch, 1).bit_length() - 1)
+        longest = max(free, self.halo_stride << self.tube_stretch)
+        return 1 << (longest.bit_length() - 1)  # powers of two suit HashLife
 
     def run(self, stepper: Stepper, tree: Tree, count: int) -> tuple[Tree, int, int]:
         """The later cells, the generations that were run, and a period or else 0."""
@@ -112,14 +115,13 @@ class Strides:
         if free < 0 and (self.fills or self.range > 1):
             return self.run(stepper, tree.crop(self.grid.clip(tree.bounds)), count)  # as Golly does
         if free < 0:
-            return self._within_halo(stepper, tree, count), count, 0
+            return self._by_hashlife(stepper, tree, count), count, 0
         as_array = self.is_array or bool(self.race and self.race.array_leads)
         started = time.perf_counter()
         if as_array:
             tree, count, period = self._as_array(stepper, tree, count)
         else:
-            way = self._within_walls if self.has_walls else self._within_halo
-            tree, period = way(stepper, tree, count), 0
+            tree, period = self._by_hashlife(stepper, tree, count), 0
         self._learn(as_array, time.perf_counter() - started, count)
         return tree, count, period
 
@@ -130,8 +132,9 @@ class Strides:
             doubles = self.has_walls and not (as_array or self.race.array_leads)
             self.walled_stride = 2 * count if doubles else _FIRST_WALLED_STRIDE
         elif self.is_tube:
-            # What flies along a tube never comes back, so no cycle shows. But any number of a
-            # tube's images make few distinct nodes, so strides grow for as long as that pays.
+            # A ship that flies along a tube never comes back, so we may never find a cycle. But
+            # a row of identical images has few distinct nodes, however long it is. So we lengthen
+            # the strides for as long as that lowers the time per generation.
             pace = math.log(seconds + 1e-9) - math.log(count)
             growth = max(self.tube_stretch // 2, 1) if pace < self.tube_pace else -self.tube_stretch
             self.tube_stretch, self.tube_pace = self.tube_stretch + growth, pace
@@ -150,35 +153,40 @@ class Strides:
         )
         return stepper.cells_of(Tree(node, x, y)), count, period
 
-    def _within_walls(self, stepper: Stepper, tree: Tree, count: int) -> Tree:
-        wall = stepper.rule.states
-        level = max(patch_level_for(wall + 1), stepper.patch_level)
-        # Along an infinite side, the walls are as long as light can travel.
-        inside = self.grid.across(padded(tree.bounds, count * self.range))
-        walls = filled(padded(inside, self.range)) - filled(inside)
-        native = base_case(stepper.rule._family, stepper.odd, level, wall)
-        bits = joined([tree, in_state(walls, wall, level)]).patches
-        later = StateTree(jump(bits, native, count, stepper.threads), level).crop(inside)
-        later = later.around(later.bounds)
-        return stepper.cells_of(patches_of(later, stepper.patch_level))
+    def _by_hashlife(self, stepper: Stepper, tree: Tree, count: int) -> Tree:
+        bits, native, level = self.as_plane(stepper, tree, count)
+        later = as_cells(jump(bits, native, count, stepper.threads), level)
+        later = later.crop(self.grid.across(padded(tree.bounds, count * self.range)))
+        return stepper.cells_of(patches_of(later.around(later.bounds), stepper.patch_level))
 
-    def _within_halo(self, stepper: Stepper, tree: Tree, count: int) -> Tree:
-        reach = count * self.range
-        inside = self.grid.across(padded(tree.bounds, reach))
-        if self.is_tube and reach > self.grid.width + self.grid.height:
-            unfolded = _unrolled(tree, self.grid, reach)
+    def as_plane(self, stepper: Stepper, tree: Tree, count: int) -> tuple[Tree, _core.Rule, int]:
+        """An unbounded plane that, inside the grid, runs as the grid does for `count` generations.
+
+        It returns the plane's bits, the base case that steps them, and their patch level.
+        """
+        grid, reach = self.grid, count * self.range
+        # Along an infinite side, we need only as much of the grid as the cells can spread over.
+        inside = grid.across(padded(tree.bounds, reach))
+        if self.has_walls and self.clear_generations(tree) >= 0:
+            wall = stepper.rule.states
+            level = max(patch_level_for(wall + 1), stepper.patch_level)
+            walls = in_state(filled(padded(inside, self.range)) - filled(inside), wall, level)
+            native = base_case(stepper.rule._family, stepper.odd, level, wall)
+            return joined([tree, walls]).patches, native, level
+        if self.is_tube and reach > grid.width + grid.height:
+            unfolded = _unrolled(tree, grid, reach)
         else:
-            unfolded = _with_halo(tree, self.grid, inside, reach)
-        later = stepper.advance_on_plane(stepper.fit(unfolded), count).crop(inside)
-        return later.around(later.bounds)
+            unfolded = _with_halo(tree, grid, inside, reach)
+        return stepper.fit(unfolded).patches, stepper.base_case, stepper.patch_level
 
 
 def _with_halo(tree: Tree, grid: Grid, inside: Box, width: int) -> Tree:
     images = _halo(grid, inside, width)
-    halo = joined(_cells_of(i, tree) for i in images if overlap(i.source_box, tree.bounds))
+    halo = joined(cells_of_image(i, tree) for i in images if overlap(i.source_box, tree.bounds))
     if grid.clearance(tree.bounds) >= 0:
         return joined([tree, halo])
-    # As in Golly, a cell outside gives way to one of the halo, and at a corner always does.
+    # Some cells lie outside the grid. As in Golly, the halo overwrites them where it has a cell of
+    # its own, and at the four corners even where it is empty.
     xs, ys = (inside.x - 1, inside.right), (inside.y - 1, inside.bottom)
     corners = [(x, y) for x in xs for y in ys if images and grid.box]
     return halo | (tree - Tree.from_cells(corners))
@@ -197,18 +205,6 @@ def _halo(grid: Grid, inside: Box, width: int) -> list[Image]:
         for image in grid.images(padded(inside, width))
         if not overlap(image.box, inside) and grid.clearance(image.box) < 0
     ]
-
-
-def _cells_of(image: Image, tree: Tree) -> Tree:
-    part = tree.crop(image.source_box)
-    if part and image.orientation != ORIENTATIONS["identity"]:
-        part = part.reorient(image.orientation)
-    return part.shift(image.dx, image.dy)
-
-
-@lru_cache(maxsize=64)
-def _has_symmetries(rule: Rule, names: tuple[str, ...]) -> bool:
-    return set(names) <= {"identity"} or set(names) <= set(rule._family.symmetries)
 
 
 @lru_cache(maxsize=64)

@@ -178,11 +178,15 @@ def test_larger_than_life_with_b0_stores_what_differs_from_the_background(
 
 @settings(max_examples=25)
 @given(larger_rules() | larger_rules(0), st.sampled_from("PT"), seeds, st.integers(0, 4))
-def test_larger_than_life_on_a_grid_runs_as_written(either_way, larger, kind, rng, first):
+def test_larger_than_life_on_a_grid(either_way, larger, kind, rng, first):
     text, rule, states, reach = larger
     grid = Grid(kind, 2 * reach + rng.randrange(6), 2 * reach + rng.randrange(6))
     cells = scattered(rng, states, within=grid)
-    check(cells, f"{text}{grid}", first, 1, naive_rules.run(cells, first + 1, rule, reach, grid))
+    if states == 2 and rule(lambda dx, dy: 0):
+        expected = naive_rules.run_b0(cells, 0, first + 1, rule, reach, grid)
+    else:
+        expected = naive_rules.run(cells, first + 1, rule, reach, grid)
+    check(cells, f"{text}{grid}", first, 1, expected)
 
 
 @pytest.mark.parametrize("shape", "MNC")

@@ -67,7 +67,7 @@ def test_built_in_rules_on_many_neighbourhoods(rule, algorithm, bgolly, tmp_path
         "R9,C0,M1,S50..140,B65..100,NC",
         "R20,C0,M1,S200..800,B300..520,NM:T70,50",
         "R3,C3,M1,S10..20,B12..18,NC:P50,50",
-        "R2,C0,M1,S5..12,B0..9,NM:T50,50",
+        "R2,C3,M1,S5..12,B0..9,NM:T50,50",
     ],
 )
 def test_larger_than_life(rule, bgolly, tmp_path):

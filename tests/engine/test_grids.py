@@ -1,11 +1,16 @@
 """Cycles and long jumps on bounded grids. test_families.py checks the steps themselves."""
 
+import subprocess
+import sys
+import time
+from itertools import pairwise
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import naive_rules
-from hashlife import Pattern, load, soup
+from hashlife import Pattern, configure, load, soup
 from hashlife.step import grid_strides
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
@@ -93,3 +98,52 @@ def test_progress_rises_and_can_cancel(rule):
         pattern.advance(10**9, progress=listen)
     assert heard == sorted(heard)
     assert heard[-1] < 1
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "R500,C0,M1,S2..5,B0..3,NC:T8192,8192",
+        "R500,C3,M1,S2..5,B0..3,NC:T8192,8192",
+        "R1,C3,M1,S2..5,B0..3,NC:T33554432,2",
+        "R500,C0,M1,S2..5,B0..3,NM",
+    ],
+)
+def test_an_array_that_is_past_the_budget_is_refused_before_it_is_made(rule):
+    script = f"""
+import hashlife
+glider = hashlife.load("glider").replace(rule="{rule}")
+hashlife.configure(memory="50MB")
+try:
+    glider.advance(3)
+except hashlife.MemoryBudgetError:
+    print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
+"""
+    if sys.platform != "linux":
+        pytest.skip("it reads the peak memory from /proc")
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert int(done.stdout) < 120_000
+
+
+def test_a_narrow_grid_whose_array_is_past_the_budget_runs_by_hashlife(settings_restored):
+    pattern = Pattern([(0, 0), (1, 0)], rule="B1/S1:T65536,1")
+    as_array = pattern.advance(50)
+    configure(memory="1MB")
+    assert not grid_strides.Strides(pattern._stepper, pattern.rule.grid).is_array
+    assert pattern.advance(50) == as_array
+
+
+@pytest.mark.parametrize("grid", ["", ":T3000,3000"])
+def test_one_long_generation_can_be_cancelled(grid):
+    """It takes seconds, so a listener that is heard only between generations would not be."""
+    pattern = Pattern(GLIDER, rule=f"R500,C{3 if grid else 2},S2-5,B0-3,NC{grid}")
+    heard = [time.process_time()]
+
+    def listen(done):
+        heard.append(time.process_time())
+        if len(heard) == 12:
+            raise Stop
+
+    with pytest.raises(Stop):
+        pattern.advance(1 if grid else 2, progress=listen)
+    assert max(later - earlier for earlier, later in pairwise(heard)) < 1

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import naive
 from hashlife.base.errors import RuleError
-from hashlife.rules.rule import LIFE, Rule, as_rule, symmetries
+from hashlife.rules.rule import LIFE, Rule, as_rule, read_rule, symmetries
 
 LIFE_MAP = (
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
@@ -97,7 +97,14 @@ def naive_table(text):
         ("R5,C0,M1,S34..58,B34..45,NM", ["R5,C2,M0,S33..57,B34..45,NM", "r5,c2,s33-57,b34-45"]),
         ("R2,C3,S1-3,7,B4,6,NN", ["R2,C3,M1,S2,3..4,8,B6,4,NN"]),
         ("R2,C2,S,B", []),
-        ("R9,C0,M1,S0..0,B3..3,NC:T18,30", ["R9,C2,S,B3,NC:T0,30"]),
+        ("R9,C2,S,B3,NC:T18,30", ["R9,C0,M1,S0..0,B3..3,NC:T0,30"]),
+        ("R2,C2,S4-11,B0-9", ["R2,C0,M1,S5..12,B0..9,NM"]),
+        ("B3/S23", ["B3/S23-", "B3-/S2-3", "Conways_Life"]),
+        ("B2-ac/S1", ["B2-a2-c/S1"]),
+        ("B3/S2-ei3", ["Conway--"]),
+        ("B3/S2-ei3History", ["Conway--History"]),
+        ("B4/SVHistory", ["MAPAAAAEA==History"]),
+        ("B4e5c6cn7c8/SHistory", []),
         ("B3/S23:T20+3,30", ["life:t20+23,30"]),
         ("B3/S23:K4,6*+1", ["Life:K4,6*-3"]),
         ("B3/S23:S10", ["Life:s10,10"]),
@@ -139,8 +146,9 @@ def test_every_spelling_gives_the_canonical_one(canonical, spellings):
         ("8 neighbours, not 9", ["B39/S23"]),
         ("6 neighbours, not 7", ["B2/S7H"]),
         ("4 neighbours, not 5", ["B5/SV"]),
-        ("twice", ["B3/S22-a", "B2-a2-c/S"]),
-        ("letters aceikn", ["B2z/S23", "B2-/S", "B2a-c/S", "B2--a/S"]),
+        ("ambiguous", ["B3/S22-a", "B3a3/S2", "B33a/S2", "B2a2-c/S", "B2-c2a/S"]),
+        ("did you mean", ["Conway-", "HighLife--", "-HighLife"]),
+        ("letters aceikn", ["B2z/S23", "B2a-c/S", "B2--a/S"]),
         ("no letters", ["B3/S0c", "B8e/S"]),
         ("H and V", ["B2o/S2m34H", "B2e/SV"]),
         ("ASCII", ["B\u0663/S23", "B2\u212a/S"]),
@@ -154,6 +162,13 @@ def test_a_refusal_quotes_the_rule_and_gives_the_reason(reason, texts):
             Rule(text)
         assert reason in str(refusal.value).removeprefix(f"rule {text!r}: ")
         assert text in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["Bugs", "majority:T50,50"])
+def test_a_file_may_not_use_a_name_that_lifeviewer_gives_to_another_rule(name):
+    assert Rule(name).range > 1
+    with pytest.raises(RuleError, match=r"to LifeViewer and R[45],"):
+        read_rule(name)
 
 
 def test_a_huge_rule_is_quoted_in_short():

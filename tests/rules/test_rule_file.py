@@ -4,12 +4,13 @@ import pickle
 import pickletools
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hashlife import LimitError, Pattern, Rule, RuleError
+from hashlife import LimitError, Pattern, Rule, RuleError, dumps, identify, loads
 from hashlife.rules.rule import RuleText, read_rule, require_plain, without_marks
 
 HEADER = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n"
@@ -135,6 +136,52 @@ def test_a_damaged_file_is_refused_or_runs(text, data):
         assert str(refusal).startswith("inline")
     else:
         assert max(Pattern([(0, 0)], rule=rule).advance(3).state_counts, default=0) < rule.states
+
+
+def test_the_last_symmetries_hold_for_the_whole_table(tmp_path):
+    path = written(tmp_path, HEADER + "0,1,0,2\nsymmetries:reflect\n2,2,2,0\n")
+    assert Pattern([(0, 0)], rule=str(path)).advance().to_array().tolist() == [[2, 1, 2]]
+
+
+def test_what_follows_a_number_in_a_variable_is_ignored(tmp_path):
+    path = written(tmp_path, DRIFT.replace("{0,1,2}", "{0,1;,2]"))
+    assert drifts(Rule.from_file(path))
+
+
+@pytest.mark.parametrize(
+    ("place", "prose"),
+    [("@TABLE", "ab\n"), ("@TABLE", "@a\n"), ("var a", "#a\n"), ("1 2", "ab\r\n")],
+)
+def test_prose_costs_a_small_multiple_of_its_size(place, prose):
+    text = (DRIFT + "@COLORS\n1 2 3 4\n").replace(place, prose * 300_000 + place)
+    tracemalloc.start()
+    try:
+        rule = read_rule("Drift", inline=[RuleText(text, "inline")])
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 5 * len(text)
+    assert drifts(rule)
+    assert rule.colors[1] == (2, 3, 4)
+
+
+def test_an_escape_sequence_in_a_name_is_shown_as_text(tmp_path):
+    path = written(tmp_path, STILL.replace("Still", "St\x1b[2Jill\x9b"))
+    rule = Rule(f"{path}:T9,9")
+    assert str(rule) == r"St\x1b[2Jill\x9b:T9,9"
+    pattern = Pattern([(0, 0)], rule=rule)
+    with pytest.warns(UserWarning, match="vanish") as warned:
+        pattern.shift(50, 0).advance()
+    with pytest.raises(RuleError) as refusal:
+        require_plain(rule, "a census")
+    for shown in rule, pattern, identify(pattern), warned[0].message, refusal.value:
+        assert all(line.isprintable() for line in f"{shown}\n{shown!r}".split("\n"))
+    assert loads(dumps(pattern)) == pickle.loads(pickle.dumps(pattern)) == pattern
+
+
+def test_two_states_have_colors_if_the_file_gives_them(tmp_path):
+    path = written(tmp_path, STILL + "@COLORS\n0 0 0 90\n1 255 128 0")
+    assert Rule(str(path)).colors == ((0, 0, 90), (255, 128, 0))
 
 
 def test_a_table_that_expands_past_the_limit_is_refused_before_it_is_expanded(tmp_path):

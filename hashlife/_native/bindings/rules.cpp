@@ -43,7 +43,9 @@ void bind_automata(nb::module_& module) {
                                               items_of<uint32_t>(entries));
                     })
         .def_static("with_super_marks",
-                    [](nb::bytes table) { return super_automaton(items_of<uint8_t>(table)); })
+                    [](nb::bytes table, int neighbours) {
+                        return super_automaton(items_of<uint8_t>(table), neighbours);
+                    })
         .def_static("by_counting", [](int states, int range, nb::bytes terms, nb::sequence turns) {
             std::vector<std::vector<CountingRule::Interval>> intervals;
             for (const nb::bytes& turn : vector_of<nb::bytes>(turns))

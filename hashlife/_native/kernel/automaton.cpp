@@ -13,7 +13,7 @@ extern const ByteKernel portable_byte_kernel, avx2_byte_kernel;
 
 namespace {
 
-// It follows the choice of the two-state kernel. A processor with AVX-512 also has AVX2.
+// We use the instruction set that was chosen for the two-state kernel. AVX-512 implies AVX2.
 const ByteKernel& byte_kernel() {
 #ifdef HASHLIFE_X86_KERNELS
     if (std::string_view(current_kernel().name).starts_with("avx")) return avx2_byte_kernel;
@@ -91,8 +91,8 @@ std::unique_ptr<Automaton> automaton_of(Function function, int states,
     return std::make_unique<CachedAutomaton<Function>>(std::move(function), cells);
 }
 
-// Tries 64 transitions at a time. For each input and state, a word has the bits of those that
-// match.
+// Finds the first transition of a table that matches a block, trying 64 at a time. For each input
+// and each state there is a row of bits, which says which transitions accept that state there.
 class FirstMatch {
 public:
     FirstMatch(int states, std::vector<int> cells, std::span<const uint8_t> sets,
@@ -102,7 +102,8 @@ public:
           cells_(std::move(cells)),
           results_(results.begin(), results.end()),
           matches_(cells_.size() * states * words_) {
-        // Neighbouring transitions mostly share their sets, so each set is spread out once a word.
+        // Consecutive transitions mostly use the same sets of states. So for each 64 of them we
+        // first gather the users of each set, and then go through that set's states only once.
         std::vector<uint64_t> users(sets.size() / 32);
         for (size_t input = 0; input < cells_.size(); ++input) {
             const auto set_of = [&](size_t number) {
@@ -158,10 +159,11 @@ struct TreeWalk {
     }
 };
 
-// Super. Odd states are alive, and the marks in the states are only for people to read, but for 6,
-// a boundary. docs/rules.md has the same steps in words.
+// Super. Odd states are alive. The states are otherwise only marks for people to read, except for
+// 6, a boundary that kills its neighbours. docs/rules.md has the same steps in words.
 struct SuperMarks {
     std::vector<uint8_t> table;
+    int neighbours;
 
     template <class... States>
     static constexpr uint32_t among(States... states) {
@@ -173,12 +175,12 @@ struct SuperMarks {
         uint32_t index = 0, beside = 0;  // the neighbourhood's number, and the set of its states
         for (int cell = 0; cell < 9; ++cell) {
             index = index << 1 | (block[cell] & 1);
-            if (cell != 4) beside |= 1u << block[cell];
+            if (neighbours >> (8 - cell) & 1) beside |= 1u << block[cell];
         }
         const bool alive_next = table[index / 8] >> index % 8 & 1, walled = beside & among(6);
         const uint32_t parents = beside & 0xaaaaaaaa;
         if (state == 6) return 6;
-        if (walled && (state == 8 || state >= 13)) return 0;
+        if (walled && (state == 7 || state == 8 || state >= 13)) return 0;
         if (state % 2) return alive_next && !walled ? state : after_death(state);
         return alive_next ? after_birth(state, parents) : unborn(state, beside, parents != 0);
     }
@@ -257,9 +259,10 @@ std::unique_ptr<Automaton> tree_automaton(int states, std::vector<int> cells,
                         cells);
 }
 
-std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table) {
-    return std::make_unique<CachedAutomaton<SuperMarks>>(SuperMarks{{table.begin(), table.end()}},
-                                                         std::vector{0, 1, 2, 3, 4, 5, 6, 7, 8});
+std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table, int neighbours) {
+    return std::make_unique<CachedAutomaton<SuperMarks>>(
+        SuperMarks{{table.begin(), table.end()}, neighbours},
+        std::vector{0, 1, 2, 3, 4, 5, 6, 7, 8});
 }
 
 std::unique_ptr<Automaton> counting_automaton(
@@ -274,7 +277,8 @@ size_t CellArray::bytes_for(const Automaton& automaton, size_t width, size_t hei
     return Sweep::kPadding + 4 * padded(width * height) + sums;
 }
 
-CellArray::CellArray(const Automaton& automaton, size_t width, size_t height, void* memory)
+CellArray::CellArray(const Automaton& automaton, size_t width, size_t height, void* memory,
+                     Safepoint safepoint)
     : width(width),
       height(height),
       extra(static_cast<uint8_t*>(memory) + Sweep::kPadding),
@@ -282,6 +286,7 @@ CellArray::CellArray(const Automaton& automaton, size_t width, size_t height, vo
       earlier(cells + padded(size())),
       automaton_(automaton),
       spare_(earlier + padded(size())),
-      sums_(spare_ + padded(size())) {}
+      sums_(spare_ + padded(size())),
+      safepoint_(safepoint) {}
 
 }  // namespace hashlife

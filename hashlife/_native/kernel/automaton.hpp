@@ -1,5 +1,5 @@
 // A rule that steps an array of cells, a byte each, and the array that it steps.
-// hashlife/engine/automata.py chooses the kind for each family, and gives it its numbers.
+// hashlife/step/automata.py chooses the kind of automaton for each family, and supplies its data.
 #pragma once
 
 #include <memory>
@@ -35,8 +35,9 @@ std::unique_ptr<Automaton> table_automaton(int states, std::vector<int> cells,
 std::unique_ptr<Automaton> tree_automaton(int states, std::vector<int> cells,
                                           std::span<const uint32_t> entries);
 
-// The two-state rule with this table of 64 bytes, with Super's 26 states.
-std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table);
+// The two-state rule with this table of 64 bytes, extended with Super's 26 states. `neighbours` has
+// a bit for each cell that the marks react to, as in rules/neighbourhood.py.
+std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table, int neighbours);
 
 std::unique_ptr<Automaton> counting_automaton(
     int states, int range, std::vector<CountingRule::Term> terms,
@@ -46,7 +47,8 @@ std::unique_ptr<Automaton> counting_automaton(
 class CellArray {
 public:
     static size_t bytes_for(const Automaton& automaton, size_t width, size_t height);
-    CellArray(const Automaton& automaton, size_t width, size_t height, void* memory);
+    CellArray(const Automaton& automaton, size_t width, size_t height, void* memory,
+              Safepoint safepoint);
 
     const size_t width, height;
     uint8_t* const extra;  // one more array of the same size, for the caller
@@ -56,7 +58,7 @@ public:
 
     // Only the cells at least `inset` from each edge are right afterwards.
     void step(size_t inset, int turn) {
-        automaton_.step({cells, earlier, spare_, width, height, inset}, turn, sums_);
+        automaton_.step({cells, earlier, spare_, width, height, inset, safepoint_}, turn, sums_);
         std::swap(cells, earlier);
     }
 
@@ -66,6 +68,7 @@ private:
     const Automaton& automaton_;
     uint8_t* const spare_;
     void* const sums_;
+    const Safepoint safepoint_;
 };
 
 }  // namespace hashlife

@@ -84,7 +84,7 @@ Bytes decayed(Bytes cells, int states) { return (cells + 1) & Bytes(cells != uin
 // ---- Two states, Generations, History and WireWorld
 
 void by_verdict(const Sweep& sweep, const VerdictRule& rule) {
-    const auto [cells, next, triples, width, height, inset] = sweep;
+    const auto [cells, next, triples, width, height, inset, safepoint] = sweep;
     const size_t first = inset * width, last = (height - inset) * width;
 
     // First each cell's row of the block: west, centre and east as bits 2, 1 and 0, and a killer
@@ -128,30 +128,34 @@ uint64_t neighbours_of(const uint8_t* cell, size_t width) {
     return above | below << 24 | uint64_t(cell[-1]) << 48 | uint64_t(cell[1]) << 56;
 }
 
-[[gnu::noinline]] uint8_t compute(const CachedRule& rule, const uint8_t* cell, size_t width) {
+[[gnu::noinline]] uint8_t compute(const CachedRule& rule, const uint8_t* cell, const Sweep& sweep) {
+    sweep.safepoint.function(sweep.safepoint.context);
+    const size_t width = sweep.width;
     uint8_t block[9];
     for (int row = 0; row < 3; ++row)
         std::memcpy(block + 3 * row, cell - width - 1 + row * width, 3);
     return rule.compute(rule.context, block);
 }
 
-// An odd multiplier loses nothing. The product's top bits choose the entry, which holds its other
-// bits, a 1, the centre and the answer. So a match is exact.
-uint8_t cached(const CachedRule& rule, uint64_t seen, const uint8_t* cell, size_t width) {
+// Multiplying by an odd number mixes the neighbours' bits, and no two sets of neighbours give the
+// same product. The product's top bits choose the entry. The entry holds the product's other bits,
+// then a 1 to show that it is in use, the centre's state and the answer. So a match is exact.
+uint8_t cached(const CachedRule& rule, uint64_t seen, const uint8_t* cell, size_t width,
+               const Sweep& sweep) {
     constexpr int kBits = CachedRule::kCacheBits;
     const uint64_t mixed = (neighbours_of(cell, width) & seen) * 0x9e3779b97f4a7c15;
     const uint64_t centre = *cell, tag = mixed << kBits | 1 << 16 | centre << 8;
     uint64_t* const slot = rule.cache + (mixed >> (64 - kBits) ^ centre);
     uint64_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
     if ((entry ^ tag) > 0xff) {
-        entry = tag | compute(rule, cell, width);
+        entry = tag | compute(rule, cell, sweep);
         __atomic_store_n(slot, entry, __ATOMIC_RELAXED);
     }
     return uint8_t(entry);
 }
 
-// Of 64 cells from the start of a row, those that need a next state. Where rows don't divide 64,
-// it is all of them, which only wastes a little.
+// Cells are taken 64 at a time. This is a mask of those that are not within `inset` of a side. If
+// the width doesn't divide 64, no one mask would do, so we compute every cell, at a small cost.
 uint64_t wanted_columns(size_t width, size_t inset) {
     if (width > 64 || (width & (width - 1))) return ~uint64_t(0);
     uint64_t columns = ~uint64_t(0) >> (64 - (width - 2 * inset)) << inset;
@@ -163,7 +167,7 @@ uint64_t wanted_columns(size_t width, size_t inset) {
 // the last generation, and most don't.
 template <class NextState>
 void step_changed(const Sweep& sweep, bool sees_corners, NextState next_state) {
-    const auto [cells, next, changes, width, height, inset] = sweep;
+    const auto [cells, next, changes, width, height, inset, safepoint] = sweep;
     const size_t first = inset * width, last = (height - inset) * width;
     for (size_t at = first - width; at < last + width; at += kWidth) {
         const Bytes now = load(cells + at);
@@ -194,13 +198,14 @@ void step_changed(const Sweep& sweep, bool sees_corners, NextState next_state) {
 void by_cache(const Sweep& sweep, const CachedRule& rule) {
     const uint64_t seen = neighbours_of(rule.sees + 4, 3);
     const bool sees_corners = rule.sees[0] | rule.sees[2] | rule.sees[6] | rule.sees[8];
-    step_changed(sweep, sees_corners, [rule, seen, width = sweep.width](const uint8_t* cell) {
-        return cached(rule, seen, cell, width);
-    });
+    step_changed(sweep, sees_corners,
+                 [&sweep, rule, seen, width = sweep.width](const uint8_t* cell) {
+                     return cached(rule, seen, cell, width, sweep);
+                 });
 }
 
-// The window of HashLife's base case. In one so small, it is quicker to look up every cell than to
-// find those that may change.
+// The side of the window in HashLife's base case. In so small an array, it is quicker to look up
+// every cell than to find the cells that may change.
 constexpr size_t kWindowSide = 16;
 
 template <size_t inset>
@@ -209,8 +214,9 @@ void list_window(const uint8_t* cells, uint8_t* next, const uint8_t* listing) {
     constexpr size_t side = kWindowSide, first = inset * side, last = (side - inset) * side;
     constexpr uint16_t k = kListedStates;
 
-    // Each cell's place in the listing, for the even columns and for the odd ones. Two states make
-    // a number that still fits a byte, so the first products carry nothing between cells.
+    // Each cell's index in the listing, for the even columns and for the odd ones. A 16-bit lane
+    // holds two cells. A two-digit number in base k still fits a byte, so `column` and `row` can be
+    // computed for both cells at once, with no carry from one into the other.
     uint16_t places[2][side * side / 2];
     for (size_t at = first; at < last; at += kWidth) {
         const uint8_t* const cell = cells + at;
@@ -292,6 +298,7 @@ struct Counter {
     using Counts = typename Types::Counts;
     using EightCounts = typename Types::EightCounts;
     static constexpr size_t kLanes = kWidth / sizeof(Count);
+    static constexpr size_t kTermsPerSafepoint = 1 << 12;
 
     const Sweep sweep;
     const CountingRule rule;
@@ -337,7 +344,8 @@ struct Counter {
         }
     }
 
-    // With rows end to end, a sum runs on from one row into the next. Differences cancel that.
+    // The rows lie end to end, so each row's sums include all the rows before it. That is harmless,
+    // since it cancels when the terms are added up.
     void fill_tables() const {
         const ptrdiff_t width = sweep.width, outer = sweep.inset - rule.range;
         const ptrdiff_t first = outer * width, last = (sweep.height - outer) * width;
@@ -392,12 +400,17 @@ struct Counter {
     void step() const {
         fill_tables();
         const size_t width = sweep.width, inset = sweep.inset;
+        size_t terms_added = 0;
         for (size_t row = inset * width; row < (sweep.height - inset) * width; row += width) {
             for (size_t at = row + inset; at < row + width - inset; at += kWidth) {
                 const Bytes cells = load(sweep.cells + at);
                 const Bytes failed = decayed(cells, rule.states) & Bytes(cells != 0);
                 const Bytes lives = verdicts(at) & (cells + 1) & Bytes(cells < 2);
                 store(sweep.next + at, choose(lives == 0, failed, Bytes{} + 1));
+                if ((terms_added += rule.term_count) >= kTermsPerSafepoint) [[unlikely]] {
+                    terms_added = 0;
+                    sweep.safepoint.function(sweep.safepoint.context);
+                }
             }
         }
     }

@@ -8,7 +8,15 @@
 
 namespace hashlife {
 
-// Rows lie end to end. Vectors run past both ends of each array, so there is padding round it.
+// One generation can take seconds under a costly rule, so a kernel calls this now and then. It
+// throws if the user has pressed Ctrl-C.
+struct Safepoint {
+    void (*function)(void* context);
+    void* context;
+};
+
+// The arrays for one generation. Their rows lie end to end. Vector loads and stores run past both
+// ends of an array, so each has padding round it.
 struct Sweep {
     static constexpr size_t kPadding = 128;  // items, besides a few rows
 
@@ -18,10 +26,11 @@ struct Sweep {
     size_t width, height;
     // Cells at least this far from each edge get their next state. The others get any value.
     size_t inset;
+    Safepoint safepoint;
 };
 
 // A two-state table gives its verdict on the live cells of each 3x3 block. The verdict and the
-// cell's state then choose the next state. A state from 16 up is never alive, and just counts on.
+// cell's state then choose the next state. A state from 16 up is dying, and goes up by one.
 struct VerdictRule {
     static constexpr uint8_t kAlive = 1, kKiller = 8;
 
@@ -42,9 +51,9 @@ struct CachedRule {
     uint8_t sees[10];  // 0xff for each cell of the block that matters, else 0; then a spare byte
 };
 
-// A von Neumann rule of few states, such as Codd's or the loops, can list all its answers. They go
-// by north, south, west, east and centre, as the digits of a number in this base. On Evoloop that
-// takes two thirds of the time of the cache.
+// A von Neumann rule with at most this many states, such as Codd's or the loops, gets a listing of
+// all its answers. The index into it has the states to the north, south, west and east and at the
+// centre as its digits, in this base. On Evoloop that takes two thirds of the time of the cache.
 constexpr int kListedStates = 9;
 
 // Larger than Life. A cell's count of live neighbours is a weighted sum of a few entries in tables

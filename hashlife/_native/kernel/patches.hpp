@@ -35,7 +35,7 @@ struct Patches {
         if (level > 0) leaf.row(y * bits + 1) |= uint32_t(state >> bits) << x * bits;
     }
 
-    // Between a leaf and rows of cells, a byte each, that start `stride` bytes apart.
+    // These two convert between a leaf and rows of cells, a byte each, `stride` bytes apart.
     void unpack(const Leaf& leaf, uint8_t* cells, size_t stride) const {
         (level == 0 ? unpack_as<1> : level == 1 ? unpack_as<2> : unpack_large)(leaf, cells, stride);
     }
@@ -83,7 +83,7 @@ private:
 
     typedef uint8_t Sixteen __attribute__((vector_size(16)));
 
-    // Eight bytes of each vector, from `first` on, in turns.
+    // a[first], b[first], a[first + 1], b[first + 1], and so on.
     template <int first, int... place>
     static Sixteen interleaved(Sixteen a, Sixteen b, std::integer_sequence<int, place...>) {
 #ifdef __clang__
@@ -93,7 +93,8 @@ private:
 #endif
     }
 
-    // Four rows of cells at a time. Each byte of a leaf's row holds a half of two cells' states.
+    // For 4x4 patches, four rows of cells at a time. A byte of a leaf's row spans two cells. It
+    // holds the low four bits of both states, and the byte below it holds the high four.
     static void unpack_large(const Leaf& leaf, uint8_t* cells, size_t stride) {
         typedef uint32_t Words __attribute__((vector_size(16)));
         constexpr auto kPlaces = std::make_integer_sequence<int, 16>();

@@ -8,8 +8,7 @@ void ByteRule::run_base(Mutator& mutator, std::span<const Quad> windows, int gen
                         Id* results, Workspace& workspace) const {
     const size_t side = size_t(1) << (base_level - patches_.level), half = side / 2;
     const bool gives_leaves = base_level == kBaseLevel;
-    reserve_cells(mutator, workspace.spare, CellArray::bytes_for(automaton_, side, side));
-    CellArray array(automaton_, side, side, workspace.spare.data());
+    CellArray array = cell_array(mutator, automaton_, side, side, workspace.spare);
     Leaf* const centres = workspace.centres_for(windows.size());
     for (size_t i = 0; gives_leaves && i < windows.size(); ++i) {
         for (const Id leaf : windows[i].ids()) prefetch_whole(mutator.leaf(leaf));
@@ -27,7 +26,7 @@ void ByteRule::run_base(Mutator& mutator, std::span<const Quad> windows, int gen
         if (gives_leaves) {
             patches_.pack(centre, side, centres[i]);
         } else {
-            const Mutator::Scratch lets_go_of_the_parts(mutator);
+            const Mutator::Scratch temporary_roots(mutator);
             results[i] = pack_square(mutator, {centre, side, half, half}, patches_, base_level - 1);
         }
     }
@@ -46,7 +45,7 @@ void ByteRule::run(CellArray& array, int generations) const {
             cells[at] = first_cells[at] == wall ? state : cells[at];
     };
     if (walled) std::memcpy(array.extra, array.cells, size);
-    std::memset(array.earlier, 0, size);  // true of empty blocks, which stay empty
+    std::memset(array.earlier, 0, size);  // so only blocks with a live cell count as changed
     for (int done = 0; done < generations; ++done) {
         if (walled) set_walls(0);
         const size_t inset = array.width / 4 - size_t(generations - 1 - done) * automaton_.range;

@@ -34,6 +34,20 @@ void copy_rows(CellRows from, CellRows to) {
     return mutator.intern(leaf);
 }
 
+void grow_within_budget(Mutator& mutator, std::vector<Leaf>& memory, size_t leaves) {
+    constexpr size_t kLeavesPerSafepoint = 1 << 10;
+    const size_t bytes = (leaves - memory.size()) * sizeof(Leaf), budget = mutator.store.budget();
+    if (bytes > budget) throw OverBudget{"budget"};
+    mutator.charge(bytes);
+    // The store keeps a little of the budget spare. For more than that, it must first shrink.
+    if (bytes > budget / 32) mutator.make_room(std::nullopt);
+    memory.reserve(leaves);
+    while (memory.size() < leaves) {
+        memory.resize(std::min(leaves, memory.size() + kLeavesPerSafepoint));
+        mutator.safepoint();
+    }
+}
+
 }  // namespace
 
 void unpack_square(Mutator& mutator, Square square, Patches patches, CellRows rows) {
@@ -64,11 +78,12 @@ Handle square_of(Mutator& mutator, CellRows rows, Patches patches) {
     return Handle({pack_square(mutator, rows, patches, level), level});
 }
 
-void reserve_cells(Mutator& mutator, std::vector<Leaf>& memory, size_t bytes) {
-    const size_t size = bytes / sizeof(Leaf) + 1;
-    if (size <= memory.size()) return;
-    mutator.charge((size - memory.size()) * sizeof(Leaf));
-    memory.resize(size);
+CellArray cell_array(Mutator& mutator, const Automaton& automaton, size_t width, size_t height,
+                     std::vector<Leaf>& memory) {
+    const size_t leaves = CellArray::bytes_for(automaton, width, height) / sizeof(Leaf) + 1;
+    if (leaves > memory.size()) grow_within_budget(mutator, memory, leaves);
+    const auto safepoint = [](void* own) { static_cast<Mutator*>(own)->safepoint(); };
+    return {automaton, width, height, memory.data(), {safepoint, &mutator}};
 }
 
 }  // namespace hashlife

@@ -1,8 +1,10 @@
-// Between a square and rows of cells, a byte each, that lie over its top-left corner.
+// Converts between a square of the store and an array of cells, a byte each. The array's first cell
+// is the square's top-left one.
 #pragma once
 
 #include <vector>
 
+#include "kernel/automaton.hpp"
 #include "kernel/patches.hpp"
 #include "store/mutator.hpp"
 
@@ -30,7 +32,9 @@ Id pack_square(Mutator& mutator, CellRows rows, Patches patches, int level);
 // The same, into the smallest square above a leaf that holds the rows.
 Handle square_of(Mutator& mutator, CellRows rows, Patches patches);
 
-// Grows `memory` to at least that many bytes, which count against the budget.
-void reserve_cells(Mutator& mutator, std::vector<Leaf>& memory, size_t bytes);
+// An array for the automaton to step. It lives in `memory`, which grows to hold it and counts
+// against the budget. If the budget has no room, this throws before it takes the memory.
+CellArray cell_array(Mutator& mutator, const Automaton& automaton, size_t width, size_t height,
+                     std::vector<Leaf>& memory);
 
 }  // namespace hashlife

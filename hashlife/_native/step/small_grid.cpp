@@ -11,7 +11,7 @@ void clear_margin(CellArray& array, size_t margin) {
     const size_t width = array.width, band = margin * width + margin;
     std::memset(array.cells, 0, band);
     std::memset(array.cells + array.size() - band, 0, band);
-    // The margin at the end of one row and that at the start of the next lie together.
+    // The right margin of one row and the left margin of the next are adjacent in memory.
     for (size_t row = margin + 1; row < array.height - margin; ++row) {
         std::memset(array.cells + row * width - margin, 0, 2 * margin);
     }
@@ -43,9 +43,8 @@ GridRun run_grid(Mutator& mutator, Square square, const Automaton& automaton, Pa
                  uint64_t generations) {
     const size_t margin = automaton.range;
     std::vector<Leaf> memory;
-    const size_t array_width = width + 2 * margin, array_height = height + 2 * margin;
-    reserve_cells(mutator, memory, CellArray::bytes_for(automaton, array_width, array_height));
-    CellArray array(automaton, array_width, array_height, memory.data());
+    CellArray array =
+        cell_array(mutator, automaton, width + 2 * margin, height + 2 * margin, memory);
     const auto grid = [&] {
         return CellRows{array.cells + margin * array.width + margin, array.width, width, height};
     };

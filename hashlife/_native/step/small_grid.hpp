@@ -10,8 +10,10 @@
 
 namespace hashlife {
 
-// A rectangle just outside the grid, and the cells of the grid that show in it. The array has a
-// margin as wide as the rule's range, and these are places in it, counted along its rows.
+// The array has a margin round the grid, as wide as the rule's range. A HaloPart is a rectangle of
+// that margin, which is copied from the grid before each generation. `first` is its top-left cell
+// and `source` is the cell to copy there, both as offsets into the array. The steps say how the
+// source moves as we go across and down the rectangle, which lets it be turned or mirrored.
 struct HaloPart {
     int64_t first, width, height;
     int64_t source, source_step_across, source_step_down;

@@ -1,0 +1,17 @@
+"""What a checkpoint from before version 2.0 needs to know of rules, in order to resume."""
+
+from hashlife.rules.larger_than_life import LargerThanLife
+from hashlife.rules.rule import Rule
+
+
+def spelling_in_digests(rule: Rule) -> str:
+    """The rule as those releases spelt it. A checkpoint's digest includes this spelling."""
+    family = rule._family
+    if isinstance(family, LargerThanLife) and len(family.births) == 1 >= len(family.survivals):
+        return str(rule).replace(str(family), family.older_spelling)
+    return str(rule)
+
+
+def stored_other_cells(rule: Rule) -> bool:
+    """Whether those releases stored the live cells, and we store what differs from a background."""
+    return isinstance(rule._family, LargerThanLife) and rule.has_b0 and rule.grid is not None
