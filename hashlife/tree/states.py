@@ -134,16 +134,11 @@ class StateTree(Tree):
         node = _core.reorient(self._patches.node, *orientation, self.patch_level)
         return self._with(Tree(node)).shift(*self._corner(orientation))
 
-    def _mask_of(self, other: Tree) -> Tree:
-        """Full patches of our size, wherever the other tree has a cell."""
-        full = _capacity(self.patch_level) - 1
-        return _recoded(other, self.patch_level, bytes([0] + [full] * (MAX_STATES - 1)))
-
     def __and__(self, other: Tree) -> StateTree:
-        return self._with(self._patches & self._mask_of(other))
+        return self._with(self._patches & mask_patches(other, self.patch_level))
 
     def __sub__(self, other: Tree) -> StateTree:
-        return self._with(self._patches - self._mask_of(other))
+        return self._with(self._patches - mask_patches(other, self.patch_level))
 
     def __or__(self, other: Tree) -> Tree:
         return joined([self, _with_states(other, self.patch_level) - self]) if other else self
@@ -235,6 +230,14 @@ def patches_of(tree: Tree, patch_level: int) -> Tree:
     if tree.patch_level == patch_level:
         return tree.patches
     return _recoded(tree, patch_level, _SAME_STATES)
+
+
+def mask_patches(tree: Tree, patch_level: int) -> Tree:
+    """Patches of a size with every bit set, wherever the tree has a cell."""
+    if not (patch_level or tree.patch_level):
+        return tree
+    full = _capacity(patch_level) - 1
+    return _recoded(tree, patch_level, bytes([0] + [full] * (MAX_STATES - 1)))
 
 
 def joined(trees: Iterable[Tree]) -> Tree:

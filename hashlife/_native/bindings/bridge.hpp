@@ -79,6 +79,7 @@ void bind_rules(nb::module_& module);
 void bind_tree(nb::module_& module);
 void bind_formats(nb::module_& module);
 void bind_envelope(nb::module_& module);
+void bind_probe(nb::module_& module);
 void bind_separation(nb::module_& module);
 void bind_settling(nb::module_& module);
 
