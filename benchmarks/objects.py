@@ -6,12 +6,8 @@ from typing import Any
 
 import hashlife
 from benchmarks.harness import GOLLY_PATTERNS, agree, best, lifetree, print_table, timed
-from hashlife.separation.shapes import cells_of, separate
-from hashlife.step import stepper_for
-from hashlife.tree.tree import Tree
 
 _CURVE = 10_000
-_WATCHED = 64  # generations, for the comparison of steppers
 
 
 def _ready(source: str) -> hashlife.Pattern:
@@ -83,24 +79,6 @@ def lifelib_curve() -> tuple[float, Any]:
     return timed(lambda: list(loop(acorn)))
 
 
-def stepping(by_kernel: bool) -> tuple[float, Any]:
-    """Separates a young soup with labels, or only runs each of its pieces alone by the kernel."""
-    soup = hashlife.soup(256, 256, seed=1).advance(100)
-    tree, rule = soup._tree, soup.rule
-    core = tree.frame._replace(x=0, y=0)
-    if not by_kernel:
-        return timed(lambda: separate(tree.node, rule, core, 2, _WATCHED).horizon)
-    fragments = separate(tree.node, rule, core, 2, 0).fragments
-    pieces = [Tree.from_cells(cells_of(shape)) for shape, at in fragments.items() for _ in at]
-
-    def run_alone() -> None:
-        for piece in pieces:
-            for _ in range(_WATCHED):
-                piece = stepper_for(rule, threads=1).advance(piece, 1)
-
-    return timed(run_alone)
-
-
 def _alone() -> Iterator[list[str]]:
     breeder = str(GOLLY_PATTERNS / "Life/Breeders/breeder.lif")
     for job, measured, target in (
@@ -110,8 +88,6 @@ def _alone() -> Iterator[list[str]]:
         ("Gosper gun: jump to 10^18 and isolate gliders", best(isolated_gliders, 10**18), ""),
         ("Gosper gun: ships through a line in 30,000", best(passing_gliders, 30_000), ""),
         ("Gosper gun: gliders at 1,000 generations", best(glider_curve, 1000), ""),
-        ("a soup separated with labels", best(stepping, False), ""),
-        ("its pieces only run alone, by the kernel", best(stepping, True), ""),
     ):
         yield [job, f"{measured.seconds:.3f}", target]
 

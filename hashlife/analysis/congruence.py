@@ -5,12 +5,12 @@ answer must be the same as if it lay in the middle.
 """
 
 from collections.abc import Callable
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 from hashlife.base.geometry import Box, padded
 from hashlife.pattern.search import copies
 from hashlife.rules.grid import Grid
-from hashlife.step.images import unfolded, wrapped
+from hashlife.step.images import laid_flat, unfolded, wrapped
 from hashlife.tree.tree import EMPTY, Tree, filled, union
 
 Turn = Callable[[Tree], Tree]
@@ -24,8 +24,8 @@ def turns_into(first: Tree, turn: Turn, second: Tree, grid: Grid | None) -> bool
         return turn(first).shape == second.shape
     if first.population != second.population:
         return False
-    flat, other_flat = _laid_flat(first, grid), _laid_flat(second, grid)
-    if flat and other_flat:
+    (flat, is_sure), (other_flat, other_is_sure) = laid_flat(first, grid), laid_flat(second, grid)
+    if is_sure and other_is_sure:
         return turn(flat).shape == other_flat.shape
     return _keeps_torus(turn, grid) and _is_shift(wrapped(turn(first), grid), second, grid)
 
@@ -33,31 +33,6 @@ def turns_into(first: Tree, turn: Turn, second: Tree, grid: Grid | None) -> bool
 def differing(first: Tree, second: Tree) -> Tree:
     """The cells whose states differ."""
     return union(a ^ b for a, b in zip_longest(first.planes(), second.planes(), fillvalue=EMPTY))
-
-
-def _laid_flat(tree: Tree, torus: Grid) -> Tree | None:
-    """The cells, moved so that the joins run through the widest empty bands; None if those tie."""
-    # Crossing a shifted join slides cells along the other axis, so that join is placed first.
-    for across in (True, False) if torus.shift_y else (False, True):
-        side, edge = (torus.width, torus.left) if across else (torus.height, torus.top)
-        if not side:
-            continue
-        lines = _occupied_lines(tree.occupied, across)
-        gaps = sorted((after - line, after) for line, after in pairwise([lines[-1] - side, *lines]))
-        width, after = gaps[-1]
-        if width == 1 or (len(gaps) > 1 and gaps[-2][0] == width):
-            return None
-        tree = wrapped(tree.shift(*((edge - after, 0) if across else (0, edge - after))), torus)
-    return tree
-
-
-def _occupied_lines(tree: Tree, across: bool) -> list[int]:
-    """The x of each column that has a cell, or else the y of each row. It folds the rest away."""
-    while (box := tree.bounds)[3 if across else 2] > 1:
-        dx, dy = (0, -(-box.height // 2)) if across else (-(-box.width // 2), 0)
-        half = Box(box.x, box.y, dx or box.width, dy or box.height)
-        tree = (tree | tree.shift(-dx, -dy)).crop(half)
-    return [x if across else y for x, y in tree.cells()]
 
 
 def _keeps_torus(turn: Turn, torus: Grid) -> bool:

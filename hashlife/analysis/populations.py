@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 from typing import Literal, TypeVar
 
-from hashlife.analysis.objects.inventory import Inventory, run_together
+from hashlife.analysis.objects.inventory import Inventory
 from hashlife.analysis.objects.species import Species, Wanted
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, as_count
@@ -20,8 +19,6 @@ Grouping = Literal["heading", "object", "state"]
 Columns = Mapping[str, int]  # what is counted at one generation, by the name of its column
 
 TOTAL = "population"  # the one column, where there is no grouping
-
-_REMEMBERED_RUNS = 128
 
 
 def populations(
@@ -65,8 +62,6 @@ def counter(
         return count_cells
     require_plain(rule, "counting objects")
     wanted = Wanted(name, heading, rule)
-    needed = wanted.max_period or 0
-    run = lru_cache(_REMEMBERED_RUNS)(run_together)  # the cells near a gun soon recur
 
     def column_of(species: Species) -> str | None:
         if by == "object":
@@ -75,12 +70,10 @@ def counter(
 
     def count_objects(tree: Tree) -> Columns:
         with tracking():
-            inventory = Inventory(tree, rule, region, None, run=run)
-            if inventory.horizon < needed:
-                inventory = Inventory(tree, rule, region, needed, run=run)
+            counts = Inventory(tree, rule, region, None, wanted).counts(wanted)
         columns: Counter[str] = Counter()
-        for species, count in inventory.counts().items():
-            if wanted(species) and (column := column_of(species)):
+        for species, count in counts.items():
+            if column := column_of(species):
                 columns[column] += count
         return columns
 

@@ -21,7 +21,7 @@ max_period_option = click.option(
     "--max-period",
     type=options.COUNT,
     callback=_at_least_one,
-    help="Search periods up to N.  [default: 64, and on to 1024 where that is cheap]",
+    help="Search periods up to N.  [default: 1024, or less past 10,000 cells]",
 )
 
 

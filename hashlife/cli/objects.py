@@ -73,8 +73,8 @@ def objects(
     with replacing(output) if output and output != "-" else nullcontext() as file:
         pattern = jump.apply(pattern)
         with tracking(show_progress(), "Finding objects"):
-            inventory = Inventory(pattern._tree, pattern.rule, region, period)
-        total = sum(count for species, count in inventory.counts().items() if wanted(species))
+            inventory = Inventory(pattern._tree, pattern.rule, region, period, wanted)
+        total = inventory.counts(wanted).total()
         count = min(total, _DEFAULT_FIRST if first is None else first)
         if count > MAX_LISTED_OBJECTS:
             raise LimitError(

@@ -1,14 +1,18 @@
 """Running a pattern backwards, where it is made of objects that don't meet.
 
 A pattern has many pasts, but an object that repeats has an obvious one: its earlier phase, further
-back along its path. We guess the objects, move each back, and then prove the guess by running the
-result forwards through every stretch of time in which two of them could be near each other.
+back along its path. We guess the objects, move each back, and run the result forwards to see that
+it becomes the pattern.
+
+If two objects would have met, that one run could spend for ever on the debris. So first we try
+short runs, going back from the present, through each stretch of time in which two could be near.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from importlib import import_module
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,9 +20,12 @@ from hashlife.base.geometry import Box, enclosing, padded
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_PERIOD
 from hashlife.base.progress import report_done
+from hashlife.rules.grid import Grid
 from hashlife.rules.rule import Rule, without_grid
-from hashlife.separation.layers import Layers, NotPeriodicError, layers_by_gaps, layers_by_objects
+from hashlife.separation.layers import Layers, NotPeriodicError, layers_of
 from hashlife.step import Stepper, stepper_for
+from hashlife.step.images import unfolded, wrapped
+from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, union
 
 _FIRST_STRIDE = 16  # generations; a longer run through a collision could make a great mess
@@ -26,24 +33,6 @@ _FIRST_STRIDE = 16  # generations; a longer run through a collision could make a
 
 class _NoWayBackError(ValueError):
     """The reason, for `rewind` to put into its message."""
-
-
-class _Group(NamedTuple):
-    """The layers that move at one velocity, in cells a generation."""
-
-    velocity: tuple[Fraction, Fraction]
-    layers: Layers
-
-    @property
-    def period(self) -> int:
-        return math.lcm(*(motion.period for motion in self.layers))
-
-    def reach(self, light_speed: int) -> Box:
-        """A box that holds the cells and their neighbours, if it moves smoothly with them."""
-        return enclosing(
-            padded(tree.bounds, (2 * motion.period + 1) * light_speed)
-            for motion, tree in self.layers.items()
-        )
 
 
 def rewind(tree: Tree, rule: Rule, now: int, generations: int) -> Tree:
@@ -56,75 +45,155 @@ def rewind(tree: Tree, rule: Rule, now: int, generations: int) -> Tree:
             )
         if not generations:
             return tree
-        return (_on_grid if rule.grid else _on_plane)(tree, stepper_for(rule, now), generations)
+        return (_on_grid if rule.grid else _by_objects)(tree, stepper_for(rule, now), generations)
     except (NotPeriodicError, _NoWayBackError) as cause:
         raise ValueError(f"can't rewind by {abbreviated(generations)}: {cause}") from None
 
 
-def _on_plane(tree: Tree, stepper: Stepper, generations: int) -> Tree:
-    def proved(layers: Layers) -> Tree:
-        _prove(layers, stepper, generations)
-        return _earlier(layers, stepper, generations)
+def _by_objects(tree: Tree, stepper: Stepper, generations: int) -> Tree:
+    """Moves each object back, on the plane or on a torus."""
+    plane, torus = _without_grid(stepper), stepper.rule.grid
+
+    def attempt(by_census: bool) -> Tree:
+        past = _Past(layers_of(tree, plane, torus, by_census=by_census), stepper)
+        past.look_for_meetings(generations)
+        past.check(0, generations)
+        return past.at(generations)
 
     try:
-        return proved(layers_by_objects(tree, stepper))
+        return attempt(by_census=plane.rule.is_plain)
     except (NotPeriodicError, _NoWayBackError):
         # What looks like objects that meet may be one of a long period, such as a glider loop.
-        if stepper.rule.is_plain:
+        if plane.rule.is_plain:
             with suppress(NotPeriodicError, _NoWayBackError):
-                return proved(layers_by_gaps(tree, stepper))
+                return attempt(by_census=False)
         raise
 
 
 def _on_grid(tree: Tree, stepper: Stepper, generations: int) -> Tree:
-    """As on the plane if the edges make no difference, and else round the pattern's own cycle."""
+    """Moves each object back if that works, and else goes round the pattern's own cycle."""
     grid = stepper.rule.grid
     assert grid
-    if tree and not stepper.fills_empty_space:
-        with suppress(NotPeriodicError, _NoWayBackError):
-            on_plane = stepper_for(without_grid(stepper.rule), stepper.odd)
-            earlier = _on_plane(tree, on_plane, generations)
+    cause = f"is not made of objects that stay clear of each other and of the {grid.name}'s edges"
+    if tree and not stepper.fills_empty_space and grid.clearance(tree.bounds) >= 0:
+        try:
+            if grid.kind == "T":
+                return _by_objects(tree, stepper, generations)
+            earlier = _by_objects(tree, _without_grid(stepper), generations)
             fits = grid.clearance(earlier.bounds) >= 0
             if fits and stepper.after(-generations).advance(earlier, generations) == tree:
                 return earlier
+        except (NotPeriodicError, _NoWayBackError) as error:
+            cause = str(error)
     match stepper.find_cycle(tree, MAX_REWOUND_PERIOD):
         case 0, period:
             return stepper.advance(tree, -generations % period)
     # It may fly along an infinite side.
     if grid.box is None and (flight := stepper.find_recurrence(tree, MAX_REWOUND_PERIOD)):
-        return _earlier({flight: tree}, stepper, generations)
+        return _moved_back(tree, flight, stepper, generations)
     raise _NoWayBackError(
-        f"it does not repeat within {MAX_REWOUND_PERIOD:,} generations, and is not made of objects "
-        f"that stay clear of each other and of the {grid.name}'s edges"
+        f"it does not repeat within {MAX_REWOUND_PERIOD:,} generations, and {cause}"
     )
 
 
-def _earlier(layers: Layers, stepper: Stepper, generations: int) -> Tree:
-    """Each layer moved back by whole periods, and then run forwards for the excess."""
-    moved = []
-    for motion, tree in layers.items():
-        periods, excess = divmod(-generations, motion.period)
-        dx, dy = motion.displacement
-        moved.append(stepper.advance(tree, excess).shift(periods * dx, periods * dy))
-    return union(moved)
+def _without_grid(stepper: Stepper) -> Stepper:
+    return stepper_for(without_grid(stepper.rule), stepper.odd)
 
 
-def _prove(layers: Layers, stepper: Stepper, generations: int) -> None:
-    groups = _by_velocity(layers)
-    for group in groups:  # what holds for one period of a group holds for all of them
-        _retrace(group.layers, stepper, 0, min(group.period, generations))
-    pairs = combinations(groups, 2)
-    encounters = [
-        span for pair in pairs for span in _encounter(*pair, stepper.rule.range, generations)
-    ]
-    checked = 0
-    for start, end in sorted(encounters):
-        report_done(checked / generations)
-        _retrace(layers, stepper, max(start, checked), end)
-        checked = max(checked, end)
+def _moved_back(tree: Tree, motion: Recurrence, stepper: Stepper, generations: int) -> Tree:
+    """The cells, moved back by whole periods and then run forwards for the excess."""
+    periods, excess = divmod(-generations, motion.period)
+    dx, dy = motion.displacement
+    return stepper.advance(tree, excess).shift(periods * dx, periods * dy)
 
 
-def _by_velocity(layers: Layers) -> Sequence[_Group]:
+class _Past:
+    """What the layers were, if each has always run alone. Times are in generations ago."""
+
+    def __init__(self, layers: Layers, stepper: Stepper) -> None:
+        self._layers, self._stepper, self._plane = layers, stepper, _without_grid(stepper)
+        self._torus: Grid | None = stepper.rule.grid
+
+    def at(self, ago: int) -> Tree:
+        return union(self._layer_at(motion, ago) for motion in self._layers)
+
+    def _layer_at(self, motion: Recurrence, ago: int) -> Tree:
+        cells = _moved_back(self._layers[motion], motion, self._plane, ago)
+        return wrapped(cells, self._torus) if self._torus else cells
+
+    def look_for_meetings(self, generations: int) -> None:
+        """Raises an error at the latest meeting of two objects that it finds."""
+        groups = _by_velocity(self._layers)
+        for group in groups:  # what holds for one period of a group holds for all of them
+            alone = _Past(group.layers, self._stepper)
+            alone._retrace(0, min(group.period, generations))
+            alone.check(0, generations % group.period)
+        light_speed, pairs = self._stepper.rule.range, combinations(groups, 2)
+        spans = [span for pair in pairs for span in _encounter(*pair, light_speed, generations)]
+        checked = 0
+        # On a torus, objects that fly apart can meet again at any time.
+        for start, end in [(0, generations)] if self._torus else sorted(spans):
+            report_done(checked / generations)
+            self._retrace(max(start, checked), end)
+            checked = max(checked, end)
+
+    def _retrace(self, start: int, end: int) -> None:
+        stride = _FIRST_STRIDE
+        while start < end:
+            self.check(start, min(start + stride, end))
+            start, stride = start + stride, 2 * stride
+
+    def check(self, later: int, earlier: int) -> None:
+        """Raises an error unless the cells of the earlier time become those of the later."""
+        if not self._errors(later, earlier):
+            return
+        while earlier - later > 1:
+            middle = (later + earlier) // 2
+            later, earlier = (later, middle) if self._errors(later, middle) else (middle, earlier)
+        first_error = next(self._errors(later, earlier).cells())
+        x, y = (bit >> self._plane.patch_level for bit in first_error)
+        when = f"{abbreviated(earlier)} generation{'' if earlier == 1 else 's'} ago"
+        raise _NoWayBackError(
+            f"{self._objects_near(Box(x, y, 1, 1), earlier)} would have met {when}, "
+            f"at ({abbreviated(x)}, {abbreviated(y)})"
+        )
+
+    def _errors(self, later: int, earlier: int) -> Tree:
+        """The bits that are not as they should be after a run from one time to the other."""
+        reached = self._stepper.after(-earlier).advance(self.at(earlier), earlier - later)
+        return reached.patches ^ self._plane.fit(self.at(later)).patches
+
+    def _objects_near(self, place: Box, ago: int) -> str:
+        # Objects are named in a higher layer of the package, which only this message needs.
+        describe = import_module("hashlife.analysis.objects.listing").describe_objects
+        rule, torus, names = self._plane.rule, self._torus, []
+        for motion in self._layers:
+            cells = self._layer_at(motion, ago)
+            if torus:
+                cells = unfolded(cells, torus, padded(place, max(torus.width, torus.height)))
+            names += describe(cells, rule, motion, padded(place, rule.range))
+        return " and ".join(names) if len(names) > 1 else "its objects"
+
+
+class _Group(NamedTuple):
+    """The layers that move at one velocity, in cells a generation."""
+
+    velocity: tuple[Fraction, Fraction]
+    layers: Layers
+
+    @property
+    def period(self) -> int:
+        return math.lcm(*(motion.period for motion in self.layers))
+
+    def zone(self, light_speed: int) -> Box:
+        """A box that holds the cells and their neighbours, if it moves smoothly with them."""
+        return enclosing(
+            padded(tree.bounds, (2 * motion.period + 1) * light_speed)
+            for motion, tree in self.layers.items()
+        )
+
+
+def _by_velocity(layers: Layers) -> list[_Group]:
     groups: dict[tuple[Fraction, Fraction], Layers] = {}
     for motion, tree in layers.items():
         dx, dy = (Fraction(move, motion.period) for move in motion.displacement)
@@ -136,7 +205,7 @@ def _encounter(
     first: _Group, second: _Group, light_speed: int, generations: int
 ) -> Iterator[tuple[int, int]]:
     """The span of generations ago, if any, in which the two groups' boxes overlap."""
-    a, b = first.reach(light_speed), second.reach(light_speed)
+    a, b = first.zone(light_speed), second.zone(light_speed)
     start, end = 0, generations
     gaps = (b.x - a.right, b.right - a.x), (b.y - a.bottom, b.bottom - a.y)
     for (near, far), own, other in zip(gaps, first.velocity, second.velocity, strict=True):
@@ -147,22 +216,3 @@ def _encounter(
             return
     if start < end:
         yield start, end
-
-
-def _retrace(layers: Layers, stepper: Stepper, start: int, end: int) -> None:
-    """Checks that the layers as of `end` generations ago become those of `start` ago."""
-
-    def leads_to(back: int, later: int) -> bool:
-        reached = stepper.after(-back).advance(_earlier(layers, stepper, back), back - later)
-        return reached == _earlier(layers, stepper, later)
-
-    stride = _FIRST_STRIDE
-    while start < end:
-        back = min(start + stride, end)
-        if not leads_to(back, start):
-            while back - start > 1:
-                middle = (start + back) // 2
-                start, back = (middle, back) if leads_to(middle, start) else (start, middle)
-            ago = f"{abbreviated(back)} generation{'' if back == 1 else 's'}"
-            raise _NoWayBackError(f"its objects would have met {ago} ago")
-        start, stride = back, 2 * stride

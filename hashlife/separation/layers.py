@@ -1,42 +1,49 @@
 """Guessing how a pattern splits into layers: sets of objects with one period and displacement.
 
-The layers always hold just the pattern's cells. Whether they leave each other alone is for the
-caller to check.
+The layers together hold exactly the pattern's cells. The caller has to check that they leave each
+other alone.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
 
-from hashlife.base.geometry import Box
+from hashlife.base.geometry import padded
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_CELLS, MAX_REWOUND_PERIOD
 from hashlife.base.progress import check_cancelled
+from hashlife.rules.grid import Grid
+from hashlife.separation.reach import SMALL_OBJECTS, reach_for
+from hashlife.separation.search import TiledSearch
+from hashlife.separation.shapes import cells_of
 from hashlife.step import Stepper
+from hashlife.step.images import laid_flat, unfolded, wrapped
 from hashlife.step.recurrence import Recurrence
-from hashlife.tree.tree import EMPTY, Cell, Node, Tree, union
+from hashlife.tree.tree import Cell, Tree, union
 
 Layers = dict[Recurrence, Tree]
+_Parts = Iterable[tuple[Recurrence, Tree]]
 
-_WINDOW_LEVEL = 9
-_MARGIN = 1 << _WINDOW_LEVEL - 2  # between a window's edge and its core
-_SHORT_PERIOD = 64  # the margin has room for light to travel this far, and for a small object
+_MOST_IMAGES = 4  # of a small torus, that are searched on each side of it
 
 
 class NotPeriodicError(ValueError):
     """Some cells are in no still life, oscillator or spaceship."""
 
 
-def layers_by_objects(tree: Tree, stepper: Stepper) -> Layers:
-    """Separates small objects as a census does, by distinct nodes, and the rest by gaps."""
-    found = _small_objects(tree, stepper) if stepper.rule.is_plain else {}
-    rest = tree - union(found.values())
-    return _merged([*found.items(), *_periodic_parts(rest, stepper)])
+def layers_of(tree: Tree, plane: Stepper, torus: Grid | None, *, by_census: bool) -> Layers:
+    """Takes out the objects that a census finds, if asked to, and splits the rest at its gaps.
 
-
-def layers_by_gaps(tree: Tree, stepper: Stepper) -> Layers:
-    """Takes the cells as one object if they repeat, and else cuts them at ever narrower gaps."""
-    return _merged(_periodic_parts(tree, stepper))
+    `plane` runs the rule with no grid. An object that lies across a join of the torus is given
+    whole, so some of its cells are outside the grid.
+    """
+    parts = list(_census_parts(tree, plane, torus)) if by_census else []
+    for _, cells in parts:
+        tree -= wrapped(cells, torus) if torus else cells
+    parts += _periodic_parts(laid_flat(tree, torus)[0] if torus else tree, plane)
+    trees = defaultdict(list)
+    for motion, cells in parts:
+        trees[motion].append(cells)
+    return {motion: union(alike) for motion, alike in trees.items()}
 
 
 def short_recurrence(tree: Tree, stepper: Stepper) -> Recurrence | None:
@@ -45,43 +52,22 @@ def short_recurrence(tree: Tree, stepper: Stepper) -> Recurrence | None:
     return stepper.find_recurrence(tree, MAX_REWOUND_PERIOD, max_population=explosion)
 
 
-def _merged(parts: Iterable[tuple[Recurrence, Tree]]) -> Layers:
-    trees = defaultdict(list)
-    for motion, tree in parts:
-        trees[motion].append(tree)
-    return {motion: union(alike) for motion, alike in trees.items()}
+def _census_parts(tree: Tree, plane: Stepper, torus: Grid | None) -> _Parts:
+    home = torus.across(tree.bounds) if torus else None
+    if torus and home:
+        margin = min(SMALL_OBJECTS.margin, _MOST_IMAGES * max(torus.width, torus.height))
+        tree = unfolded(tree, torus, padded(home, margin))
+    reach = SMALL_OBJECTS if torus else reach_for(tree, plane.rule, None)
 
-
-def _small_objects(tree: Tree, stepper: Stepper) -> Layers:
-    from hashlife.separation.shapes import cells_of, separate
-    from hashlife.tree.tiling import Tiling
-
-    @cache
     def motion_of(shape: bytes) -> Recurrence | None:
-        return stepper.find_recurrence(Tree.from_cells(cells_of(shape)), _SHORT_PERIOD)
+        return plane.find_recurrence(Tree.from_cells(cells_of(shape)), reach.period)
 
-    def in_core(window: Node) -> Layers:
-        core = Box(_MARGIN, _MARGIN, 2 * _MARGIN, 2 * _MARGIN)
-        found = separate(
-            window, stepper.rule, core, 2, _SHORT_PERIOD, span=_MARGIN - _SHORT_PERIOD - 2
-        )
-        cells: dict[Recurrence, list[Cell]] = defaultdict(list)
-        for shape, x, y in found.placed():
-            if motion := motion_of(shape):
-                cells[motion] += cells_of(shape, x - _MARGIN, y - _MARGIN)
-        return {motion: Tree.from_cells(listed) for motion, listed in cells.items()}
-
-    tiling = Tiling(tree, None, _WINDOW_LEVEL)
-    layers = {window: in_core(window.node) for window in tiling.counts}
-
-    def layer(motion: Recurrence) -> Tree:
-        return tiling.assemble(lambda window: layers[window].get(motion, EMPTY))
-
-    motions = dict.fromkeys(motion for found in layers.values() for motion in found)
-    return {motion: layer(motion) for motion in motions}
+    search = TiledSearch(tree, plane.rule, home, reach, motion_of)
+    return [(motion, search.cells(motion.__eq__)) for motion in search.counts()]
 
 
-def _periodic_parts(tree: Tree, stepper: Stepper) -> Iterator[tuple[Recurrence, Tree]]:
+def _periodic_parts(tree: Tree, stepper: Stepper) -> _Parts:
+    """Takes the cells as one object if they repeat, and else cuts them at ever narrower gaps."""
     if (population := tree.population) <= MAX_REWOUND_CELLS:
         # Cells this far apart can't affect each other within any period that we look for.
         gap = 2 * MAX_REWOUND_PERIOD * stepper.rule.range
@@ -96,9 +82,7 @@ def _periodic_parts(tree: Tree, stepper: Stepper) -> Iterator[tuple[Recurrence, 
         )
 
 
-def _periodic_clusters(
-    source: Tree, cells: list[Cell], stepper: Stepper, gap: int
-) -> Iterator[tuple[Recurrence, Tree]]:
+def _periodic_clusters(source: Tree, cells: list[Cell], stepper: Stepper, gap: int) -> _Parts:
     """These cells of the source as one object, or else as the parts that a narrower gap gives."""
     check_cancelled()
     places = Tree.from_cells(cells)
@@ -119,7 +103,7 @@ def _periodic_clusters(
 
 
 def _clusters(cells: list[Cell], side: int) -> list[list[Cell]]:
-    """The cells, grouped by which of the squares of this side that hold them touch."""
+    """Lays a grid of squares of this side over the cells, and joins the squares that touch."""
     squares = defaultdict(list)
     left, top = cells[0]
     for x, y in cells:

@@ -9,7 +9,7 @@ from matplotlib.image import imread
 
 import naive
 import strategies
-from hashlife import LimitError, Pattern, census, load, loads, populations, soup
+from hashlife import LimitError, Pattern, census, load, loads, populations
 from hashlife.viewer.curves import curve
 
 
@@ -129,10 +129,11 @@ def test_a_glider_inside_a_slow_oscillator_is_not_counted():
 
 
 def test_a_named_object_is_found_past_the_period_at_which_a_census_stops():
-    ship = load("3-engine Cordership")
-    crowded = ship | soup(400, 400, seed=1).shift(1000, 0)
-    assert census(crowded).max_period < 96
-    assert populations(crowded, [0], ship.box, object="3-engine Cordership") == [1]
+    relay = loads("2bo4bo$2ob4ob2o$2bo4bo12$28bo$29bo$27b3o3$42bo4bo$40b2ob4ob2o$42bo4bo!")
+    [tally] = census(relay).objects
+    crowded = relay | load("gosper-gun").advance(10**9).shift(1000, 0)
+    assert census(crowded).max_period < tally.period
+    assert populations(crowded, [0], relay.box, object=tally.apgcode) == [1]
 
 
 def test_the_cells_near_a_gun_give_the_same_answer_wherever_they_recur():

@@ -10,8 +10,10 @@ constexpr int64_t kPastAllCells = std::numeric_limits<int64_t>::max();
 
 }  // namespace
 
-Groups::Groups(Mutator& mutator, const BlockRule& rule, LabelledCells cells)
-    : mutator_(mutator), rule_(rule), start_(std::move(cells)) {
+Groups::Groups(Mutator& mutator, const BlockRule& rule, const Cells& cells)
+    : mutator_(mutator), rule_(rule) {
+    start_.reserve(cells.size());
+    for (const Point cell : cells) start_.push_back({cell, kNoIndex});
     label_touching_cells();
     now_ = start_;
 }
@@ -19,7 +21,7 @@ Groups::Groups(Mutator& mutator, const BlockRule& rule, LabelledCells cells)
 void Groups::label_touching_cells() {
     const auto count = uint32_t(start_.size());
     // Each cell points to an earlier one that it is connected to, or else to itself.
-    std::vector<uint32_t> earlier(count);
+    List<uint32_t> earlier(count);
     const auto earliest = [&](uint32_t index) {
         while (earlier[index] != index) index = earlier[index] = earlier[earlier[index]];
         return index;
@@ -70,7 +72,7 @@ void Groups::merge_cells(const Contact& contact, unsigned cells) {
     for_each_bit(cells, [&](int bit) { merge(first, contact.labels[bit]); });
 }
 
-void Groups::merge_pairs(const std::vector<std::array<Label, 2>>& pairs) {
+void Groups::merge_pairs(const List<std::array<Label, 2>>& pairs) {
     for (const auto& [a, b] : pairs) merge(a, b);
     resolve_contacts();
     list_cells_by_group();
@@ -149,7 +151,7 @@ void Groups::resolve_contacts() {
     for (const Contact& contact : contacts_) {
         if (contact.block >> kCentreBit & 1) merge_cells(contact, contact.block);
     }
-    std::vector<Contact> clashes;
+    List<Contact> clashes;
     do {
         clashes.clear();
         std::erase_if(contacts_, [&](Contact& contact) {

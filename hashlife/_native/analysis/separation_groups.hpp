@@ -6,21 +6,22 @@
 // run in company just as it would have alone.
 //
 // This is a second stepper beside the kernel, because the kernel keeps one bit for a cell and has
-// no room for a label. It would have to run each group alone, and that is slower: for a young soup
-// in benchmarks/objects.py it takes 8 times as long, before any check of who affects whom.
+// no room for a label. The kernel would have to run each group alone. For a young soup that
+// took 8 times as long, before any check of which group affects which.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <vector>
 
-#include "store/mutator.hpp"
+#include "analysis/separation_memory.hpp"
 
 namespace hashlife {
 
 // A 3x3 block of cells is nine bits: from the highest, NW N NE W C E SW S SE.
 constexpr int kCentreBit = 4;
+
+constexpr int64_t kReach = 2;  // cells farther apart than this have no neighbour in common
 
 struct BlockRule {
     std::array<uint8_t, 64> table;  // the next state of the centre of each block, a bit each
@@ -35,6 +36,13 @@ struct Point {
     auto operator<=>(const Point&) const = default;
 };
 
+using Cells = List<Point>;  // always in reading order
+
+// The index of the first cell that is not before this point in reading order.
+uint32_t first_from(const auto& cells, Point point) {
+    return uint32_t(std::lower_bound(cells.begin(), cells.end(), point) - cells.begin());
+}
+
 // Its edges are inside it.
 struct Rectangle {
     int64_t left, top, right, bottom;
@@ -42,6 +50,9 @@ struct Rectangle {
     static Rectangle around(Point p) { return {p.x, p.y, p.x, p.y}; }
     bool holds(Point p) const { return left <= p.x && p.x <= right && top <= p.y && p.y <= bottom; }
     int64_t span() const { return std::max(right - left, bottom - top) + 1; }
+    Rectangle padded(int64_t margin) const {
+        return {left - margin, top - margin, right + margin, bottom + margin};
+    }
     void include(const Rectangle& other) {
         left = std::min(left, other.left), right = std::max(right, other.right);
         top = std::min(top, other.top), bottom = std::max(bottom, other.bottom);
@@ -54,7 +65,7 @@ constexpr uint32_t kNoIndex = ~0u;
 struct LabelledCell : Point {
     Label label;
 };
-using LabelledCells = std::vector<LabelledCell>;  // always in reading order
+using LabelledCells = List<LabelledCell>;  // always in reading order
 
 // Calls visit(place) for each bit that is set.
 void for_each_bit(unsigned bits, auto visit) {
@@ -89,12 +100,12 @@ struct Group {
 
 class Groups {
 public:
-    Groups(Mutator& mutator, const BlockRule& rule, LabelledCells cells);
+    Groups(Mutator& mutator, const BlockRule& rule, const Cells& cells);
 
     // Runs one generation, and drops the cells that are then outside `kept`.
     void step(const Rectangle& kept);
     // Merges each pair, and then whatever groups this shows to have affected each other.
-    void merge_pairs(const std::vector<std::array<Label, 2>>& pairs);
+    void merge_pairs(const List<std::array<Label, 2>>& pairs);
 
     // The label that stands for the whole group: the least of those that it has merged.
     Label root(Label label) {
@@ -149,8 +160,8 @@ private:
         Label parent = kNoIndex;  // one of those
     };
 
-    static bool all_linked(const LabelledCells& cells, const std::vector<uint32_t>& next,
-                           uint32_t index, auto& test) {
+    static bool all_linked(const LabelledCells& cells, const List<uint32_t>& next, uint32_t index,
+                           auto& test) {
         while (index != kNoIndex && test(cells[index])) index = next[index];
         return index == kNoIndex;
     }
@@ -167,10 +178,10 @@ private:
     Mutator& mutator_;
     const BlockRule& rule_;
     LabelledCells start_, now_, next_;
-    std::vector<uint32_t> next_at_start_, next_now_;  // for each cell, the next with its label
-    std::vector<Links> links_;                        // by label
-    std::vector<Group> groups_;                       // by label
-    std::vector<Contact> contacts_;
+    List<uint32_t> next_at_start_, next_now_;  // for each cell, the next with its label
+    List<Links> links_;                        // by label
+    List<Group> groups_;                       // by label
+    List<Contact> contacts_;
 };
 
 }  // namespace hashlife

@@ -17,27 +17,28 @@ void bind_separation(nb::module_& module) {
     nb::enum_<Goal>(module, "Goal")
         .value("LARGEST_OBJECTS", Goal::kLargestObjects)
         .value("ANY_OBJECTS", Goal::kAnyObjects)
-        .value("SHIPS", Goal::kShips);
+        .value("SHIPS", Goal::kObjectsAndShips);
     module.def("separate", [](const Handle& node, nb::bytes table, unsigned touching, Goal goal,
                               std::tuple<int64_t, int64_t, int64_t, int64_t> core,
                               int64_t min_generations, int64_t max_generations, int64_t max_span,
-                              uint64_t max_work) {
+                              size_t held_bytes) {
         BlockRule rule{{}, touching};
         std::copy_n(table.c_str(), std::min(table.size(), rule.table.size()), rule.table.begin());
         const auto [x, y, width, height] = core;
         const Rectangle inside{x, y, x + width - 1, y + height - 1};
-        const Search search{goal, inside, min_generations, max_generations, max_span, max_work};
-        const Separation found = native(
-            0, [&](Mutator& mutator) { return separate(mutator, node.square(), rule, search); });
-        return nb::make_tuple(as_dict(found.objects), as_bytes(found.unidentified),
-                              as_dict(found.fragments), found.generations);
+        const Search search{goal, inside, min_generations, max_generations, max_span};
+        const Separation found = native(0, [&](Mutator& mutator) {
+            return separate(mutator, node.square(), rule, search, held_bytes);
+        });
+        return nb::make_tuple(as_dict(found.objects), as_dict(found.ships),
+                              as_dict(found.inner_ships));
     });
     module.def("split_window", [](const Handle& node) {
-        return native(0, [window = node.square()](Mutator& mutator) {
+        return native(0, [tile = node.square()](Mutator& mutator) {
             std::vector<Handle> parts;
             parts.reserve(4);
-            for (Id id : split_window(mutator, window)) {
-                parts.emplace_back(Square{id, window.level - 1});
+            for (Id id : split_tile(mutator, tile)) {
+                parts.emplace_back(Square{id, tile.level - 1});
             }
             return parts;
         });

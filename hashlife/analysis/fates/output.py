@@ -9,7 +9,7 @@ be at an end that moves along with it, and their cells must add up to the proved
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from hashlife.analysis.fates.finders.snapshot import boxes_round
@@ -18,11 +18,11 @@ from hashlife.analysis.fates.proofs.guns_and_puffers import Certificate
 from hashlife.analysis.fates.proofs.zones import covers
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import Stream
-from hashlife.analysis.objects.inventory import Inventory, run_together
+from hashlife.analysis.objects.inventory import Inventory
 from hashlife.analysis.objects.listing import Object, as_objects
 from hashlife.analysis.objects.motion import Exact
-from hashlife.analysis.objects.species import Tally, TallyKey, Wanted, tallies
-from hashlife.base.geometry import Box, enclosing, overlap, padded
+from hashlife.analysis.objects.species import Tally, TallyKey, tallies
+from hashlife.base.geometry import EMPTY_BOX, Box, enclosing, overlap, padded
 from hashlife.base.progress import tracking
 from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.step.recurrence import Recurrence, shortest
@@ -96,13 +96,15 @@ def _changed_objects(
 ) -> tuple[list[Object], list[Object]] | None:
     """The objects in only the first and in only the second, if nothing else differs."""
     change = before._tree ^ now._tree
-    run = lru_cache(maxsize=2)(run_together)  # a small pattern is separated whole, for any region
+
+    @cache  # a small pattern is one tile, which is then searched once for all the regions
+    def search_of(pattern: Pattern, period: int) -> Inventory:
+        return Inventory(pattern._tree, pattern.rule, EMPTY_BOX, period)
 
     def in_region(pattern: Pattern, region: Box, period: int) -> dict[Tree, Object]:
-        rule, most = pattern.rule, min(period, longest)
         with tracking():
-            inventory = Inventory(pattern._tree, rule, region, most, run=run)
-        found = as_objects(inventory.bodies(Wanted(None, None, rule)), rule, pattern.generation)
+            inventory = search_of(pattern, min(period, longest)).within(region)
+        found = as_objects(inventory.bodies(), pattern.rule, pattern.generation)
         return {item.pattern._tree: item for item in found}
 
     for margin, period in _ATTEMPTS:

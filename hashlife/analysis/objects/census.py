@@ -17,7 +17,7 @@ from hashlife.tree.tree import Tree
 class Census:
     """The objects in a pattern, commonest first, and the number of cells that are in none.
 
-    `population` is the two together. Periods were searched up to `max_period`.
+    `population` is the two together. Periods were searched up to `max_period`, everywhere.
     """
 
     objects: tuple[Tally, ...]
@@ -38,7 +38,8 @@ class Census:
         objects = counted(sum(tally.count for tally in self.objects), "object")
         caption = (
             f"Generation {abbreviated(self.generation)}: {counted(self.population, 'cell')}, "
-            f"{objects}, {counted(self.unidentified, 'cell')} unidentified"
+            f"{objects}, {counted(self.unidentified, 'cell')} unidentified; "
+            f"periods up to {self.max_period:,}"
         )
         return tally_table(caption, self.objects)
 
@@ -60,8 +61,8 @@ def census(
 
     A group of cells is an object when it is periodic alone, and runs in company just as it does
     alone for a whole period, and at least two generations. `region` selects whole objects, by the
-    first cell of each in reading order. Without `max_period`, periods are searched up to 64, and on
-    to 1024 where that is cheap.
+    first cell of each in reading order. `max_period` is by default 1024 for a pattern of up to
+    10,000 cells, and falls to 128 or 64 for larger ones.
 
     >>> from hashlife import load
     >>> census(load("gosper-gun").advance(10**18)).count("glider", "SE")
@@ -75,14 +76,11 @@ def census(
 
 
 def take_census(
-    tree: Tree,
-    rule: Rule,
-    generation: int,
-    region: Box | None,
-    max_period: int | None,
+    tree: Tree, rule: Rule, generation: int, region: Box | None, max_period: int | None
 ) -> Census:
     inventory = Inventory(tree, rule, region, max_period)
-    counts, unidentified = inventory.counts(), inventory.unidentified()
-    population = unidentified + sum(species.population * count for species, count in counts.items())
+    counts = inventory.counts()
+    in_objects = sum(species.population * count for species, count in counts.items())
+    rest = inventory.other_cells().population if region else tree.population - in_objects
     objects = tallies(identities(counts.items()))
-    return Census(objects, unidentified, population, generation, str(rule), inventory.horizon)
+    return Census(objects, rest, in_objects + rest, generation, str(rule), inventory.reach.period)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hashlife.analysis.objects.inventory import CORDERSHIP_LEVEL, Inventory, as_max_period
+from hashlife.analysis.objects.inventory import Inventory, as_max_period
 from hashlife.analysis.objects.motion import Body, Exact
 from hashlife.analysis.objects.species import (
     Kind,
@@ -12,11 +12,12 @@ from hashlife.analysis.objects.species import (
     Tally,
     Vector,
     Wanted,
+    heading_of,
     identities,
+    kind_of,
     speed_of,
     tallies,
 )
-from hashlife.analysis.objects.tiled import span_for
 from hashlife.analysis.tables import exact_repr, fact_table, shortened
 from hashlife.base.geometry import Box, Region, as_box, padded
 from hashlife.base.integers import IntLike, abbreviated, digits
@@ -24,7 +25,9 @@ from hashlife.base.progress import Progress, tracking
 from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
 from hashlife.rules.rule import Rule, require_plain
+from hashlife.separation.reach import ANY_SHIP
 from hashlife.separation.shapes import cells_of
+from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, union
 
 
@@ -105,7 +108,7 @@ def objects(
     box = None if region is None else as_box(region)
     wanted, period = Wanted(name, heading, rule), as_max_period(max_period)
     with tracking(progress, "Finding objects"):
-        inventory = Inventory(tree, rule, box, period)
+        inventory = Inventory(tree, rule, box, period, wanted)
     return as_objects(inventory.bodies(wanted), rule, pattern.generation)
 
 
@@ -151,25 +154,23 @@ def isolate(
         raise ValueError("unidentified cells have no heading")
     wanted = None if is_rest else Wanted(name, heading, rule)
     with tracking(progress, "Isolating"):
-        inventory = Inventory(tree, rule, None, None)
-        return pattern._with(inventory.cells(wanted) if wanted else inventory.unidentified_cells())
+        inventory = Inventory(tree, rule, None, None, wanted)
+        return pattern._with(inventory.cells(wanted) if wanted else inventory.other_cells())
 
 
 def split_by_tally(
-    tree: Tree, rule: Rule, region: Box | None, max_period: int
+    tree: Tree, rule: Rule, region: Box | None, max_period: int | None
 ) -> tuple[dict[Tally, Tree], Tree]:
     """The cells in the region of each row of a census, commonest first, and the unidentified cells.
 
     The tallies also count the objects just outside the region.
     """
-    # An object belongs to a region by its first cell, so one that reaches in may start outside.
-    around = region and padded(region, span_for(CORDERSHIP_LEVEL, max_period))
 
     def inside(cells: Tree) -> Tree:
         return cells if region is None else cells.crop(region)
 
     with tracking():
-        inventory = Inventory(tree, rule, around, max_period)
+        inventory = Inventory(tree, rule, region, max_period).overlapping()
 
         def cells_of_row(tally: Tally) -> Tree:
             row = tally.apgcode, tally.displacement
@@ -178,3 +179,19 @@ def split_by_tally(
         rows = tallies(identities(inventory.counts().items()))
         found = {tally: cells for tally in rows if (cells := inside(cells_of_row(tally)))}
         return found, inside(tree) - union(found.values())
+
+
+def describe_objects(tree: Tree, rule: Rule, motion: Recurrence, box: Box) -> list[str]:
+    """Such as `a glider heading SE`, for each object that has a cell in a small box.
+
+    The cells must all be objects with this motion. If we have no name for one, we give its kind.
+    """
+    names: list[str | None] = []
+    if rule.is_plain:
+        near = Inventory(tree.crop(padded(box, ANY_SHIP.span)), rule, None, motion.period).bodies()
+        inside = (body for body in near if Tree.from_cells(body.cells).crop(box))
+        names = [NAMES.get(body.species.apgcode) for body in inside]
+    kind, heading = kind_of(motion.period, motion.displacement), heading_of(motion.displacement)
+    unnamed = f"{kind} of period {motion.period:,}" if motion.period > 1 else kind
+    words = [name or unnamed for name in names or ([None] if tree.crop(box) else [])]
+    return [f"the {word} heading {heading}" if heading else f"the {word}" for word in words]

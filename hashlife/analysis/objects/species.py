@@ -18,6 +18,7 @@ from hashlife.formats.apgcode import canonical_code, decode, period_in
 from hashlife.formats.object_names import NAMES, codes_for, name_key
 from hashlife.rules.hexagonal import apply, hexagonal_symmetries
 from hashlife.rules.rule import Rule, as_rule
+from hashlife.separation.reach import ANY_SHIP, Reach
 from hashlife.separation.shapes import cells_of, shape_of
 from hashlife.step import stepper_for
 from hashlife.tree.tree import Cell, Tree
@@ -135,13 +136,13 @@ class Species:
 
     @cached_property
     def apgcode(self) -> str:
-        """Spelling is slow, so all the phases of an object ask the same one of them for it."""
+        """Working out an apgcode is slow, so all the phases take it from one of them."""
         shapes = (shape_of(list(phase.cells())) for phase in self._phases())
         least = min(shapes) if self.period > 1 else self.shape
-        return (self if least == self.shape else species_of(least, self._rule))._spelt
+        return (self if least == self.shape else species_of(least, self._rule))._own_apgcode
 
     @cached_property
-    def _spelt(self) -> str:
+    def _own_apgcode(self) -> str:
         phases = (list(phase.cells()) for phase in self._phases())
         return canonical_code(phases, self.period, any(self.displacement), self._rule)
 
@@ -162,7 +163,7 @@ class Species:
         return *cells[0], wait
 
     @cached_property
-    def envelope(self) -> Box:
+    def extent(self) -> Box:
         """A box that always holds it, if the box moves smoothly at its velocity."""
 
         def held_back(generation: int, phase: Tree) -> Box:
@@ -229,15 +230,19 @@ class Wanted:
         return self.kind in (None, "spaceship") and all(code[1] == "q" for code in self._codes)
 
     @property
-    def max_period(self) -> int | None:
-        """One that is sure to find an object given by its name or apgcode.
+    def is_named(self) -> bool:
+        """Whether it is an object that is given by its name or apgcode."""
+        return bool(self._codes)
 
-        A search has room for objects about as wide as its period is long.
-        """
+    @cached_property
+    def reach(self) -> Reach:
+        """A reach that is sure to find a named object. For any other request it is `ANY_SHIP`."""
         if self._period is None:
-            return None
+            return ANY_SHIP
+        period = min(max(self._period, 2), MAX_OBJECT_PERIOD)
         side = max(max(decode(code).bounds[2:]) for code in self._codes)
-        return min(self._period + 2 * side, MAX_OBJECT_PERIOD)
+        # In a period it can spread by that many cells on each side, and move by as many.
+        return Reach(period, side + 3 * period)
 
     def __call__(self, found: "Species | Tally") -> bool:
         if self._is_cordership and not _is_cordership(found.period, found.displacement):

@@ -7,22 +7,18 @@ round it, as many generations can be skipped, since nothing travels faster than 
 
 from collections.abc import Generator, Iterator
 from contextvars import copy_context
-from functools import lru_cache
 
-from hashlife.analysis.objects.inventory import CORDERSHIP_LEVEL, CORDERSHIP_PERIOD
 from hashlife.analysis.objects.listing import Object, as_objects
-from hashlife.analysis.objects.motion import Body, check_crowding, tree_of_bodies
+from hashlife.analysis.objects.motion import Body, tree_of_bodies
 from hashlife.analysis.objects.species import Wanted, species_of
-from hashlife.analysis.objects.tiled import level_for_period, span_for
 from hashlife.base.geometry import Box, Region, as_box, padded
 from hashlife.base.integers import IntLike, as_count
 from hashlife.base.progress import Progress, report_done, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule, require_plain
-from hashlife.separation.shapes import Goal, separate
+from hashlife.separation.search import ships_in
 from hashlife.step import stepper_for
-from hashlife.tree.tiling import Tiling, Window
-from hashlife.tree.tree import EMPTY, Tree, level_for
+from hashlife.tree.tree import EMPTY, Tree
 
 
 def ships_through(
@@ -55,7 +51,6 @@ def _arrivals(
     pattern: Pattern, region: Box, last: int, wanted: Wanted, progress: Progress
 ) -> Generator[Object, None, None]:
     tree, rule = pattern._tree, pattern.rule
-    lookout = _Lookout(rule, max(wanted.max_period or 0, CORDERSHIP_PERIOD))
     predicted, listed, now = EMPTY, set(), 0
     with tracking(progress, "Watching"):
         while region.width and region.height:
@@ -65,7 +60,7 @@ def _arrivals(
                 predicted = EMPTY
             if (unexplained := (inside - predicted.crop(region)).box) is not None:
                 generation, bodies = pattern.generation + now, []
-                for body in lookout.objects_touching(tree, unexplained):
+                for body in _ships_touching(tree, rule, unexplained, wanted):
                     bodies.append(body)
                     species = body.species
                     if species.heading and wanted(species):
@@ -94,32 +89,13 @@ def _distance_foretold(tree: Tree, predicted: Tree, region: Box, enough: int) ->
     return distance
 
 
-class _Lookout:
-    """Finds the objects at a place. Near a gun the same sights recur, so it remembers them."""
-
-    def __init__(self, rule: Rule, horizon: int) -> None:
-        self._rule, self._horizon = rule, horizon
-        self._level = max(level_for_period(horizon), CORDERSHIP_LEVEL)
-        self._objects_in = lru_cache(maxsize=1024)(self._separate)
-
-    def objects_touching(self, tree: Tree, box: Box) -> Iterator[Body]:
-        """Those that have a cell in the box. One that spans two windows comes twice."""
-        company = padded(box, 1 << self._level - 2)
-        # Laid out from the box's own corner, a small box falls in a single window.
-        level = level_for(max(company.width, company.height))
-        near = Tree(tree.crop(company).square(company.x, company.y, level), company.x, company.y)
-        for y, x, shape in Tiling(near, box, self._level).in_reading_order(self._objects_in):
-            yield Body(species_of(shape, self._rule), x, y)
-
-    def _separate(self, window: Window) -> list[tuple[int, int, bytes]]:
-        check_crowding(Tree(window.node), self._horizon)
-        margin, span = window.margin, span_for(self._level, self._horizon)
-        x, y, width, height = window.part or (0, 0, 2 * margin, 2 * margin)
-        core = Box(margin + x, margin + y, width, height)
-        found = separate(
-            window.node, self._rule, core, 2, self._horizon, goal=Goal.SHIPS, span=span
-        )
-        return [(y - margin, x - margin, shape) for shape, x, y in found.placed()]
+def _ships_touching(tree: Tree, rule: Rule, box: Box, wanted: Wanted) -> list[Body]:
+    """The ships in flight that have a cell in the box, in reading order."""
+    around = padded(box, wanted.reach.span)
+    found = ships_in(tree, rule, around, wanted.reach, parts=wanted.is_named)
+    ships = (Body(species_of(shape, rule), x, y) for shape, x, y in found)
+    touching = (ship for ship in ships if tree_of_bodies([ship]).crop(box))
+    return sorted(touching, key=lambda ship: (ship.y, ship.x))
 
 
 def _in_own_context(ships: Generator[Object, None, None]) -> Iterator[Object]:

@@ -6,15 +6,15 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tiles import in_tiles
 
 import hashlife
 import naive
 import strategies
-from hashlife import LimitError, Pattern, census, load, loads
-from hashlife.analysis.objects.species import heading_of, species_of
+from hashlife import LimitError, Pattern, census, isolate, load, loads, objects
+from hashlife.analysis.objects.species import heading_of
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.formats.object_names import NAMES
-from hashlife.separation.shapes import cells_of, separate
 
 # An object's catalogue name, and how far it moves in a period as the catalogue draws it.
 KNOWN = {
@@ -128,10 +128,11 @@ def test_scattered_objects_are_all_found(clusters):
 
 
 @pytest.mark.parametrize("name", ["pulsar", "queen-bee-shuttle", "hwss"])
-def test_an_object_is_counted_once_wherever_the_windows_fall(name):
+def test_an_object_is_counted_once_wherever_the_tiles_fall(name):
     corner = load("block")
-    for shift in range(225, 262):
-        result = census(corner | load(name).shift(shift, 256 - shift % 7))
+    for shift in range(993, 1030):
+        with in_tiles():
+            result = census(Pattern((corner | load(name).shift(shift, 1024 - shift % 7)).cells()))
         assert (result.count(name), result.count("block"), result.unidentified) == (1, 1, 0)
 
 
@@ -150,7 +151,11 @@ def test_the_cost_follows_distinct_nodes():
 def test_counted_and_unidentified_cells_make_up_the_population(cells, rule, generations):
     pattern = Pattern(cells, rule=rule).advance(generations)
     result = census(pattern, max_period=8)
-    assert result.population == pattern.population
+    listed = [cell for found in objects(pattern, max_period=8) for cell in found.pattern.cells()]
+    assert len(set(listed)) == len(listed)
+    assert set(listed) <= set(pattern.cells())
+    assert result.unidentified == len(set(pattern.cells()) - set(listed))
+    assert census(pattern, pattern.box or (0, 0, 1, 1), max_period=8) == result
     least = most = result.unidentified
     for tally in result.objects:
         phases = [set(loads(tally.apgcode, rule=rule).cells())]
@@ -168,14 +173,13 @@ def test_each_object_runs_in_company_as_it_does_alone(rule):
     found = 0
     for seed in range(8):
         pattern = hashlife.soup(40, 40, density=0.02 * (seed + 1), seed=seed, rule=rule).advance(3)
-        history, tree = [set(pattern.cells())], pattern._tree
+        history = [set(pattern.cells())]
         for _ in range(6):
             history.append(naive.step(history[-1], str(pattern.rule)))
-        core = tree.frame._replace(x=0, y=0)
-        for shape, x, y in separate(tree.node, pattern.rule, core, 2, 6).placed():
+        for item in objects(pattern, max_period=6):
             found += 1
-            alone = set(cells_of(shape, tree.x + x, tree.y + y))
-            for whole in history[: max(species_of(shape, pattern.rule).period, 2)]:
+            alone = set(item.pattern.cells())
+            for whole in history[: max(item.period, 2)]:
                 near = {(x + dx, y + dy) for x, y in alone for dx, dy in naive.BLOCK}
                 assert whole & near == alone
                 alone = naive.step(alone, str(pattern.rule))
@@ -283,6 +287,61 @@ def test_max_period_bounds_the_search():
         census(pattern, max_period=10**9)
 
 
+@pytest.mark.parametrize(
+    ("blocks", "period"), [(2500, 1024), (2501, 512), (5001, 256), (10_001, 128), (10**6, 128)]
+)
+def test_the_default_max_period_falls_as_the_population_rises(blocks, period):
+    result = census(row_of(load("block"), blocks, 8))
+    assert (result.max_period, result.count("block")) == (period, blocks)
+    assert f"periods up to {period:,}" in str(result)
+
+
+def test_the_default_max_period_is_less_for_a_dense_field_or_an_explosion():
+    assert census(load("breeder").advance(10**9)).max_period == 64
+    assert census(load("acorn", rule="B2/S")).max_period < 1024
+
+
+def row_of(pattern, count, step):
+    row = pattern
+    while row.population < count * pattern.population:
+        row |= row.shift(step * row.population // pattern.population, 0)
+    return row.crop((pattern.box.x, pattern.box.y, count * step, pattern.box.height))
+
+
+def test_max_period_is_true_far_from_the_unidentified_cells(shared):
+    pattern = load(shared / "faults/relay-among-blocks.rle")
+    result = census(pattern)
+    assert [(tally.period, tally.count) for tally in result.objects] == [(1, 2500), (300, 1)]
+    assert hashlife.populations(pattern, [0, 77], object=result.objects[1].apgcode) == [1, 1]
+
+
+SLOW_OBJECTS = {
+    "centinal": load("centinal"),
+    "Cordership": load("3-engine Cordership"),
+    "relay": loads("2bo4bo$2ob4ob2o$2bo4bo12$28bo$29bo$27b3o3$42bo4bo$40b2ob4ob2o$42bo4bo!"),
+    "R-pentomino": load("r-pentomino"),
+}
+
+
+@settings(max_examples=12)
+@given(
+    st.sampled_from([2400, 2600, 6000, 12_000, 30_000, 10**9]),
+    st.lists(st.tuples(st.sampled_from(list(SLOW_OBJECTS)), st.integers(0, 99)), max_size=4),
+    st.sampled_from([500, 10**6, 10**30]),
+)
+def test_a_default_census_is_the_census_with_its_own_max_period(blocks, others, gap):
+    pattern = row_of(load("block"), blocks, 8)
+    for place, (name, phase) in enumerate(others, 1):
+        pattern |= SLOW_OBJECTS[name].advance(phase).shift(777 * place, gap * place)
+    result = census(pattern)
+    assert census(pattern, max_period=result.max_period) == result
+    # Each slow object is whole just if its period is within the one that the census states.
+    periods = [{"centinal": 100, "Cordership": 96, "relay": 180}.get(name) for name, _ in others]
+    expected = Counter(period for period in periods if period and period <= result.max_period)
+    found = Counter(t.period for t in result.objects if t.period > 64 for _ in range(t.count))
+    assert found == expected
+
+
 def test_each_name_is_of_one_object_with_that_canonical_code():
     assert len(set(NAMES.values())) == len(NAMES) > 80
     for code, name in NAMES.items():
@@ -339,6 +398,16 @@ def test_a_progress_function_can_cancel_a_census():
 def test_a_search_too_wide_for_memory_is_refused():
     with pytest.raises(LimitError, match="lower max_period"):
         census(load("spacefiller").advance(10**6), max_period=10**5)
+
+
+@pytest.mark.usefixtures("settings_restored")
+def test_the_lists_of_a_search_count_against_the_budget():
+    dense = hashlife.soup(1000, 1000, seed=1)
+    hashlife.configure(memory="20MB")
+    for study in census, objects, lambda pattern: isolate(pattern, "glider"):
+        with pytest.raises(hashlife.MemoryBudgetError):
+            study(dense)
+    assert census(dense.crop((0, 0, 100, 100))).unidentified > 4000
 
 
 def test_the_command(command):

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tiles import in_tiles
 
 import hashlife
 import naive
 import strategies
 from hashlife import Pattern, RuleError, census, dumps, isolate, load, loads, objects
-from hashlife.analysis.objects import inventory
 from hashlife.base.geometry import ORIENTATIONS
 
 CORDERSHIP = load("3-engine Cordership")
@@ -41,14 +41,8 @@ def cells_of_each(pattern, **options):
     return {frozenset(found.pattern.cells()) for found in objects(pattern, **options)}
 
 
-@pytest.fixture
-def in_windows(monkeypatch):
-    """Makes small patterns go through the stages that large ones do."""
-    monkeypatch.setattr(inventory.Inventory, "_run_whole", lambda self: False)
-
-
 def check_turning(pattern, turn, dx, dy):
-    # A distant block puts the windows' edges somewhere else.
+    # A distant block puts the tiles' edges somewhere else.
     other = moved(pattern, turn) | Pattern([(0, 0), (0, 1), (1, 0), (1, 1)]).shift(dx, dy)
     other = Pattern(other.cells())
     found = {cells for cells in cells_of_each(other) if (dx, dy) not in cells}
@@ -67,11 +61,11 @@ def test_a_soup_has_the_same_objects_however_it_is_turned(seed, generations, tur
 
 @settings(max_examples=3)
 @given(st.integers(0, 10**6), st.integers(0, 95), turns, far, far)
-def test_so_does_one_that_is_too_large_to_run_whole(seed, phase, turn, dx, dy):
-    pattern = hashlife.soup(300, 300, seed=seed).advance(60)
+def test_so_does_one_that_is_searched_in_tiles(seed, phase, turn, dx, dy):
+    pattern = hashlife.soup(200, 200, seed=seed).advance(60).shift(900, 900)
     pattern |= CORDERSHIP.advance(phase).shift(600, 100)
-    assert pattern.population > 8192
-    check_turning(pattern, turn, dx, dy)
+    with in_tiles():
+        check_turning(pattern, turn, dx, dy)
 
 
 @settings(max_examples=40)
@@ -130,12 +124,12 @@ def test_parts_that_ever_interact_are_one_oscillator_in_every_phase(pattern, per
         assert rows(census(pattern.advance(phase))) == ([(code, 1)], 0)
 
 
-@pytest.mark.usefixtures("in_windows")
 @pytest.mark.parametrize(("pattern", "period"), [(CATERER_ON_FIGURE_EIGHT, 24), (relay(0), 60)])
-def test_windows_find_that_too(pattern, period):
+def test_tiles_find_that_too(pattern, period):
     expected = [(dumps(pattern, "apgcode").strip(), 1)], 0
     for phase in range(period):
-        assert rows(census(pattern.advance(phase))) == expected
+        with in_tiles():
+            assert rows(census(pattern.advance(phase))) == expected
 
 
 SPARKERS = ["caterer", "figure eight", "mold", "blocker", "unix", "pentadecathlon", "fumarole"]

@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tiles import in_tiles
 
 import hashlife
 import strategies
@@ -23,6 +24,17 @@ def ship(name, turn):
     return Pattern(ORIENTATIONS[turn].apply(*cell) for cell in load(name).cells())
 
 
+@pytest.fixture(params=[60, 200], ids=["whole", "in tiles"])
+def size(request):
+    with in_tiles(request.param > 60):
+        yield request.param
+
+
+def soup_across_tiles(size):
+    cells = hashlife.soup(size, size, seed=size).advance(700) | load("block").shift(-950, -950)
+    return Pattern(cells.cells(), generation=700)
+
+
 def track(pattern):
     [found] = objects(pattern)
     return found.lane, found.timing
@@ -31,10 +43,9 @@ def track(pattern):
 ships = st.builds(ship, st.sampled_from(list(SPEEDS)), st.sampled_from(list(ORIENTATIONS)))
 
 
-@pytest.mark.parametrize("size", [60, 500])  # run whole, and in windows
 @pytest.mark.parametrize("region", [None, (-7, 20, 300, 283)])
 def test_the_objects_are_what_the_census_counts_in_reading_order(size, region):
-    pattern = hashlife.soup(size, size, seed=size).advance(700).shift(-3, 0)
+    pattern = soup_across_tiles(size).shift(-3, 0)
     found, result = list(objects(pattern, region=region)), census(pattern, region)
     assert Counter((o.apgcode, o.heading) for o in found) == {
         (tally.apgcode, tally.heading): tally.count for tally in result.objects
@@ -47,9 +58,8 @@ def test_the_objects_are_what_the_census_counts_in_reading_order(size, region):
     assert {o.pattern.generation for o in found} == {700}
 
 
-@pytest.mark.parametrize("size", [60, 500])
 def test_isolating_each_kind_shares_out_the_cells(size):
-    pattern = hashlife.soup(size, size, seed=size).advance(700)
+    pattern = soup_across_tiles(size)
     rest, found = pattern, list(objects(pattern))
     for kind in "still life", "oscillator", "spaceship":
         part = isolate(pattern, kind)

@@ -149,5 +149,5 @@ def test_an_explosion_is_not_searched_for_objects_but_a_swelling_oscillator_is(m
     row = Pattern([(x + 30 * n, 0) for n in range(50) for x in range(10)]).advance(2)
     for phase in range(15):
         assert len(motion.bodies_in(row.advance(phase)._tree, row.rule, 4, 64 + 9 * phase)) == 50
-    monkeypatch.delattr(motion, "separate_tree")
+    monkeypatch.delattr(motion, "TiledSearch")
     assert survey(3, rule="B2/S0H", limit=120).fates == (("unknown", 3),)

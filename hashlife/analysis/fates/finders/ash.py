@@ -104,7 +104,7 @@ def _by_period(bodies: list[Body]) -> Iterator[list[Body]]:
 def _clusters(bodies: list[Body]) -> list[list[Body]]:
     """Groups that keep well out of each other's reach, found by a sweep from left to right."""
     clusters = {body: [body] for body in bodies}
-    boxes = {b: padded(b.envelope, REACH + b.species.period // 64) for b in bodies}
+    boxes = {b: padded(b.extent, REACH + b.species.period // 64) for b in bodies}
     passed: list[Body] = []
     for body in sorted(bodies, key=boxes.__getitem__):
         check_cancelled()
