@@ -159,7 +159,7 @@ def write_state_macrocell(node: Node, patch_level: int, /) -> str: ...
 class Goal(enum.Enum):
     LARGEST_OBJECTS = 0
     ANY_OBJECTS = 1
-    SHIPS = 2
+    OBJECTS_AND_SHIPS = 2
 
 def separate(
     node: Node,
@@ -170,10 +170,10 @@ def separate(
     min_generations: int,
     max_generations: int,
     max_span: int,
-    max_work: int,
+    held_bytes: int,
     /,
-) -> tuple[dict[bytes, bytes], bytes, dict[bytes, bytes], int]: ...
-def split_window(window: Node, /) -> list[Node]: ...
+) -> tuple[dict[bytes, bytes], dict[bytes, bytes], dict[bytes, bytes]]: ...
+def split_tile(tile: Node, /) -> list[Node]: ...
 
 # Running soups until they settle
 MAX_BOARD_START: int

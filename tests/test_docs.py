@@ -170,7 +170,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         ],
         "Objects that `hashlife objects` lists": [limits.MAX_LISTED_OBJECTS],
         "`max_period`": [limits.MAX_OBJECT_PERIOD],
-        "Cells within reach of one another in a census": [limits.MAX_WINDOW_CELLS],
+        "Cells within reach of one another in a census": [limits.MAX_TILE_CELLS],
         "The period of an object, for `rewind` and `find(phases=True)`": [
             limits.MAX_REWOUND_PERIOD
         ],

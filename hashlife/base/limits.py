@@ -44,7 +44,7 @@ MAX_EXTREMA_SPAN = 100_000  # generations that --extrema counts one by one; past
 MAX_OBJECT_EXTREMA_SPAN = 2000  # the same, when it counts objects
 MAX_LISTED_OBJECTS = 10**6  # by the command; the function has no limit
 MAX_OBJECT_PERIOD = 1 << 20
-MAX_WINDOW_CELLS = 1 << 24
+MAX_TILE_CELLS = 1 << 24
 
 # Building
 MAX_REWOUND_PERIOD = 1 << 12  # of an object that `rewind` or `find` has to recognise

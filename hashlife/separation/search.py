@@ -18,7 +18,7 @@ from hashlife import _core
 from hashlife._core import Goal
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, padded
-from hashlife.base.limits import MAX_WINDOW_CELLS
+from hashlife.base.limits import MAX_TILE_CELLS
 from hashlife.base.progress import report_part_done
 from hashlife.rules.hexagonal import hexagonal_symmetries
 from hashlife.rules.neighbourhood import CENTRE, HEXAGONAL, MOORE
@@ -54,15 +54,15 @@ def _any_sort(sort: object) -> bool:
 def _separate(
     node: Node, rule: Rule, core: Box, reach: Reach, goal: Goal, watch: int = 2, held_bytes: int = 0
 ) -> _Separation:
-    if 4**node.level > MAX_WINDOW_CELLS and Tree(node).population > MAX_WINDOW_CELLS:
+    if 4**node.level > MAX_TILE_CELLS and Tree(node).population > MAX_TILE_CELLS:
         raise LimitError(
-            f"over {MAX_WINDOW_CELLS:,} cells lie within reach of one another in "
+            f"over {MAX_TILE_CELLS:,} cells lie within reach of one another in "
             f"{reach.period:,} generations, which is past the limit; lower max_period"
         )
     table = rule._table.to_bytes(64, "little")
     touching = CENTRE | (HEXAGONAL if hexagonal_symmetries(rule) else MOORE)
     generations = max(reach.period, watch)
-    return _core.separate(  # type: ignore[return-value]
+    return _core.separate(
         node, table, touching, goal, core, watch, generations, reach.span, held_bytes
     )
 
@@ -78,7 +78,7 @@ def ships_in(
     area = padded(box, reach.margin)
     node = tree.crop(area).square(area.x, area.y, level_for(max(area.width, area.height)))
     core = box._replace(x=reach.margin, y=reach.margin)
-    found = _separate(node, rule, core, reach, Goal.SHIPS)
+    found = _separate(node, rule, core, reach, Goal.OBJECTS_AND_SHIPS)
     return [
         (shape, box.x + x, box.y + y)
         for role in ([Role.SHIP, Role.INNER_SHIP] if parts else [Role.SHIP])

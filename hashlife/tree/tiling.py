@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, count
 from typing import NamedTuple, TypeVar
 
-from hashlife._core import join, split_window
+from hashlife._core import join, split_tile
 from hashlife.base.geometry import Box
 from hashlife.base.progress import check_cancelled
 from hashlife.tree.tree import EMPTY, Node, Tree, union
@@ -52,7 +52,7 @@ class Tiling:
         smaller: dict[Tile, int] = {}
         for tile, copies in self.counts.items():
             check_cancelled()
-            nodes = zip(split_window(tile.node), _corners(tile), strict=True)
+            nodes = zip(split_tile(tile.node), _corners(tile), strict=True)
             self._quarters[tile] = [_clipped(node, tile.part, x, y) for node, (x, y) in nodes]
             for quarter in self._quarters[tile]:
                 if quarter:

@@ -17,7 +17,7 @@ void bind_separation(nb::module_& module) {
     nb::enum_<Goal>(module, "Goal")
         .value("LARGEST_OBJECTS", Goal::kLargestObjects)
         .value("ANY_OBJECTS", Goal::kAnyObjects)
-        .value("SHIPS", Goal::kObjectsAndShips);
+        .value("OBJECTS_AND_SHIPS", Goal::kObjectsAndShips);
     module.def("separate", [](const Handle& node, nb::bytes table, unsigned touching, Goal goal,
                               std::tuple<int64_t, int64_t, int64_t, int64_t> core,
                               int64_t min_generations, int64_t max_generations, int64_t max_span,
@@ -33,7 +33,7 @@ void bind_separation(nb::module_& module) {
         return nb::make_tuple(as_dict(found.objects), as_dict(found.ships),
                               as_dict(found.inner_ships));
     });
-    module.def("split_window", [](const Handle& node) {
+    module.def("split_tile", [](const Handle& node) {
         return native(0, [tile = node.square()](Mutator& mutator) {
             std::vector<Handle> parts;
             parts.reserve(4);
