@@ -1,5 +1,6 @@
 """`hashlife fate`."""
 
+import json
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,7 @@ from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 
 if TYPE_CHECKING:
-    from hashlife import Fate, Stream
-    from hashlife.analysis.objects.motion import Exact
+    from hashlife import Fate
 
 
 @click.command()
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     type=options.COUNT,
     default="1e6",
     show_default=True,
-    help="Look this many generations ahead.",
+    help="Look this many generations ahead, and as far past a meeting of two parts.",
 )
 @click.option("--period", type=options.COUNT, help="Try this period first, whatever the limit.")
 @options.jump_options
@@ -87,23 +87,8 @@ def _as_row(result: "Fate") -> tuple[str, ...]:
 
 
 def _as_json(result: "Fate") -> dict[str, Any]:
-    growth = result.growth and {
-        "degree": result.growth.degree,
-        "period": result.growth.period,
-        "leading": str(result.growth.leading),
-        "since": result.growth.since,
-        "upper_bounds": result.growth.upper_bounds,
-    }
-    streams = result.streams and [_stream_as_json(stream) for stream in result.streams]
-    plain = asdict(replace(result, growth=None))
-    return plain | {"growth": growth, "streams": streams, "speed": result.speed}
-
-
-def _stream_as_json(stream: "Stream") -> dict[str, Any]:
-    def exact(number: "Exact") -> int | str:
-        return number.numerator if number.denominator == 1 else str(number)
-
-    return asdict(stream) | {
-        "lane": exact(stream.lane),
-        "timings": list(map(exact, stream.timings)),
-    }
+    shown = "degree", "period", "leading", "since", "upper_bounds"
+    growth = result.growth and {name: getattr(result.growth, name) for name in shown}
+    fields = asdict(replace(result, growth=None)) | {"growth": growth, "speed": result.speed}
+    # JSON has no exact fractions, so a leading term, a lane or a timing may be a string.
+    return dict(json.loads(json.dumps(fields, default=str)))

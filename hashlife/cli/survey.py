@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from concurrent import futures
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import asdict
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,12 +17,12 @@ import click
 import hashlife
 from hashlife import HashLifeError, LimitError
 from hashlife.base.integers import as_count, parse_integer
-from hashlife.base.limits import MAX_THREADS, MIN_MEMORY
+from hashlife.base.limits import MAX_THREADS
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 
 if TYPE_CHECKING:
-    from hashlife.analysis.surveys.findings import Find, Soup, Survey
+    from hashlife import Survey
 
 _CONNECT_SECONDS = 4
 _OURS = HashLifeError, ValueError  # errors whose messages are clear as they stand
@@ -138,20 +137,14 @@ def survey(
 def _executor(workers: int, scheduler: str | None) -> AbstractContextManager[Executor | None]:
     if scheduler is not None:
         return _cluster(scheduler)
-    return _pool(workers) if workers > 1 else nullcontext()
+    if workers == 1:
+        return nullcontext()
+    return futures.ProcessPoolExecutor(workers, initializer=_start_worker)
 
 
-def _pool(workers: int) -> Executor:
-    memory = max(hashlife.stats().budget // workers, MIN_MEMORY)
-    return futures.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(memory,))
-
-
-def _start_worker(memory: int) -> None:
-    """The worker takes its share of the budget, and ends if the command is killed."""
-    from hashlife.analysis.surveys.workers import fix_budget  # NumPy would slow down --help
-
+def _start_worker() -> None:
+    """Makes the worker leave Ctrl-C to the command, and end if the command is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal sends Ctrl-C to the workers too
-    fix_budget(memory)
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -182,22 +175,17 @@ def _cluster(address: str) -> Iterator[Executor]:
 
 
 def _report(result: "Survey", as_json: bool) -> None:
-    if not as_json:
+    if as_json:
+        print_json(_as_json(result) | {"fates": dict(result.fates)})
+    else:
         print_report(result)
-        return
 
-    def soup_json(soup: "Soup") -> dict[str, object]:
-        fields = {name: value for name, value in vars(soup).items() if name != "given"}
-        return fields | {"rle": hashlife.dumps(soup.pattern)}
 
-    def find_json(find: "Find") -> dict[str, object]:
-        return asdict(find) | {"soup": soup_json(find.soup)}
-
-    lists = {
-        "fates": dict(result.fates),
-        "unsettled_soups": [soup_json(soup) for soup in result.unsettled_soups],
-        "longest": [soup_json(soup) for soup in result.longest],
-        "rarest": [find_json(find) for find in result.rarest],
-        "finds": [find_json(find) for find in result.finds],
-    }
-    print_json(asdict(result) | lists)
+def _as_json(value: Any) -> Any:
+    """A result's fields, and theirs in turn. A soup has its cells as RLE."""
+    if isinstance(value, tuple):
+        return list(map(_as_json, value))
+    if not hasattr(value, "__dataclass_fields__"):
+        return value
+    fields = {name: _as_json(field) for name, field in vars(value).items() if name != "given"}
+    return fields | {"rle": hashlife.dumps(value.pattern)} if hasattr(value, "seed") else fields

@@ -23,7 +23,8 @@ class Board:
     def settle(self, cells: NDArray[np.bool_], limit: int) -> tuple[int, list[bytes]] | None:
         """The lifespan, and the shapes of the clusters of ash, which never affect one another.
 
-        That is proved. It is `None` for a pattern that needs more than this quick method has.
+        The answer is proved. It is `None` if the pattern explodes, leaves the board, has ash of an
+        unusual period, or is not seen to be ash by generation `limit`.
         """
         if max(cells.shape) > MAX_BOARD_START:
             return None
@@ -35,7 +36,10 @@ _spare: dict[Rule, Board] = {}
 
 @contextmanager
 def lent_board(rule: Rule) -> Iterator[Board]:
-    """A board for this block alone. Making one takes as long as ten soups, so the last is kept."""
+    """A board that no other thread uses until the `with` block ends.
+
+    Making a board takes as long as running ten soups, so the last one used is kept for next time.
+    """
     board = _spare.pop(rule, None) or Board(rule)
     yield board
     _spare.clear()

@@ -1,15 +1,17 @@
 """Reads a `Fate` off a certificate that the checker has accepted.
 
-The least period is the least that the checker accepts, and `since` starts from the earliest
-certificate that it accepts. Certificates count generations from the pattern's own, its `origin`.
+The fate's period is the least that the checker accepts, and its `since` is the earliest generation
+from which the claim holds. A certificate counts generations from the pattern's own; a `Fate` has
+absolute ones.
 """
 
 from dataclasses import replace
+from functools import partial
 
 from hashlife.analysis.fates.finders import ash as ash_finder
 from hashlife.analysis.fates.finders import zones
 from hashlife.analysis.fates.growth import Growth
-from hashlife.analysis.fates.output import output_of
+from hashlife.analysis.fates.output import with_output
 from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.analysis.fates.proofs.ash import Ash, Part, check_ash
 from hashlife.analysis.fates.proofs.guns_and_puffers import Certificate
@@ -20,13 +22,13 @@ from hashlife.analysis.objects.species import Tally, kind_of
 from hashlife.step.recurrence import Recurrence, shortest
 
 
-def from_ash(timeline: Timeline, origin: int, ash: Ash, ships: tuple[Tally, ...] = ()) -> Fate:
-    """With no parts it has died, with one it repeats, and with more it has settled."""
+def from_ash(timeline: Timeline, ash: Ash, ships: tuple[Tally, ...] = ()) -> Fate:
+    """Ash with no parts has died, with one part it repeats, and with more it has settled."""
     if len(ash.parts) == 1:
         ash = _with_least_period(timeline, ash)
     since = ash_finder.earliest(timeline, ash).generation
     population = timeline.at(since).population
-    result = Fate(kind="dies", since=origin + since, population=population, proved=True)
+    result = Fate(kind="dies", since=timeline.origin + since, population=population, proved=True)
     if len(ash.parts) == 1:
         period, move = ash.parts[0].recurrence.period, ash.parts[0].recurrence.displacement
         return replace(result, kind=kind_of(period, move), period=period, displacement=move)
@@ -42,29 +44,21 @@ def _with_least_period(timeline: Timeline, ash: Ash) -> Ash:
     return claim(shortest(part.recurrence, lambda r: check_ash(timeline, claim(r)) == FOREVER))
 
 
-def from_certificate(
-    timeline: Timeline, origin: int, certificate: Certificate, until: float
-) -> Fate | None:
-    """A gun, or a pattern that grows, from a certificate that is proved as far as `until`."""
-    certificate = earliest = zones.with_least_periods(timeline, certificate, until)
+def from_certificate(timeline: Timeline, certificate: Certificate, not_before: int) -> Fate | None:
+    """The fate of a pattern that is proved to grow. No certificate holds before `not_before`."""
+    certificate = earliest = zones.with_least_periods(timeline, certificate)
     if can_tabulate([recurrence.period for recurrence in certificate.recurrences]):
-        earliest = zones.earliest(timeline, certificate, until)
-
-    def find_earlier(before: int, lasting: int) -> Certificate:
-        return zones.earliest(timeline, certificate._replace(generation=before), lasting)
-
-    growth = growth_of(timeline, earliest, origin, find_earlier)
+        earliest = zones.earliest(timeline, certificate, FOREVER, not_before)
+    growth = growth_of(timeline, earliest, partial(zones.earliest, timeline))
     if not growth or not growth.degree or not growth.leading:
         return None
-    result = replace(from_law(timeline, origin, growth), proved=until == FOREVER)
-    if growth.degree > 1 or not (output := output_of(timeline, certificate, growth, origin)):
+    result = from_law(timeline, growth)
+    if growth.degree > 1:
         return result
-    result = replace(result, period=output.source.period, ships=output.ships)
-    if output.streams is None:
-        return replace(result, displacement=output.source.displacement, debris=output.debris)
-    return replace(result, kind="gun", streams=output.streams)
+    return with_output(result, timeline, certificate, growth.leading)
 
 
-def from_law(timeline: Timeline, origin: int, growth: Growth) -> Fate:
-    population = timeline.at(growth.since - origin).population
-    return Fate(kind="grows", since=growth.since, population=population, growth=growth)
+def from_law(timeline: Timeline, growth: Growth) -> Fate:
+    population = timeline.at(growth.since - timeline.origin).population
+    result = Fate(kind="grows", since=growth.since, population=population, growth=growth)
+    return replace(result, proved=growth.checked_to is None, checked_to=growth.checked_to)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import sub
 
@@ -12,12 +12,12 @@ from hashlife.base.progress import check_cancelled
 from hashlife.pattern.pattern import Pattern
 from hashlife.step.recurrence import Recurrence, shortest
 
-MAX_DEGREE = 2  # the plane has room for no more
+MAX_DEGREE = 2  # a pattern's area grows no faster than the square of time
 
 
 @dataclass(frozen=True)
 class Law:
-    """The law through `samples`, the populations from generation `start` on."""
+    """The law that passes through `samples`, which are the populations from generation `start`."""
 
     degree: int
     period: int
@@ -27,7 +27,7 @@ class Law:
     __module__ = "hashlife"
 
     def population(self, generation: int) -> int:
-        """By Newton's forward differences, which keep to whole numbers."""
+        """The law's value, by Newton's forward differences, which need only whole numbers."""
         periods, phase = divmod(generation - self.start, self.period)
         row: Sequence[int] = self.samples[phase :: self.period]
         total, binomial = row[0], 1
@@ -37,8 +37,10 @@ class Law:
             total += binomial * row[0]
         return total
 
-    def fits(self, start: int, populations: Sequence[int]) -> bool:
-        return all(self.population(t) == count for t, count in enumerate(populations, start))
+    def as_growth(self, since: int, origin: int) -> "Growth":
+        """The public form of a law whose generations count from `origin`."""
+        absolute = replace(self, start=origin + self.start)
+        return Growth(self.degree, self.period, self.leading, origin + since, absolute)
 
     @property
     def leading(self) -> Fraction:
@@ -50,7 +52,7 @@ class Law:
 
 @dataclass(frozen=True)
 class LongLaw:
-    """A law whose period is too long to tabulate. It keeps the pattern, and jumps."""
+    """A law whose period is too long to tabulate. It gets the samples that it needs by jumps."""
 
     degree: int
     period: int
@@ -67,7 +69,8 @@ class LongLaw:
 
 
 def differences(samples: Sequence[int], stride: int, order: int = 1) -> Sequence[int]:
-    """
+    """Each sample less the one `stride` before it, and the same again, `order` times in all.
+
     >>> differences([0, 1, 4, 9, 16], 1, 2)
     [2, 2, 2]
     """
@@ -79,7 +82,7 @@ def differences(samples: Sequence[int], stride: int, order: int = 1) -> Sequence
 def law_of(start: int, samples: Sequence[int], periods: Sequence[int]) -> Law:
     """The simplest law of a sequence whose differences across all these periods are zero.
 
-    The samples, as many as the periods add up to, determine all the rest.
+    There are as many samples as the periods add up to, and they determine the whole sequence.
     """
     common = math.lcm(*periods)
     rows = [samples]
@@ -109,6 +112,7 @@ class Growth:
 
     There is one polynomial for each phase of `period`, and `leading` is their mean.
     `upper_bounds` names those of `"period"` and `"since"` that may not be the least.
+    `checked_to` is `None` if the law is proved, and else the last generation that was checked.
     """
 
     degree: int
@@ -117,23 +121,35 @@ class Growth:
     since: int
     _law: Law | LongLaw = field(repr=False, compare=False)
     upper_bounds: tuple[str, ...] = ()
+    checked_to: int | None = None
 
     __module__ = "hashlife"
 
     def __repr__(self) -> str:
         bounds = f", upper_bounds={self.upper_bounds}" if self.upper_bounds else ""
+        checked = f", checked_to={digits(self.checked_to)}" if self.checked_to else ""
         return (
             f"Growth(degree={self.degree}, period={self.period}, leading={self.leading!r}, "
-            f"since={digits(self.since)}{bounds})"
+            f"since={digits(self.since)}{bounds}{checked})"
         )
 
-    def population(self, generation: IntLike) -> int:
-        """What the law gives for a generation, which is absolute."""
+    def population(self, generation: IntLike, extrapolate: bool = False) -> int:
+        """What the law gives for a generation, which is absolute.
+
+        A law that is not proved may fail after `checked_to`, so it refuses such a generation unless
+        `extrapolate` is true.
+        """
         time = as_count(generation, "the generation")
         if time < self.since:
             raise ValueError(
                 f"the law holds from generation {abbreviated(self.since)}, "
                 f"not at {abbreviated(time)}"
+            )
+        if self.checked_to is not None and time > self.checked_to and not extrapolate:
+            raise ValueError(
+                f"the law is not proved, and was checked only to generation "
+                f"{abbreviated(self.checked_to)}; advance the pattern for its true population at "
+                f"{abbreviated(time)}, or pass extrapolate=True for what the law would give"
             )
         return self._law.population(time)
 

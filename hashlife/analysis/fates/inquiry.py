@@ -1,13 +1,20 @@
-"""The search for a fate: which finder is asked when, and what is then put to the checker.
+"""The search for a fate: when each finder is asked, and what is done with the checker's answer.
 
-The pattern is looked at in generations that grow by about half each time. Each look asks whether it
-is empty or only ash. The costlier finders, for a pattern that repeats as a whole or that grows, are
-asked at some doublings. Generations here count from the pattern's own.
+A search looks at the pattern after 128, 192, 256, 384... generations, up to the limit. Most looks
+only ask whether it is empty, or is nothing but still lifes, oscillators and ships. The finders for
+a long period and for growth cost more, so they are asked less often.
+
+The checker may answer that a guess is true only until two parts of the pattern meet, as when a
+glider is aimed at a distant block. Until then the pattern is regular, and a jump to the meeting is
+cheap. So if a search ends with a meeting ahead, another search starts from that meeting.
+
+Generations here count from the pattern's own. An *age* counts from the start of the current search.
 """
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from hashlife.analysis.fates.conclusions import from_ash, from_certificate, from_law
 from hashlife.analysis.fates.finders import ash as ash_finder
@@ -17,36 +24,39 @@ from hashlife.analysis.fates.finders.snapshot import Snapshot
 from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.analysis.fates.proofs.ash import Ash, check_ash
 from hashlife.analysis.fates.proofs.guns_and_puffers import check_growth
-from hashlife.analysis.fates.proofs.population import as_growth
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.trend import trend_of
 from hashlife.analysis.fates.verdict import Fate
-from hashlife.analysis.objects.census import take_census
-from hashlife.analysis.objects.motion import Body, bodies_in
+from hashlife.analysis.objects.census import census
+from hashlife.analysis.objects.motion import bodies_in
 from hashlife.analysis.objects.species import Tally, identities, tallies
 from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import (
+    MAGNITUDE,
     MAX_ASH_CELLS,
-    MAX_LAW_SAMPLES,
     MAX_OBJECT_PERIOD,
     MAX_SOUGHT_PERIOD,
 )
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.step.recurrence import Recurrence
-from hashlife.tree.tree import Tree
 
 DEFAULT_LIMIT = 10**6
+MAX_MEETINGS, MAX_GAIN_AFTER_MEETING = 8, 100_000
 
-_FIRST_LOOK, _EARLY, _LATE = 128, 1 << 10, 1 << 16  # generations
-_WATCH = 4  # generations: enough for the usual ash and ships
-_LONGEST_WATCH, _ASH_WORK = 4096, 1_000_000  # generations, and cells times generations
-_FEW_CELLS, _MANY_CELLS, _RUNAWAY = 2000, 50_000, 500_000
-_SLOW = 16  # generations to a cell: a Cordership takes 12
-_EVIDENCE = 8  # a law that isn't proved must hold for this many times as long as it took to start
-_LONG_PERIOD = 1 << 20  # the longest that is sought before the last look
-_SECOND_THOUGHTS = 1 << 28, 1 << 32  # where even a large pattern is searched for long periods
-_PERIODS_FOR_A_HINT = 64  # how far to run, past the limit, to prove a gun of the user's period
+_FIRST_LOOK = 128
+_YOUNG = 1 << 10  # the age from which a pattern that gains steadily is searched for growth
+_OLD = 1 << 16  # the age from which the costly searches are made on any pattern
+_USUAL_ASH_PERIOD = 4  # blinkers and the common ships are back within this many generations
+_LONGEST_ASH_PERIOD = 4096
+_ASH_WORK = 1_000_000  # the most cells times generations to spend on telling objects apart
+_FEW_CELLS = 2000  # so few that a search for ash is cheap, even while the population rises
+_MANY_CELLS = 50_000  # so many that a search for ash is put off until the pattern is old
+_RAPID_GAIN = 500_000  # a pattern that has gained this many cells is unlikely to have a long period
+_SLOWEST_SHIP = 16  # generations to move one cell. A Cordership takes 12
+_LONG_PERIOD = 1 << 20  # the longest period that is sought before the last look
+_LONG_PERIOD_AGES = 1 << 28, 1 << 32  # when even a large pattern is searched for such periods
+_PERIODS_FOR_A_HINT = 64  # how far to run past the limit, to prove a gun of the user's period
 
 
 def fate(
@@ -58,6 +68,9 @@ def fate(
 ) -> Fate:
     """What becomes of the pattern, as far as `limit` more generations show.
 
+    If two of its parts are seen to be heading for each other, it jumps to their meeting, however
+    far ahead that is, and looks at `limit` generations from there.
+
     `period` is a guess at the period of a spaceship, oscillator, gun or puffer. It is tried first,
     whatever the limit, and the answer is still the least period.
 
@@ -68,120 +81,182 @@ def fate(
     >>> fate(load("acorn")).since
     5206
     """
-    timeline = Timeline(as_pattern(pattern)._tree, pattern._stepper)
+    timeline = Timeline(as_pattern(pattern))
     generations = as_count(limit, "the limit")
     hint = None if period is None else as_count(period, "the period")
     if hint == 0:
         raise ValueError("the period must be at least 1")
     as_count(pattern.generation + max(generations, hint or 0), "the generation")
     with tracking(progress, "Seeking its fate"):
-        return Inquiry(timeline, pattern.generation, generations, hint).verdict()
+        return Inquiry(timeline, generations, hint).verdict()
 
 
 class Inquiry:
-    """One search for a fate. `bodies` is left holding the objects, if the verdict rests on them."""
+    """The searches for one pattern's fate. `hint` is the user's guess at its period."""
 
-    def __init__(
-        self, timeline: Timeline, origin: int, limit: int, hint: int | None = None
-    ) -> None:
-        self._timeline, self._origin, self._limit = timeline, origin, limit
-        self._hint = hint
-        # The arguments about parts and zones need two states, range 1 and an empty, endless plane.
-        self._is_plain = timeline.rule.is_plain
-        self._is_large = timeline.at(0).population > _MANY_CELLS
-        self._next_crash = 0  # nothing can be settled before this generation
+    def __init__(self, timeline: Timeline, limit: int, hint: int | None = None) -> None:
+        self._timeline, self._limit, self._hint = timeline, limit, hint
+        self._start = 0  # of the current search
+        self._meeting = 0  # the generation of the last meeting that the checker predicted
+        self._quiet_until = 0  # no finder is asked before this generation
         self._is_orderly = True  # false while some outlying part is seen not to repeat
-        self.bodies: list[Body] | None = None
 
-    def verdict(self, max_population: int | None = None) -> Fate:
-        """It gives up early at a look that finds more than `max_population` cells."""
+    def verdict(self, max_population: float = math.inf) -> Fate:
+        """The fate. It is given up as unknown at a look that finds over `max_population` cells."""
         if found := self._as_hinted(0) or self._as_hinted(self._hint or 0):
             return found
-        if self._timeline.rule.bounds and all(self._timeline.rule.bounds):
+        if self._timeline.rule.grid and self._timeline.rule.grid.box:
             return self._on_finite_grid()
-        for generation in self._looks():
-            if found := self._look(generation):
-                return found
-            if max_population and self._timeline.at(generation).population > max_population:
-                return Fate(kind="unknown", checked_to=self._origin + generation)
-        return self._as_hinted_growth() or self._as_fitted() or self._unknown()
+        found, followed = self._search(max_population), 0
+        while not found and followed < MAX_MEETINGS and self._needs_search_from_meeting():
+            self._start, followed = self._meeting, followed + 1
+            found = self._search(max_population)
+        if found := found or self._as_hinted_growth() or self._as_fitted():
+            return found
+        trend = trend_of(self._timeline, self._limit)
+        if trend == "bounded" and self._start:
+            trend = None  # it says only that the population was level before a meeting
+        return replace(self._unknown(self._start + self._limit), trend=trend)
 
-    def _looks(self) -> Iterator[int]:
-        generation = _FIRST_LOOK
-        while generation < self._limit:
-            yield generation
-            generation += generation // (2 if generation.bit_count() == 1 else 3)
+    def _needs_search_from_meeting(self) -> bool:
+        """Whether the meeting is too late for the search just made to have seen what follows."""
+        is_in_range = self._timeline.origin + self._meeting + self._limit < MAGNITUDE
+        return is_in_range and 2 * (self._meeting - self._start) > self._limit
+
+    def _unknown(self, generation: int) -> Fate:
+        origin, latest = self._timeline.origin, max(self._meeting, self._start)
+        meeting = origin + latest if self._start or latest > generation else None
+        return Fate(kind="unknown", checked_to=origin + generation, meeting=meeting)
+
+    def _search(self, max_population: float) -> Fate | None:
+        """Looks at `limit` generations from `_start`. Its fate is unknown only if it explodes."""
+        timeline, start = self._timeline, self._start
+        before = initial = timeline.keep(start).population
+        for age in self._ages():
+            population = self._reach(age)
+            if not population:
+                return self._if_accepted(Ash(start + age, ()))
+            if found := self._look(age, before):
+                return found
+            if start:
+                # The user didn't ask to run this far, so don't follow an explosion to the end. A
+                # gun or a breeder may go on gaining as it did before the meeting.
+                usual_gain = max(initial - timeline.at(max(start - age, 0)).population, 0)
+                max_population = initial + 2 * usual_gain + MAX_GAIN_AFTER_MEETING
+            if population > max_population and start + age >= self._quiet_until:
+                return self._unknown(start + age)
+            before = population
+        return None
+
+    def _ages(self) -> Iterator[int]:
+        age = _FIRST_LOOK
+        while age < self._limit:
+            yield age
+            age += age // (2 if age.bit_count() == 1 else 3)
         yield self._limit
 
-    def _look(self, generation: int) -> Fate | None:
-        before = self._timeline.at(self._timeline.marks[-1]).population
-        population = self._reach(generation).population
-        if not population:
-            return self._if_accepted(Ash(generation, ()))
-        # A search that fails costs about as much as the run so far, so the costly ones are made
-        # only at some doublings, and only where the population gives them a chance.
-        is_last, is_doubling = generation == self._limit, generation.bit_count() == 1
-        doublings = generation.bit_length() - 1
+    def _reach(self, age: int) -> int:
+        """Runs on to this age, and gives the population. The bar moves by the logarithm of time."""
+        done = min(math.log2(age + 2) / math.log2(self._limit + 2), 1) * 0.95
+        begin_part(0, done)
+        population = self._timeline.keep(self._start + age).population
+        begin_part(done, done)
+        return population
+
+    def _look(self, age: int, before: int) -> Fate | None:
+        """Asks the finders that are due at this age. `before` is the last look's population.
+
+        A finder that fails costs about as much as the run so far. So the costly ones are asked only
+        at some doublings of the age, and only where the population and the box give them a chance.
+        """
+        generation, is_large = self._start + age, self._is_large()
+        population = self._timeline.at(generation).population
+        is_last, is_doubling = age == self._limit, age.bit_count() == 1
+        doublings = age.bit_length() - 1
         gap = max(doublings // 32 * 8, 2)  # every second doubling, and fewer past 2^32
         is_chosen = is_last or (is_doubling and doublings % gap == 0)
-        is_late = is_last or (is_chosen and generation >= _LATE)
+        is_old = is_last or (is_chosen and age >= _OLD)
         is_level = population <= _FEW_CELLS or 5 * population <= 6 * before
-        is_spreading = is_doubling and self._spreads(generation // 2, generation)
+        is_spreading = is_doubling and self._spreads(age // 2, age)
         may_repeat = is_level and not is_spreading
-        if is_last:  # it may have stopped spreading only just now
-            may_repeat = generation < _LATE or not self._spreads(generation, generation * 33 // 32)
-        if self._is_large:
-            may_grow = is_late and is_spreading
+        if is_last:  # it may have stopped spreading only just now, or may swell and shrink again
+            may_repeat = age < _OLD or not self._spreads(age, age * 33 // 32)
+            may_repeat = may_repeat or not self._spreads(0, age)
+        if is_large:
+            may_grow = is_old and is_spreading
         else:
-            is_young = is_doubling and _EARLY <= generation < _LATE
-            may_grow = is_late or (is_young and self._gains_steadily(generation))
-        searches = [
+            may_grow = is_old or (is_doubling and _YOUNG <= age < _OLD and self._gains(age))
+        finders = [
             (self._as_repeating_at_half, is_doubling),
-            (self._as_hinted, is_late),
-            (self._as_repeating, may_repeat and is_chosen and self._is_large),
-            (self._as_ash, is_last or (is_level and (is_late or not self._is_large))),
-            (self._as_repeating, may_repeat and is_late and not self._is_large),
+            (self._as_hinted, is_old),
+            (self._as_repeating, may_repeat and is_chosen and is_large),
+            (self._as_ash, is_last or (is_level and (is_old or not is_large))),
+            (self._as_repeating, may_repeat and is_old and not is_large),
             (self._as_growing, is_last or may_grow),
         ]
-        for search, is_due in searches:
-            if is_due and self._next_crash <= generation and (found := search(generation)):
+        for finder, is_due in finders:
+            if is_due and generation >= self._quiet_until and (found := finder(generation)):
                 return found
         return None
 
-    def _longest_sought(self, generation: int) -> int:
-        """Up to what period every one is sought. The cost goes by its root, times the size."""
-        gained = self._timeline.at(generation).population - self._timeline.at(0).population
-        if gained > _RUNAWAY:  # a pattern with a long period grows slowly
-            return 4 * _EARLY
-        if generation == self._limit:
-            return MAX_SOUGHT_PERIOD
-        is_cheap = not self._is_large and generation <= _LONG_PERIOD * PERIODS_NEEDED * 4
-        return _LONG_PERIOD if is_cheap or generation in _SECOND_THOUGHTS else _EARLY
+    def _is_large(self) -> bool:
+        return self._timeline.at(self._start).population > _MANY_CELLS
 
-    def _reach(self, generation: int) -> Tree:
-        """The cells at a later generation. The bar moves by the logarithm of time."""
-        done = min(math.log2(generation + 2) / math.log2(self._limit + 2), 1) * 0.95
-        begin_part(0, done)
-        tree = self._timeline.mark(generation)
-        begin_part(done, done)
-        return tree
+    def _spreads(self, first_age: int, last_age: int) -> bool:
+        """Whether its box grows at the pace of a ship, even a slow one, between two ages."""
+        before, after = (self._timeline.at(self._start + age) for age in (first_age, last_age))
+        sides = zip(
+            self._timeline.free_sides(before), self._timeline.free_sides(after), strict=True
+        )
+        return _SLOWEST_SHIP * max(new - old for old, new in sides) > last_age - first_age
+
+    def _gains(self, age: int) -> bool:
+        """Whether its gain has risen with each doubling, as that of a young gun or puffer does."""
+        a, b, c, d = (
+            self._timeline.keep(self._start + (age >> k)).population for k in (3, 2, 1, 0)
+        )
+        return 2 * (d - c) >= 3 * (c - b) > 0 and c - b >= b - a
+
+    def _longest_sought(self, generation: int) -> int:
+        """The period up to which every one is sought. The cost grows with its square root."""
+        timeline, age = self._timeline, generation - self._start
+        if timeline.at(generation).population - timeline.at(self._start).population > _RAPID_GAIN:
+            return 4 * _YOUNG
+        if age == self._limit:
+            return MAX_SOUGHT_PERIOD
+        is_cheap = not self._is_large() and age <= _LONG_PERIOD * PERIODS_NEEDED * 4
+        return _LONG_PERIOD if is_cheap or age in _LONG_PERIOD_AGES else _YOUNG
+
+    def _is_proved(self, generation: int, proved_to: float) -> bool:
+        """Takes the checker's answer to a guess made at a generation, and notes any meeting.
+
+        In a busy circuit some ship is always about to hit something, so a meeting that is close at
+        hand is ignored. One that is far off means that nothing can be found before it.
+        """
+        if proved_to == FOREVER:
+            return True
+        age, wait = generation - self._start, proved_to - generation
+        if 16 * wait > age:
+            self._meeting = int(proved_to)
+        if wait > 3 * age + _OLD:
+            self._quiet_until = self._meeting
+        return False
 
     # ---- Dies, repeats or settles
 
     def _on_finite_grid(self) -> Fate:
-        """Such a grid must fall into a cycle, and the engine looks for that as it runs."""
-        timeline = self._timeline
+        """Every pattern on a finite grid falls into a cycle, so we look only for that."""
         begin_part(0, 0.95)
-        cycle = timeline.stepper(0).find_cycle(timeline.at(0), self._limit)
-        found = self._as_repeating_after(*cycle) if cycle else None
-        return found or Fate(kind="unknown", checked_to=self._origin + self._limit)
+        cycle = self._timeline.stepper(0).find_cycle(self._timeline.at(0), self._limit)
+        return (cycle and self._as_repeating_after(*cycle)) or self._unknown(self._limit)
 
     def _as_hinted(self, generation: int) -> Fate | None:
         return self._as_repeating_after(generation, self._hint) if self._hint else None
 
     def _as_repeating_at_half(self, generation: int) -> Fate | None:
-        """A period that is a power of two shows for free, between one doubling and the next."""
-        return self._as_repeating_after(generation // 2, generation - generation // 2)
+        """Compares two looks a doubling apart, which finds a period that is a power of two."""
+        half = (generation + self._start) // 2
+        return self._as_repeating_after(half, generation - half)
 
     def _as_repeating_after(self, generation: int, period: int) -> Fate | None:
         return self._if_accepted(Ash(generation + period, ())) or self._if_accepted(
@@ -189,124 +264,92 @@ class Inquiry:
         )
 
     def _as_repeating(self, generation: int) -> Fate | None:
-        longest = min(max(generation, _EARLY), self._longest_sought(generation))
-        return self._if_accepted(ash_finder.search_for_repeat(self._timeline, generation, longest))
+        age, search = (
+            generation - self._start,
+            partial(ash_finder.search_for_repeat, self._timeline),
+        )
+        # Engineered patterns often have a multiple of a large power of two as their period, to suit
+        # HashLife. A few long jumps cover all of those.
+        is_long = age == self._limit and age > _OLD
+        found = search(generation, age, 1 << age.bit_length() - 10) if is_long else None
+        longest = min(max(age, _YOUNG), self._longest_sought(generation))
+        return self._if_accepted(found or search(generation, longest, 1))
 
     def _if_accepted(self, ash: Ash | None) -> Fate | None:
-        if not ash or check_ash(self._timeline, ash) != FOREVER:
-            return None
-        return from_ash(self._timeline, self._origin, ash)
+        return from_ash(self._timeline, ash) if ash and self._proves(ash) else None
+
+    def _proves(self, ash: Ash) -> bool:
+        return self._is_proved(ash.generation, check_ash(self._timeline, ash))
 
     def _as_ash(self, generation: int) -> Fate | None:
-        timeline, population = self._timeline, self._timeline.at(generation).population
-        if population > MAX_ASH_CELLS or not self._is_plain:
+        timeline, age = self._timeline, generation - self._start
+        cells = timeline.at(generation)
+        if cells.population > MAX_ASH_CELLS or not timeline.rule.is_plain:
             return None
-        # Waiting for long periods costs about as much as the run so far, and no more.
-        patience = _LONGEST_WATCH if generation == self._limit else generation // 128
-        horizon = max(min(patience, _LONGEST_WATCH, _ASH_WORK // population), _WATCH)
-        if not (bodies := bodies_in(timeline.at(generation), timeline.rule, _WATCH, horizon)):
+        # Objects of longer period are sought as the pattern ages, so that the search for them
+        # never costs much more than the run so far.
+        longest = (
+            _LONGEST_ASH_PERIOD if age == self._limit else min(age // 128, _LONGEST_ASH_PERIOD)
+        )
+        longest = max(min(longest, _ASH_WORK // cells.population), _USUAL_ASH_PERIOD)
+        bodies = bodies_in(cells, timeline.rule, _USUAL_ASH_PERIOD, longest)
+        if not bodies or not self._proves(ash := ash_finder.ash_of(timeline, generation, bodies)):
             return None
-        ash = ash_finder.ash_of(timeline, generation, bodies)
-        if (end := check_ash(timeline, ash)) != FOREVER:
-            # A ship that goes round a loop is always about to crash, so a near crash means nothing.
-            self._next_crash = int(end) if end > 4 * generation + _LATE else 0
-            return None
-        self.bodies = bodies
         ships = ((body.species, 1) for body in bodies if any(body.species.displacement))
-        return from_ash(self._timeline, self._origin, ash, tallies(identities(ships)))
+        return from_ash(timeline, ash, tallies(identities(ships)))
 
     def _as_large_ash(self, now: Snapshot, recurrences: tuple[Recurrence, ...]) -> Fate | None:
-        """Ash whose objects are too large or too slow for the census to find by itself."""
-        timeline, generation = self._timeline, now.generation
-        if len(recurrences) == 1:
-            return self._if_accepted(
-                ash_finder.repeating(timeline, generation, recurrences[0].period)
-            )
-        ash = ash_finder.ash_by_recurrence(timeline, now, recurrences)
-        if not ash or check_ash(timeline, ash) != FOREVER:
+        """Ash whose objects are too many, too large or too slow to be told apart one by one."""
+        ash = ash_finder.ash_by_recurrence(now, recurrences)
+        if not ash or not self._proves(ash):
             return None
         ships: list[Tally] = []
         for part in ash.parts:
             if any(part.recurrence.displacement):
-                cells, longest = part.cells, min(part.recurrence.period, MAX_OBJECT_PERIOD)
-                found = take_census(cells, timeline.rule, 0, None, longest)
+                longest = min(part.recurrence.period, MAX_OBJECT_PERIOD)
+                found = census(self._timeline.pattern_of(part.cells), max_period=longest)
                 if found.unidentified:
                     return None
                 ships += found.objects
         ships.sort(key=lambda tally: (-tally.count, tally.apgcode))
-        return from_ash(timeline, self._origin, ash, tuple(ships))
+        return from_ash(self._timeline, ash, tuple(ships))
 
     # ---- Grows
 
-    def _spreads(self, start: int, end: int) -> bool:
-        """Whether its box grows at the pace of a ship, even a slow one, between two generations."""
-        before, after = self._timeline.at(start).bounds, self._timeline.at(end).bounds
-        growth = max(after.width - before.width, after.height - before.height)
-        return _SLOW * growth > end - start
-
-    def _gains_steadily(self, generation: int) -> bool:
-        """Whether its gain has risen with each doubling, as that of a young gun or puffer does."""
-        a, b, c, d = (self._timeline.mark(generation >> k).population for k in (3, 2, 1, 0))
-        return 2 * (d - c) >= 3 * (c - b) > 0 and c - b >= b - a
-
     def _as_growing(self, generation: int) -> Fate | None:
-        timeline = self._timeline
-        if not self._is_plain or generation < _FIRST_LOOK:
+        timeline, now = self._timeline, Snapshot(self._timeline, generation, self._start)
+        if not timeline.rule.is_plain or now.age < _FIRST_LOOK:
             return None
-        now, longest = Snapshot(timeline, generation), self._longest_sought(generation)
-        recurrences = find_recurrences(timeline, now, longest, self._hint)
+        recurrences = find_recurrences(now, self._longest_sought(generation), self._hint)
         self._is_orderly = bool(recurrences)
+        if len(recurrences) == 1:
+            return self._as_repeating_after(generation, recurrences[0].period)
         if not recurrences:
             return None
-        if (found := self._as_large_ash(now, recurrences)) or len(recurrences) == 1:
+        if found := self._as_large_ash(now, recurrences):
             return found
-        if not (certificate := zones.find_certificate(timeline, now, recurrences)):
+        if not (certificate := zones.find_certificate(now, recurrences)):
             return None
-        end, enough = check_growth(timeline, certificate), max(self._limit + 1, 2 * generation)
-        if end == FOREVER:
-            return from_certificate(timeline, self._origin, certificate, FOREVER)
-        if end < enough:
-            return None
-        # Something may go wrong, but only past the limit, as with a block far down a gun's lane.
-        return self._if_tested(from_certificate(timeline, self._origin, certificate, enough))
-
-    def _if_tested(self, result: Fate | None) -> Fate | None:
-        """A verdict that isn't proved, if its law holds at the limit, and began long before."""
-        if not result or not (growth := result.growth):
-            return None
-        end = self._origin + self._limit
-        if (growth.since - self._origin) * _EVIDENCE > self._limit:
-            return None
-        if growth.population(end) != self._reach(self._limit).population:
-            return None
-        return replace(result, checked_to=end)
+        # The checker looks for zones that meet only after the period in which it tests the claim.
+        if self._is_proved(certificate.samples.stop, check_growth(timeline, certificate)):
+            return from_certificate(timeline, certificate, self._start)
+        return None
 
     def _as_hinted_growth(self) -> Fate | None:
         """A gun must be several periods old to be proved, which may be past the limit."""
         period = self._hint or 0
-        generation = 1 << max(period * PERIODS_NEEDED, self._limit).bit_length()
-        while generation <= period * _PERIODS_FOR_A_HINT:
-            self._reach(generation)
-            if (found := self._as_growing(generation)) and found.proved:
+        age = 1 << max(period * PERIODS_NEEDED, self._limit).bit_length()
+        while age <= period * _PERIODS_FOR_A_HINT:
+            self._reach(age)
+            if found := self._as_growing(self._start + age):
                 return found
-            generation *= 2
+            age *= 2
         return None
 
     def _as_fitted(self) -> Fate | None:
-        timeline, latest = self._timeline, self._limit // 4
-        if self._next_crash > self._limit:
+        """A law that is not proved. None is offered if a meeting lies ahead that could break it."""
+        end = self._start + self._limit
+        if self._meeting > end:
             return None
-        # Single steps are slow on a large pattern, so long periods are sought while it is young.
-        is_likely = self._is_orderly and laws.looks_polynomial(timeline, self._limit)
-        attempts = [(min(_LATE // 2, latest), MAX_LAW_SAMPLES if is_likely else 2 * _EARLY)]
-        if is_likely and latest > _LATE // 2:
-            attempts.append((latest, _EARLY))
-        for generation, most in attempts:
-            if law := laws.find_law(timeline, generation, most, self._limit):
-                growth = as_growth(law, laws.likely_start(timeline, law), self._origin)
-                return self._if_tested(from_law(timeline, self._origin, growth))
-        return None
-
-    def _unknown(self) -> Fate:
-        trend = None if self._next_crash > self._limit else trend_of(self._timeline, self._limit)
-        return Fate(kind="unknown", checked_to=self._origin + self._limit, trend=trend)
+        growth = laws.fitted_growth(self._timeline, end, is_orderly=self._is_orderly)
+        return from_law(self._timeline, growth) if growth else None

@@ -1,61 +1,50 @@
 """What a gun or a puffer puts out in a period, by name.
 
-Seen from its source, such a pattern changes only at the far ends of its streams and trails. So the
+Seen from its source, such a pattern changes only at the far ends of its streams and trails. So its
 output is the objects that are there now, less those that were there a period ago. The census names
-them, and three exact tests keep it honest: the objects must be all of the change, each new one must
-be at an end that moves along with it, and their cells must add up to the proved growth.
+them. The census is not part of the checker, so its answer must pass three exact tests: the objects
+must be all of the change, each new one must be at an end that moves along with it, and their cells
+must add up to the proved growth.
 """
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from typing import NamedTuple
 
 from hashlife.analysis.fates.finders.snapshot import boxes_round
-from hashlife.analysis.fates.growth import Growth
 from hashlife.analysis.fates.proofs.guns_and_puffers import Certificate
 from hashlife.analysis.fates.proofs.zones import covers
 from hashlife.analysis.fates.timeline import Timeline
-from hashlife.analysis.fates.verdict import Stream
+from hashlife.analysis.fates.verdict import Fate, Stream
 from hashlife.analysis.objects.inventory import Inventory
 from hashlife.analysis.objects.listing import Object, as_objects
 from hashlife.analysis.objects.motion import Exact
-from hashlife.analysis.objects.species import Tally, TallyKey, tallies
-from hashlife.base.geometry import EMPTY_BOX, Box, enclosing, overlap, padded
+from hashlife.analysis.objects.species import TallyKey, tallies
+from hashlife.base.geometry import EMPTY_BOX, Box, padded
 from hashlife.base.progress import tracking
-from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.step.recurrence import Recurrence, shortest
 from hashlife.tree.tree import Tree, union
 
-# A margin round the changed cells, to take in the first cell of each object, and the longest period
-# sought. Most output is small and quick to repeat.
+# Each attempt has a margin round the changed cells, which must take in the first cell of each
+# object, and the longest period to seek. Small output of short period is the commonest.
 _ATTEMPTS = (16, 8), (16, 128), (256, 128), (256, 2048)
 
 
-class Output(NamedTuple):
-    source: Recurrence
-    ships: tuple[Tally, ...]
-    debris: tuple[Tally, ...]
-    streams: tuple[Stream, ...] | None  # for a source that stays put
+def with_output(fate: Fate, timeline: Timeline, certificate: Certificate, rate: Fraction) -> Fate:
+    """The fate of a gun, puffer or rake, if one source gains `rate` cells a generation.
 
-
-def output_of(
-    timeline: Timeline, certificate: Certificate, growth: Growth, origin: int
-) -> Output | None:
-    """The output, if one source accounts for all of a linear growth."""
+    If no one source accounts for all that growth, the fate is returned as it came.
+    """
     generation, _, recurrences, zones = certificate
-    # Every stream leads back to the source, so a zone that stretches obeys its recurrence.
+    # A zone with several recurrences is a stream or a trail. They all lead back to the source, so
+    # the source's recurrence is one that they all obey.
     stretching = [zone.obeys for zone in zones if len(zone.obeys) > 1]
     sources = [r for place, r in enumerate(recurrences) if all(place in z for z in stretching)]
     for source in sorted(sources, key=lambda recurrence: -recurrence.period):
         earlier = timeline.at(generation - source.period).shift(*source.displacement)
-        before, now = (
-            from_tree(tree, timeline.rule, origin + generation)
-            for tree in (earlier, timeline.at(generation))
-        )
         longest = max(recurrence.period for recurrence in recurrences if recurrence != source)
-        if not (change := _changed_objects(before, now, longest)):
+        if not (change := _changed_objects(timeline, earlier, generation, longest)):
             continue
         gone, new = change
         if not all(_is_at_a_free_end(certificate, item, earlier) for item in new):
@@ -64,22 +53,23 @@ def output_of(
         gained.subtract(map(_tally_key, gone))
         examples = {_tally_key(item): item for item in new}
         cells = sum(count * _mean_population(examples[key]) for key, count in (+gained).items())
-        if -gained or cells != growth.leading * source.period:
+        if -gained or cells != rate * source.period:
             continue
         ships = tuple(tally for tally in tallies(+gained) if tally.heading)
         debris = tuple(tally for tally in tallies(+gained) if not tally.heading)
+        found = replace(fate, period=source.period, ships=ships)
         if any(source.displacement):
-            return Output(source, ships, debris, None)
+            return replace(found, displacement=source.displacement, debris=debris)
         if not debris:
-            return Output(source, ships, (), tuple(_streams(gone, new, source.period)))
-    return None
+            return replace(found, kind="gun", streams=tuple(_streams(gone, new, source.period)))
+    return fate
 
 
 def _is_at_a_free_end(certificate: Certificate, item: Object, earlier: Tree) -> bool:
-    """Whether the object is new in a zone of its own velocity.
+    """Whether the object's new cells are all in zones that move at its own velocity.
 
-    At an end with another velocity, the stream is being made or eaten. What it gains there is not
-    what the supposed source puts out.
+    An end of a stream that moves at another velocity is a place where ships are made or eaten. What
+    the stream gains there is not the output of the source that we are considering.
     """
     generation, _, recurrences, zones = certificate
     velocity = Recurrence(item.period, item.displacement).velocity
@@ -92,54 +82,38 @@ def _tally_key(item: Object) -> TallyKey:
 
 
 def _changed_objects(
-    before: Pattern, now: Pattern, longest: int
+    timeline: Timeline, before: Tree, generation: int, longest: int
 ) -> tuple[list[Object], list[Object]] | None:
-    """The objects in only the first and in only the second, if nothing else differs."""
-    change = before._tree ^ now._tree
+    """The objects that are gone and those that are new, or None if other cells differ too."""
+    now, rule = timeline.at(generation), timeline.rule
+    changed = boxes_round(before ^ now)
 
-    @cache  # a small pattern is one tile, which is then searched once for all the regions
-    def search_of(pattern: Pattern, period: int) -> Inventory:
-        return Inventory(pattern._tree, pattern.rule, EMPTY_BOX, period)
-
-    def in_region(pattern: Pattern, region: Box, period: int) -> dict[Tree, Object]:
+    def objects_in(cells: Tree, regions: list[Box], period: int) -> dict[Tree, Object]:
         with tracking():
-            inventory = search_of(pattern, min(period, longest)).within(region)
-        found = as_objects(inventory.bodies(), pattern.rule, pattern.generation)
+            search = Inventory(cells, rule, EMPTY_BOX, period)
+            bodies = {body for region in regions for body in search.within(region).bodies()}
+        found = as_objects(iter(bodies), rule, timeline.origin + generation)
         return {item.pattern._tree: item for item in found}
 
     for margin, period in _ATTEMPTS:
-        gone: list[Object] = []
-        new: list[Object] = []
-        for region in _merged([padded(box, margin) for box in boxes_round(change)]):
-            old, young = in_region(before, region, period), in_region(now, region, period)
-            left, arrived = old.keys() - young.keys(), young.keys() - old.keys()
-            if union(left) ^ union(arrived) != change.crop(region):
-                break
-            gone += (old[cells] for cells in left)
-            new += (young[cells] for cells in arrived)
-        else:
-            return gone, new
+        regions = [padded(box, margin) for box in changed]
+        old, young = (objects_in(cells, regions, min(period, longest)) for cells in (before, now))
+        gone, new = old.keys() - young.keys(), young.keys() - old.keys()
+        if union(gone) ^ union(new) == before ^ now:
+            return [old[cells] for cells in gone], [young[cells] for cells in new]
     return None
 
 
-def _merged(boxes: list[Box]) -> list[Box]:
-    """Boxes that hold these, and don't overlap."""
-    merged: list[Box] = []
-    for box in boxes:
-        while touching := [other for other in merged if overlap(box, other)]:
-            merged = [other for other in merged if other not in touching]
-            box = enclosing([box, *touching])
-        merged.append(box)
-    return merged
-
-
 def _mean_population(example: Object) -> Fraction:
-    alone = Timeline(example.pattern._tree, example.pattern._stepper)
+    alone = Timeline(example.pattern)
     return Fraction(sum(alone.populations(0, example.period)), example.period)
 
 
 def _streams(gone: list[Object], new: list[Object], period: int) -> Iterator[Stream]:
-    """A ship that only moved on is both gone and new, a period apart in timing, and cancels out."""
+    """The streams that gained a ship.
+
+    A ship that has only moved on is both gone and new. Its timing is the same, so the two cancel.
+    """
     lanes: dict[tuple[str, str, Exact], Counter[Exact]] = {}
     names = {ship.apgcode: ship.name for ship in gone + new}
     for ships, sign in (gone, -1), (new, 1):

@@ -5,58 +5,73 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from hashlife.base.geometry import enclosing, padded
-from hashlife.step import Stepper
+from hashlife.pattern.pattern import Pattern, from_tree
+from hashlife.step import Stepper, stepper_for
 from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, level_for, union
 
-_RECENT = 48  # generations kept besides the marked ones: about what one certificate looks at
-_WAYPOINT = 1024
+_RECENT = 48  # generations that are cached: about as many as one certificate looks at
+_ROUND = 1024  # a long jump stops first at a multiple of this
 
 
 class Timeline:
-    """Works out a generation from the nearest earlier one that it has kept."""
+    """Works out a generation from the nearest earlier one that it has at hand.
 
-    def __init__(self, tree: Tree, stepper: Stepper) -> None:
-        self.rule, self._stepper = stepper.rule, stepper
-        self.marks = [0]
-        self._marked = {0: tree}
+    `origin` is the pattern's own generation. `kept` lists the generations that are held for good.
+    """
+
+    def __init__(self, pattern: Pattern, threads: int | None = None) -> None:
+        self.rule, self.origin = pattern.rule, pattern.generation
+        self._stepper = stepper_for(self.rule, self.origin, threads)
+        self.kept = [0]
+        self._kept = {0: pattern._tree}
         self._recent: dict[int, Tree] = {}  # oldest first
+
+    def pattern_of(self, cells: Tree, generation: int = 0) -> Pattern:
+        """Some of the cells at a generation, as a `Pattern`."""
+        return from_tree(cells, self.rule, self.origin + generation)
+
+    def free_sides(self, cells: Tree) -> tuple[int, int]:
+        """The width and height of the cells' box, with 0 for a side that a grid bounds.
+
+        A glider on the seam of a tube has a box as tall as the tube, and yet it hasn't spread.
+        """
+        can_move = self._stepper.can_move
+        return cells.bounds.width * can_move((1, 0)), cells.bounds.height * can_move((0, 1))
 
     def stepper(self, generation: int) -> Stepper:
         """The stepper for cells that are at this generation."""
         return self._stepper.after(generation)
 
     def at(self, generation: int) -> Tree:
-        kept = self._marked | self._recent
-        nearest = max(earlier for earlier in kept if earlier <= generation)
-        if generation - nearest > 4 * _WAYPOINT and generation % _WAYPOINT:
-            # Generations close to this one will be asked for next, earlier ones too.
-            nearest = generation - generation % _WAYPOINT
-            kept[nearest] = self.at(nearest)
-        tree = self.stepper(nearest).advance(kept[nearest], generation - nearest)
+        at_hand = self._kept | self._recent
+        nearest = max(earlier for earlier in at_hand if earlier <= generation)
+        if generation - nearest > 4 * _ROUND and generation % _ROUND:
+            # Generations just before this one are often asked for next, so leave one nearby.
+            nearest = generation - generation % _ROUND
+            at_hand[nearest] = self.at(nearest)
+        tree = self.stepper(nearest).advance(at_hand[nearest], generation - nearest)
         self._recent.pop(generation, None)
         self._recent[generation] = tree
         if len(self._recent) > _RECENT:
             del self._recent[next(iter(self._recent))]
         return tree
 
-    def mark(self, generation: int) -> Tree:
-        """The cells at a generation, which is then kept for good."""
-        if generation not in self._marked:
-            last = self.marks[bisect_left(self.marks, generation) - 1]
-            # Marks are round numbers, and a jump between those finds the most cached results.
-            self._marked[generation] = self.stepper(last).advance(
-                self._marked[last], generation - last
-            )
-            insort(self.marks, generation)
-        return self._marked[generation]
+    def keep(self, generation: int) -> Tree:
+        """The cells at a generation, which is then held for good."""
+        if generation not in self._kept:
+            # Kept generations are a round number apart, and such jumps reuse the most results.
+            last = self.kept[bisect_left(self.kept, generation) - 1]
+            self._kept[generation] = self.stepper(last).advance(self._kept[last], generation - last)
+            insort(self.kept, generation)
+        return self._kept[generation]
 
     def steps(self, start: int) -> Iterator[Tree]:
         """The cells at each generation from `start` on."""
         return self.stepper(start).steps(self.at(start))
 
     def populations(self, start: int, count: int) -> list[int]:
-        """Of `count` consecutive generations."""
+        """The populations of `count` consecutive generations."""
         return [tree.population for tree in islice(self.steps(start), count)]
 
     def populations_abreast(self, start: int, periods: int, recurrence: Recurrence) -> list[int]:
@@ -71,17 +86,20 @@ class Timeline:
         room = padded(enclosing(copy.bounds for copy in copies), period)
         level = level_for(max(room.width, room.height))
         row = union(copy.shift((n << level) - room.x, -room.y) for n, copy in enumerate(copies))
-        row = Tree(row.square(0, 0, level_for(periods << level)))  # so blocks lie on its grid
+        row = Tree(row.square(0, 0, level_for(periods << level)))  # each copy is one node
         steps = islice(self.stepper(start).steps(row), period)
         counts = [tree.count_blocks(0, 0, level, periods, 1)[0].tolist() for tree in steps]
         return [count for column in zip(*counts, strict=True) for count in column]
 
     def first(self, holds: Callable[[int, Tree], bool], end: int, start: int = 0) -> int:
-        """Bisects for where, from `start` on, a fact begins to hold. It holds at `end`."""
-        place = bisect_left(self.marks, end)
+        """The generation, from `start` on, at which a fact that holds at `end` begins to hold.
+
+        This is a bisection, so it can step over a short spell in which the fact fails.
+        """
+        place = bisect_left(self.kept, end)
         while end > start:
             place -= 1
-            low = max(self.marks[place], start)
+            low = max(self.kept[place], start)
             tree = self.at(low)
             if not holds(low, tree):
                 break
@@ -89,7 +107,7 @@ class Timeline:
         else:
             return start
         while end - low > 1:
-            stride = 1 << (end - low - 1).bit_length() - 1  # a power of two finds cached results
+            stride = 1 << (end - low - 1).bit_length() - 1  # a power of two reuses cached results
             later = self.stepper(low).advance(tree, stride)
             if holds(low + stride, later):
                 end = low + stride

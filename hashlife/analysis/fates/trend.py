@@ -8,14 +8,16 @@ from statistics import correlation
 from hashlife.analysis.fates.timeline import Timeline
 
 _DOUBLINGS, _FEWEST_POINTS, _EARLIEST = 10, 10, 1024
-_SMALL = 20_000  # cells: below this, the beat of the guns can hide a slow gain
+# Each point is a mean over consecutive generations. A small population needs a long mean, since the
+# swings of its guns could hide a slow gain.
+_SMALL = 20_000  # cells
 _LONG_MEAN, _SHORT_MEAN = 1024, 2  # generations
 _POWERS = 0, 1 / 4, 1 / 2, 1  # of time; 0 stands for its logarithm
 
 
 def trend_of(timeline: Timeline, limit: int) -> str | None:
     """`"log t"`, `"t^(1/2)"`, `"t log t"`, `"sawtooth"`, `"bounded"`, or None for none of them."""
-    times = [t for t in timeline.marks if max(limit >> _DOUBLINGS, _EARLIEST) <= t <= limit]
+    times = [t for t in timeline.kept if max(limit >> _DOUBLINGS, _EARLIEST) <= t <= limit]
     if len(times) < _FEWEST_POINTS:
         return None
     is_small = max(timeline.at(time).population for time in times) < _SMALL
@@ -39,7 +41,7 @@ def classify(times: Sequence[int], populations: Sequence[int]) -> str | None:
     # Scaled to lie between 0 and 1, since the numbers may be too large for floats.
     ages = [time / times[-1] for time in times]
     heights = [(population - low) / (high - low) for population in populations]
-    if len(set(heights[middle:])) > 1:  # a slow start would make a root look steeper
+    if len(set(heights[middle:])) > 1:  # a square root is judged by the later half alone
         power, fit = _best_power(ages[middle:], heights[middle:])
         if power == 1 / 2 and fit > 0.99:
             return "t^(1/2)"
@@ -58,14 +60,17 @@ def classify(times: Sequence[int], populations: Sequence[int]) -> str | None:
 
 
 def _mean(timeline: Timeline, start: int, length: int) -> int:
-    """In hundredths of a cell. The weights taper, so that an unfinished period counts little."""
+    """The mean population of so many generations, in hundredths of a cell.
+
+    The weights taper towards both ends, so that it matters little where in a period they fall.
+    """
     weights = [(place + 1) ** 2 * (length - place) ** 2 for place in range(length)]
     counts = timeline.populations(start, length)
     return 100 * sum(map(math.prod, zip(weights, counts, strict=True))) // sum(weights)
 
 
 def _has_tooth(populations: Sequence[int]) -> bool:
-    """Whether it at least doubles from its lowest, and then loses half of that gain."""
+    """Whether the population rises to twice its lowest, and then loses half of that gain."""
     low = peak = min(populations)
     for before, after in pairwise(populations):
         peak = max(peak, before)

@@ -1,9 +1,9 @@
 """A pattern's fate as a value, and in words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from hashlife.analysis.fates.growth import Growth
 from hashlife.analysis.objects.listing import exact_text
@@ -21,7 +21,8 @@ _DEBRIS_NAMED, _TIMINGS_SHOWN = 6, 8
 class Stream:
     """The ships of one kind that a gun sends down one lane.
 
-    `period` is the stream's own, the least. Its ships have these `timings`, plus multiples of it.
+    `period` is the stream's own least period. Each ship's timing is one of `timings`, plus a
+    multiple of that period.
     """
 
     apgcode: str
@@ -58,7 +59,8 @@ class Fate:
     `unknown`. That holds from generation `since`, when there are `population` cells. `ships` are
     those that escape, or those that a gun, puffer or rake emits each `period`. A gun also has
     `streams`, and a puffer `debris`. A verdict that is not `proved` was seen to hold up to
-    generation `checked_to`, and may fail later. An unknown fate may have a `trend`, an estimate.
+    generation `checked_to`, and may fail later. An unknown fate may have a `trend`, which is an
+    estimate, or a `meeting`, the generation at about which two of its parts come together.
     """
 
     kind: FateKind
@@ -73,9 +75,15 @@ class Fate:
     streams: tuple[Stream, ...] | None = None
     debris: tuple[Tally, ...] | None = None
     trend: str | None = None
+    meeting: int | None = None
 
     __module__ = "hashlife"
     __repr__ = exact_repr
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In a pickle from before version 2, a growth law doesn't know how far it was checked."""
+        growth = state["growth"] and replace(state["growth"], checked_to=state["checked_to"])
+        vars(self).update(state, growth=growth)
 
     @property
     def speed(self) -> str | None:
@@ -90,8 +98,13 @@ class Fate:
         checked = abbreviated(self.checked_to or 0)
         if self.kind != "unknown":
             return f"{self._finding()} This is not proved, only checked to generation {checked}."
-        estimate = f" As an estimate only, {_trend_in_words(self.trend)}." if self.trend else ""
-        return f"Unknown: no fate was found by generation {checked}.{estimate}"
+        text = f"Unknown: no fate was found by generation {checked}."
+        if self.meeting:
+            verb = "will meet" if self.meeting > (self.checked_to or 0) else "met"
+            text += f" Two of its parts {verb} at about generation {abbreviated(self.meeting)}."
+        return text + (
+            f" As an estimate only, {_trend_in_words(self.trend)}." if self.trend else ""
+        )
 
     def _finding(self) -> str:
         since, cells = abbreviated(self.since or 0), counted(self.population or 0, "cell")
@@ -173,7 +186,7 @@ def _listed(things: Iterable[object]) -> str:
 
 
 def _without_speed(ships: Tally) -> str:
-    """A tally gives the speed only of a ship that has no name."""
+    """The tally in words, less the speed that it adds for a ship that has no name."""
     return str(ships).removesuffix(f" at {ships.speed}")
 
 

@@ -7,9 +7,7 @@ whoever ran them. That is what lets a checkpoint resume on any number of workers
 import time
 from collections import deque
 from collections.abc import Generator
-from concurrent.futures import CancelledError, Executor, Future
-from contextlib import suppress
-from queue import Empty, SimpleQueue
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 
 from hashlife.analysis.surveys.outcomes import run_batch
 from hashlife.analysis.surveys.sources import Batch, Source
@@ -21,8 +19,9 @@ from hashlife.rules.rule import Rule
 
 _BATCH_SECONDS = 0.1
 _LEAST_BATCHES = 64  # in a survey of known length, so that all workers end at about the same time
-_LEAST_PENDING, _PENDING_PER_WORKER = 16, 4  # batches that were handed out and have not ended
-_MOST_WAITING = 1 << 12  # batches that have ended, and wait for a slow one before them
+# So that no worker falls idle, this many batches are kept pending: handed out, and not yet ended.
+_LEAST_PENDING, _PENDING_PER_WORKER = 16, 4
+_MOST_WAITING = 1 << 12  # batches that have ended, but can't be reported until a slow one has
 _POLL_SECONDS = 0.05
 
 Results = Generator[tuple[Batch, Totals], None, None]
@@ -52,7 +51,7 @@ class Batches:
         self._seconds_run += seconds
 
     def busy_workers(self) -> float:
-        """How many batches have been running at once, on average. An executor doesn't say."""
+        """How many batches have been running at once, on average. A cluster's size can change."""
         return self._seconds_run / (time.monotonic() - self._began + _BATCH_SECONDS)
 
 
@@ -65,11 +64,11 @@ def run_here(batches: Batches, rule: Rule, limit: int) -> Results:
 
 
 def run_on(executor: Executor, batches: Batches, rule: Rule, limit: int) -> Results:
-    """When this ends or is closed, the batches that were handed out stop, running or not."""
-    job = Job(rule, limit)
+    """Each batch and its totals, in order. Closing the generator stops every batch handed out."""
+    # The standard library's pools know their size, but have no public name for it.
+    job = Job(rule, limit, getattr(executor, "_max_workers", None))
     in_order: deque[tuple[Batch, Future[tuple[Totals, float]]]] = deque()
     pending: set[Future[tuple[Totals, float]]] = set()
-    ended: SimpleQueue[Future[tuple[Totals, float]]] = SimpleQueue()
 
     def has_room() -> bool:
         wanted = _LEAST_PENDING + _PENDING_PER_WORKER * batches.busy_workers()
@@ -81,12 +80,12 @@ def run_on(executor: Executor, batches: Batches, rule: Rule, limit: int) -> Resu
                 future = executor.submit(run_on_worker, job, batch)
                 in_order.append((batch, future))
                 pending.add(future)
-                future.add_done_callback(ended.put)
             if not in_order:
                 return
             check_cancelled()
-            with suppress(Empty):
-                pending.remove(future := ended.get(timeout=_POLL_SECONDS))
+            wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
+            for future in [future for future in pending if future.done()]:
+                pending.remove(future)
                 found, seconds = future.result()
                 batches.note_time(found.soups, seconds)
             while in_order and in_order[0][1] not in pending:
@@ -95,5 +94,6 @@ def run_on(executor: Executor, batches: Batches, rule: Rule, limit: int) -> Resu
     except CancelledError as error:
         raise HashLifeError("the executor dropped some soups; has it been shut down?") from error
     finally:
-        # The last goes first, or the workers would start on each as the one before it was dropped.
+        # Cancel from the last to the first. The other way round, a worker could start on each batch
+        # just as the one before it was cancelled.
         job.stop([future for _, future in reversed(in_order) if not future.cancel()])

@@ -1,7 +1,8 @@
 """A survey's checkpoint: its settings, and what its first so many soups gave, as JSON.
 
-Patterns that were given to the survey are not in the file. It holds a digest of them, and a survey
-that resumes reads as many again, which shows that they are the same.
+Patterns that were given to the survey are not in the file. It holds a digest of those that were
+run. A survey that resumes reads that many patterns again, and checks that their digest is the same.
+The file's "seal" is a hash of all its other content, and shows whether it was damaged or edited.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import reduce
 from itertools import islice
 from pathlib import Path
@@ -32,11 +34,12 @@ class Checkpoint:
     def __init__(self, path: FilePath, source: Source, limit: int) -> None:
         self._path, self._source = Path(path).expanduser(), source
         self._settings = source.settings() | {"rule": str(source.rule), "limit": limit}
-        self._state = Totals(), ""  # one value, so that Ctrl-C can't part them from their digest
+        # The totals and the digest are one value, so that Ctrl-C can't update just one of them.
+        self._state = Totals(), ""
         self._next_save = 0.0
 
     def resume(self) -> Totals:
-        """What was found already. It takes those soups from the source, or writes a new file."""
+        """The totals so far, with the source moved past their soups. A missing file is created."""
         saved = self._read()
         if saved is None:
             self.save()
@@ -54,7 +57,7 @@ class Checkpoint:
         return self._state[0]
 
     def note(self, found: Totals, batch: Batch) -> None:
-        """`found` now takes in this batch too."""
+        """Records the new totals, which include this batch, and saves them if a save is due."""
         digest = self._state[1]
         if not isinstance(self._source, RandomSoups):
             digest = reduce(_extended, batch, digest)
@@ -78,13 +81,11 @@ class Checkpoint:
                 raise FormatError(
                     f"{self._path} is not a survey's checkpoint; name another file, or delete it"
                 )
-        try:
+        with suppress(ValueError, RecursionError):
             saved: dict[str, Any] = json.loads(self._path.read_bytes())
-        except ValueError:
-            saved = {}
-        if saved.pop("seal", None) != _seal(saved):
-            raise FormatError(f"the checkpoint {self._path} is damaged; delete it to start again")
-        return saved
+            if saved.pop("seal", None) == _seal(saved):
+                return saved
+        raise FormatError(f"the checkpoint {self._path} is damaged; delete it to start again")
 
     def _check_settings(self, theirs: dict[str, object]) -> None:
         for name, ours in self._settings.items():
@@ -124,7 +125,7 @@ def _seal(content: dict[str, Any]) -> str:
 
 
 def _to_json(found: Totals) -> dict[str, Any]:
-    """Each soup that is named is written once, and elsewhere stands as its place in that list."""
+    """Each soup that the totals name is written once, under "soups", and elsewhere as an index."""
     named = [*found.sources.values(), *found.longest, *found.unsettled]
     soups = {soup.seed: soup for soup in [*named, *(soup for soup, _ in found.growing)]}
     places = {seed: place for place, seed in enumerate(soups)}

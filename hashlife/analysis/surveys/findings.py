@@ -10,7 +10,7 @@ from hashlife.base.text import printable
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.soups import hashsoup, soup, symmetry_argument
 
-SHOWN = 10  # rows, in each table but the first
+SHOWN = 10  # rows in each table of a report, except the census
 _COMMONEST_SHOWN = 20
 
 
@@ -44,7 +44,7 @@ class Soup:
             size, size, density=density, seed=self.seed, rule=self.rule, symmetry=self.symmetry
         )
 
-    def _label(self) -> str:
+    def _seed_text(self) -> str:
         return printable(self.seed) if isinstance(self.seed, str) else digits(self.seed)
 
     def _how_to_load(self) -> str:
@@ -71,7 +71,7 @@ class Find:
     __module__ = "hashlife"
 
     def __str__(self) -> str:
-        return f"Soup {self.soup._label()}: {self._summary()}"
+        return f"Soup {self.soup._seed_text()}: {self._summary()}"
 
     def _summary(self) -> str:
         if self.object is None:
@@ -125,7 +125,7 @@ class Survey:
 
     def _tables(self) -> list[Table]:
         def object_row(tally: Tally, source: Soup) -> tuple[str, ...]:
-            return f"{tally.count:,}", source._label(), tally.name or "", tally.apgcode
+            return f"{tally.count:,}", source._seed_text(), tally.name or "", tally.apgcode
 
         heads = "count", "seed", "name", "apgcode"
         rarest = [object_row(find.object, find.soup) for find in self.rarest if find.object]
@@ -134,9 +134,13 @@ class Survey:
             for find in self.finds
             if find.object
         ]
-        growing = [(find.soup._label(), find._summary()) for find in self.finds if not find.object]
-        longest = [(abbreviated(one.lifespan or 0), one._label(), one.kind) for one in self.longest]
-        unsettled = [(one._label(), one.kind) for one in self.unsettled_soups]
+        growing = [
+            (find.soup._seed_text(), find._summary()) for find in self.finds if not find.object
+        ]
+        longest = [
+            (abbreviated(one.lifespan or 0), one._seed_text(), one.kind) for one in self.longest
+        ]
+        unsettled = [(one._seed_text(), one.kind) for one in self.unsettled_soups]
         lists = [
             Table("Rarest objects", heads, rarest),
             Table("Finds: objects of high period", ("period", *heads), periodic),

@@ -1,41 +1,33 @@
 """Running a batch of soups to their fates, on this thread.
 
-Nearly every small soup is settled by the core's board. Any other goes to the general inquiry, which
-gives the same answers more slowly.
+Nearly every small soup is settled by the core's board (see _native/analysis/settling.hpp). Any
+other soup goes to `fate`'s inquiry, which gives the same answers more slowly. Either way, the
+objects are named by the census.
 """
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from operator import itemgetter
 from typing import NamedTuple
 
 from hashlife.analysis.fates.inquiry import Inquiry
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import FateKind
-from hashlife.analysis.objects.census import take_census
-from hashlife.analysis.objects.species import (
-    Tally,
-    TallyKey,
-    identities,
-    kind_of,
-    tallies,
-    unheaded,
-)
+from hashlife.analysis.objects.census import census
+from hashlife.analysis.objects.species import Tally, TallyKey, kind_of, unheaded
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.integers import abbreviated
-from hashlife.base.limits import MAX_SOUP_POPULATION
+from hashlife.base.limits import MAX_OBJECT_PERIOD, MAX_SOUP_POPULATION
 from hashlife.base.progress import check_cancelled, tracking
+from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.soups import hashsoup_cells, soup_cells
 from hashlife.pattern.symmetry import Cells
 from hashlife.rules.rule import Rule
 from hashlife.separation.shapes import cells_of
-from hashlife.step import stepper_for
+from hashlife.step.recurrence import Recurrence
 from hashlife.step.settling import MAX_BOARD_START, Board, lent_board
-from hashlife.tree.tree import Tree
 
 _CACHED_CLUSTERS, _CACHED_SHAPE_BYTES = 1 << 14, 1024
 
@@ -43,7 +35,7 @@ Counted = tuple[TallyKey, int]
 
 
 class Outcome(NamedTuple):
-    """What became of a soup. Its objects have no heading, and one may be listed twice."""
+    """What became of a soup. Ships are listed without a heading, so an object may appear twice."""
 
     kind: FateKind
     lifespan: int | None
@@ -84,7 +76,7 @@ def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None
         return None
     lifespan, shapes = settled
     objects: list[Counted] = []
-    velocities: set[tuple[int, int, int]] = set()
+    velocities: set[Recurrence] = set()
     for shape, copies in Counter(shapes).items():
         is_small = len(shape) <= _CACHED_SHAPE_BYTES
         cluster = (_cached_census if is_small else _census_of_cluster)(shape, rule)
@@ -93,8 +85,10 @@ def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None
         for identity, count in cluster.objects:
             objects.append((identity, count * copies))
         velocities.add(cluster.velocity)
-    start = 0 if soup.given is None else soup.given.generation
-    return Outcome(_kind(objects, len(velocities)), start + lifespan, objects)
+    kind: FateKind = "settles" if velocities else "dies"
+    if len(velocities) == 1:
+        kind = kind_of(max(period for (_, period, _), _ in objects), velocities.pop().displacement)
+    return Outcome(kind, lifespan + (0 if soup.given is None else soup.given.generation), objects)
 
 
 def _small_array(soup: Soup) -> Cells | None:
@@ -103,67 +97,50 @@ def _small_array(soup: Soup) -> Cells | None:
         return soup.given.to_array() if max(width, height) <= MAX_BOARD_START else None
     if isinstance(soup.seed, str):
         return hashsoup_cells(soup.seed, soup.symmetry)
-    assert soup.size
-    assert soup.density is not None
-    if soup.size > MAX_BOARD_START:
-        return None
-    return soup_cells(soup.size, soup.density, soup.seed, soup.symmetry)
+    size, density = soup.size or 0, soup.density or 0.0
+    return soup_cells(size, density, soup.seed, soup.symmetry) if size <= MAX_BOARD_START else None
 
 
 class _Cluster(NamedTuple):
-    """Objects that lie close together, and so move alike."""
+    """Objects that lie close together. They never meet, so they all have one velocity."""
 
     objects: list[Counted]
-    velocity: tuple[int, int, int]  # cells right, cells down and generations, in lowest terms
+    velocity: Recurrence
 
 
 def _census_of_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
-    """The census alone says what an object is. `None` if it leaves cells over."""
-    with tracking():
-        found = take_census(Tree.from_cells(cells_of(shape)), rule, 0, None, None)
+    """The cluster's objects, or None if the census leaves some of its cells unidentified."""
+    found = census(Pattern(cells_of(shape), rule=rule))
     if found.unidentified:
         return None
-    (dx, dy), period = found.objects[0].displacement, found.objects[0].period
-    divisor = math.gcd(dx, dy, period)
-    return _Cluster(_listed(found.objects, rule), (dx // divisor, dy // divisor, period // divisor))
+    velocity = Recurrence(found.objects[0].period, found.objects[0].displacement).velocity
+    return _Cluster(_listed(found.objects, rule), velocity)
 
 
 _cached_census = lru_cache(maxsize=_CACHED_CLUSTERS)(_census_of_cluster)
-
-
-def _kind(objects: list[Counted], velocities: int) -> FateKind:
-    if velocities != 1:
-        return "settles" if velocities else "dies"
-    _, period, displacement = max((identity for identity, _ in objects), key=itemgetter(1))
-    return kind_of(period, displacement)
 
 
 # ---- The general way
 
 
 def by_inquiry(soup: Soup, rule: Rule, limit: int) -> Outcome:
-    pattern = soup.pattern
     # The soups keep every core busy, so a jump that took more threads would only get in the way.
-    timeline = Timeline(pattern._tree, stepper_for(rule, threads=1))
-    inquiry = Inquiry(timeline, pattern.generation, limit)
+    timeline = Timeline(pattern := soup.pattern, threads=1)
+    most = max(MAX_SOUP_POPULATION, (soup.size or 0) ** 2, 2 * pattern.population)
     with tracking():
-        fate = inquiry.verdict(
-            max(MAX_SOUP_POPULATION, (soup.size or 0) ** 2, 2 * pattern.population)
-        )
-    if fate.kind in ("gun", "grows") or fate.trend not in (None, "bounded"):
+        fate = Inquiry(timeline, limit).verdict(most)
+    if fate.growth or fate.trend not in (None, "bounded"):
         return Outcome(fate.kind, None, verdict=str(fate))
     if fate.checked_to is not None and fate.checked_to < pattern.generation + limit:
         cells = abbreviated(timeline.at(fate.checked_to - pattern.generation).population)
         return Outcome(fate.kind, None, verdict=f"It was given up at {cells} cells. {fate}")
-    if fate.since is None or not fate.population:
-        return Outcome(fate.kind, fate.since)
-    if inquiry.bodies:
-        counts = identities((body.species, 1) for body in inquiry.bodies)
-        return Outcome(fate.kind, fate.since, _listed(tallies(counts), rule))
-    tree = timeline.at(fate.since - pattern.generation)
-    with tracking():
-        ash = take_census(tree, rule, fate.since, None, fate.period)
-    return Outcome(fate.kind, fate.since, _listed(ash.objects, rule), ash.unidentified)
+    if fate.since is None:
+        return Outcome(fate.kind, None)
+    ash = timeline.pattern_of(timeline.at(fate.since - pattern.generation))
+    found = census(ash)
+    if found.unidentified and found.max_period < (fate.period or 0) <= MAX_OBJECT_PERIOD:
+        found = census(ash, max_period=fate.period)
+    return Outcome(fate.kind, fate.since, _listed(found.objects, rule), found.unidentified)
 
 
 def _listed(objects: Iterable[Tally], rule: Rule) -> list[Counted]:

@@ -74,7 +74,7 @@ class RandomSoups:
         )
 
     def settings(self) -> dict[str, object]:
-        """All that decides which soup comes where."""
+        """The settings that decide the sequence of soups, for a checkpoint to compare."""
         names = "seed", "size", "density", "symmetry"
         return {"source": "random soups"} | {name: getattr(self._model, name) for name in names}
 
@@ -88,11 +88,14 @@ class RandomSoups:
 class GivenPatterns:
     """Patterns from any iterable, read once and only as they are needed.
 
-    They are put under `rule` if there is one, and else must agree on theirs. `count` is only the
-    iterable's own estimate, or 0.
+    If `rule` is given they are all put under it. If not, they must all have the same rule. `count`
+    is the iterable's own estimate of its length, or 0 if it has none.
     """
 
-    def __init__(self, patterns: Iterable[Pattern], rule: Rule | None) -> None:
+    def __init__(self, patterns: object, rule: Rule | None) -> None:
+        if not isinstance(patterns, Iterable) or isinstance(patterns, str | bytes):
+            kind = type(patterns).__name__
+            raise TypeError(f"soups is a whole number or an iterable of Patterns, not {kind}")
         self.count = operator.length_hint(patterns)
         rest = map(_checked, enumerate(patterns))
         first = list(islice(rest, 1))
@@ -104,7 +107,7 @@ class GivenPatterns:
         return {"source": "given patterns"}
 
     def take(self, most: int) -> list[Soup]:
-        """The next soups, or none at the end. If the iterable is slow, there are only a few."""
+        """The next soups, or none at the end. A slow iterable is read for only a short time."""
         batch, deadline = [], time.monotonic() + _READING_SECONDS
         for soup in islice(self.soups, most):
             batch.append(soup)
@@ -130,7 +133,10 @@ Batch = SoupRange | list[Soup]
 
 
 def _runnable(rule: Rule) -> Rule:
-    """A result holds its rule as text, so a rule file gives way to the notation that acts alike."""
+    """The rule, checked. A rule file is replaced by the B/S notation that acts alike.
+
+    A result holds its rule as text, and must be able to load its soups without the file.
+    """
     require_plain(rule, "a survey, which takes a census of each soup,")
     return Rule(notation.spell(rule._table)) if rule.source else rule
 

@@ -55,7 +55,14 @@ def survey(
             f"executor is a concurrent.futures.Executor, not {type(executor).__name__}; "
             "for a Dask client, pass client.get_executor()"
         )
-    source = _source(soups, size, density, symmetry, seed, None if rule is None else as_rule(rule))
+    source: Source
+    chosen_rule = None if rule is None else as_rule(rule)
+    if isinstance(soups, SupportsIndex | Real) and not isinstance(soups, Iterable):
+        source = RandomSoups(soups, size, density, symmetry, seed, chosen_rule or LIFE)
+    elif (size, density, symmetry, seed) != (16, 0.5, "C1", 0):
+        raise ValueError("size, density, symmetry and seed are for random soups, not for patterns")
+    else:
+        source = GivenPatterns(soups, chosen_rule)
     found = Totals()
     try:
         with tracking(progress, "Surveying"), ExitStack() as on_exit:
@@ -74,24 +81,3 @@ def survey(
         vars(error)["survey"] = found.report(str(source.rule))
         raise
     return found.report(str(source.rule))
-
-
-def _source(
-    soups: IntLike | Iterable[Pattern],
-    size: IntLike,
-    density: float,
-    symmetry: str,
-    seed: IntLike | str,
-    rule: Rule | None,
-) -> Source:
-    if isinstance(soups, Iterable) and not isinstance(soups, str | bytes):
-        if (size, density, symmetry, seed) != (16, 0.5, "C1", 0):
-            raise ValueError(
-                "size, density, symmetry and seed are for random soups, not for given patterns"
-            )
-        return GivenPatterns(soups, rule)
-    if not isinstance(soups, SupportsIndex | Real):
-        raise TypeError(
-            f"soups is a whole number or an iterable of Patterns, not {type(soups).__name__}"
-        )
-    return RandomSoups(soups, size, density, symmetry, seed, rule or LIFE)

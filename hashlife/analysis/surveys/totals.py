@@ -8,17 +8,17 @@ from hashlife.analysis.objects.species import TallyKey, tallies
 from hashlife.analysis.surveys.findings import SHOWN, Find, Soup, Survey
 from hashlife.base.limits import MAX_NAMED_SOUPS
 
-# A longer period than this is a find. The pulsar and the common ships of Life are not.
+# An object of longer period is listed as a find. This leaves out the pulsar and the common ships.
 _USUAL_PERIOD = 4
 
 
 @dataclass
 class Totals:
-    """The outcome of some consecutive soups. Each list of soups but `longest` is in their order."""
+    """The outcome of some consecutive soups. `unsettled` and `growing` keep their order."""
 
     fates: Counter[FateKind] = field(default_factory=Counter)
     objects: Counter[TallyKey] = field(default_factory=Counter)
-    sources: dict[str, Soup] = field(default_factory=dict)  # the first to make each apgcode
+    sources: dict[str, Soup] = field(default_factory=dict)  # by apgcode, the first soup to make it
     unidentified: int = 0
     longest: list[Soup] = field(default_factory=list)
     unsettled: list[Soup] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Totals:
         ).trimmed()
 
     def trimmed(self) -> "Totals":
-        """With only the soups that a report names. Among equal lifespans the earlier soup wins."""
+        """A copy with only the soups that a report names. Of equal lifespans, the first is kept."""
         return replace(
             self,
             longest=sorted(self.longest, key=lambda soup: -(soup.lifespan or 0))[:SHOWN],

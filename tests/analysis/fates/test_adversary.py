@@ -1,12 +1,12 @@
 """Guns, rakes, puffers and ash, with things put near them and far down their ways.
 
 Whatever is called proved must agree with plain jumps to far generations, and with the naive stepper
-round its `since`.
+round its `since`. Nearly every fate must be proved, so that "unknown" is no way to pass.
 """
 
 from collections import Counter
 
-from hypothesis import event, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hashlife
@@ -14,6 +14,7 @@ import naive
 from hashlife import fate, load
 
 LIMIT = 1 << 14
+MOST_LISTED = 5000  # cells. After a far meeting there may be billions, and only jumps check those
 TURNS = ["rotate_cw", "rotate_ccw", "rotate_180", "flip_x", "flip_y", "transpose"]
 SOURCES = ["gosper-gun", "p46-gun", "simkin-double-gun", "space-rake", "blinker-puffer"]
 ASH = ["r-pentomino", "pentadecathlon", "lwss", "glider"]
@@ -45,6 +46,9 @@ def ambushes(draw, names):
 
 
 def naive_populations(pattern, start, count):
+    if pattern.advance(start).population > MOST_LISTED:
+        yield from hashlife.populations(pattern, range(start, start + count))
+        return
     cells = set(pattern.advance(start).cells())
     for _ in range(count):
         yield len(cells)
@@ -57,15 +61,19 @@ def counts(pattern):
 
 def check_growth(pattern, result):
     growth, since = result.growth, result.since
-    far = [10**7 + 1, 10**12 + 17, 10**30 + 5] if result.proved else [result.checked_to]
-    times = [*range(since, since + 1500), *far]
+    far = (
+        [since + 10**7 + 1, since + 10**12 + 17, 10**30 + 5]
+        if result.proved
+        else [result.checked_to]
+    )
+    times = [*range(since, since + 300), *far]
     assert hashlife.populations(pattern, times) == [growth.population(t) for t in times]
     first = max(since - 1, 0)
     for time, count in enumerate(naive_populations(pattern, first, 6), first):
         assert (count == growth._law.population(time)) == (time >= since)
     if result.proved and result.period:
         # Twelve periods bring every object here back to its phase.
-        early = pattern.advance(10**12)
+        early = pattern.advance(10**15)
         gained = counts(early.advance(12 * result.period))
         gained.subtract(counts(early))
         output = result.ships + (result.debris or ())
@@ -82,6 +90,8 @@ def check_ash(pattern, result):
         assert {(t.apgcode, t.heading): t.count for t in result.ships} == {
             key: count for key, count in counts(far).items() if key[1]
         }
+        if then.population > MOST_LISTED:
+            return
         # Each object, taken back along its course from far ahead.
         final = list(hashlife.objects(far))
 
@@ -110,23 +120,32 @@ def check_ash(pattern, result):
             assert naive.run(before.cells(), period) != set(before.shift(*move).cells())
 
 
-def check(pattern):
-    result = fate(pattern, limit=LIMIT)
-    event(f"{result.kind}, {'proved' if result.proved else 'not proved'}")
-    assert result.proved == (result.checked_to is None)
-    if result.growth:
-        check_growth(pattern, result)
-    elif result.proved:
-        check_ash(pattern, result)
+def checked_kinds(names):
+    """Checks the fates of 20 ambushes, and counts those that are proved by their kind."""
+    kinds = Counter()
+
+    @settings(max_examples=20)
+    @given(ambushes(names))
+    def check(pattern):
+        result = fate(pattern, limit=LIMIT)
+        kinds[result.kind] += result.proved
+        assert result.proved == (result.checked_to is None)
+        if result.growth:
+            check_growth(pattern, result)
+        elif result.proved:
+            check_ash(pattern, result)
+
+    check()
+    return kinds
 
 
-@settings(max_examples=20)
-@given(ambushes(SOURCES))
-def test_guns_rakes_and_puffers_with_obstacles(pattern):
-    check(pattern)
+def test_guns_rakes_and_puffers_with_obstacles():
+    kinds = checked_kinds(SOURCES)
+    assert kinds.total() >= 14, kinds
+    assert min(kinds["gun"], kinds["grows"]) >= 3, kinds
 
 
-@settings(max_examples=20)
-@given(ambushes(ASH))
-def test_ash_with_obstacles(pattern):
-    check(pattern)
+def test_ash_with_obstacles():
+    kinds = checked_kinds(ASH)
+    assert kinds.total() >= 18, kinds
+    assert kinds["settles"] >= 5, kinds

@@ -25,15 +25,11 @@ BLOCK = loads("2o$2o!")
 GUN = load("gosper-gun")
 
 
-def timeline_of(pattern):
-    return Timeline(pattern._tree, pattern._stepper)
-
-
 def certified(pattern, generation=2048):
-    timeline = timeline_of(pattern)
+    timeline = Timeline(pattern)
     now = Snapshot(timeline, generation)
-    recurrences = find_recurrences(timeline, now, generation, None)
-    return timeline, find_certificate(timeline, now, recurrences)
+    recurrences = find_recurrences(now, generation, None)
+    return timeline, find_certificate(now, recurrences)
 
 
 def changed(items, place, item):
@@ -85,14 +81,14 @@ def test_a_corrupted_certificate_of_growth_is_rejected(name):
 def test_a_certificate_does_not_fit_a_pattern_that_differs_by_one_object():
     _, certificate = certified(GUN)
     for stray in BLOCK.shift(10**9, 10**9), GLIDER.shift(-(10**9), 0):
-        assert check_growth(timeline_of(GUN | stray), certificate) == certificate.generation
+        assert check_growth(Timeline(GUN | stray), certificate) == certificate.generation
 
 
 def test_a_period_is_divided_down_to_the_least():
-    timeline = timeline_of(GUN | GLIDER.shift(0, 5000) | BLOCK.shift(5000, 7000))
+    timeline = Timeline(GUN | GLIDER.shift(0, 5000) | BLOCK.shift(5000, 7000))
     multiples = Recurrence(1200), Recurrence(8, (2, 2))
-    certificate = find_certificate(timeline, Snapshot(timeline, 16384), multiples)
-    least = with_least_periods(timeline, certificate, FOREVER)
+    certificate = find_certificate(Snapshot(timeline, 16384), multiples)
+    least = with_least_periods(timeline, certificate)
     assert least.recurrences == (Recurrence(30), Recurrence(4, (1, 1)))
     assert check_growth(timeline, least) == FOREVER
 
@@ -172,7 +168,7 @@ def test_zones_cover_cells_just_when_each_cell_is_in_one(zones, cells):
 
 
 def ash_of(pattern, *parts, generation=0):
-    timeline = timeline_of(pattern)
+    timeline = Timeline(pattern)
     made = tuple(Part(timeline, generation, cells._tree, recurrence) for cells, recurrence in parts)
     return timeline, Ash(generation, made)
 
@@ -231,7 +227,7 @@ def test_a_law_is_rebuilt_from_as_many_samples_as_its_periods_add_up_to():
 
 @pytest.mark.parametrize("name", ["gosper-gun", "space-rake", "acorn"])
 def test_generations_run_abreast_have_the_populations_of_a_plain_run(name):
-    timeline = timeline_of(load(name))
+    timeline = Timeline(load(name))
     for recurrence in Recurrence(30), Recurrence(20, (10, 0)):
         expected = timeline.populations(17, 5 * recurrence.period)
         assert timeline.populations_abreast(17, 5, recurrence) == expected

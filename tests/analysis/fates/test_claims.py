@@ -90,9 +90,9 @@ def test_a_near_miss_too_long_to_check_at_once_does_not_delay_the_since(monkeypa
 
 
 def test_only_the_front_of_a_stream_is_its_free_end():
-    timeline = Timeline(GUN._tree, GUN._stepper)
+    timeline = Timeline(GUN)
     now = Snapshot(timeline, 2048)
-    certificate = find_certificate(timeline, now, find_recurrences(timeline, now, 2048, None))
+    certificate = find_certificate(now, find_recurrences(now, 2048, None))
     gliders = sorted(objects(GUN.advance(2048), "glider"), key=lambda glider: glider.box.x)
     assert _is_at_a_free_end(certificate, gliders[-1], Pattern()._tree)
     assert not _is_at_a_free_end(certificate, gliders[1], Pattern()._tree)

@@ -98,10 +98,10 @@ def test_a_gun_that_fires_into_an_eater_is_an_oscillator(distance):
 
 
 @pytest.mark.parametrize("distance", [500_010, 2**70])
-def test_gliders_that_will_collide_have_not_settled(distance):
+def test_gliders_are_followed_to_their_collision(distance):
     pattern = GLIDER | GLIDER.transform("rotate_180").shift(distance, distance)
-    assert fate(pattern) == Fate(kind="unknown", checked_to=10**6)
-    result = fate(pattern, limit=4 * distance)
+    result = fate(pattern)
+    assert result == fate(pattern, limit=4 * distance)
     assert result.proved
     assert abs(result.since - 2 * distance) < 200
 
@@ -111,7 +111,7 @@ def test_a_near_miss_far_ahead_is_proved_to_be_one():
     for lane in range(-8, 9):
         near = set((GLIDER | BLOCK.shift(8 + lane, 8)).cells())
         apart = set((GLIDER.advance(80) | BLOCK.shift(8 + lane, 8)).cells())
-        result = fate(GLIDER | BLOCK.shift(10**9 + lane, 10**9), limit=100)
+        result = fate(GLIDER | BLOCK.shift(10**9 + lane, 10**9), limit=0)
         expected = ("settles", 0) if naive.run(near, 80) == apart else ("unknown", None)
         assert (result.kind, result.since) == expected
 
@@ -260,8 +260,51 @@ def test_a_glider_on_a_grid():
     assert (fate(walled).kind, fate(walled).population) == ("still life", 4)
 
 
+@pytest.mark.parametrize(("height", "limit"), [(20, 10**6), (300, 10**6), (5000, 10**5)])
+def test_a_glider_on_a_tube_is_a_spaceship(height, limit):
+    for rule, move in (f"B3/S23:T0,{height}", (height, 0)), (f"B3/S23:T{height},0", (0, height)):
+        result = fate(GLIDER.replace(rule=rule), limit=limit)
+        assert (result.kind, result.period, result.displacement) == ("spaceship", 4 * height, move)
+
+
+def test_a_period_is_found_though_the_population_and_the_box_never_change():
+    """An electron goes round a loop of wire. Its corners are cut, so it is 796 cells long."""
+    sides = [((n, 0), (n, 200), (0, n), (200, n)) for n in range(1, 200)]
+    wire = {cell: 3 for cells in sides for cell in cells}
+    result = fate(Pattern(wire | {(5, 0): 2, (6, 0): 1}, rule="WireWorld"), limit=2000)
+    assert (result.kind, result.period, result.since) == ("oscillator", 796, 0)
+
+
+def test_the_half_baked_knightship(shared):
+    result = fate(load(shared / "large/half-baked-knightship.mc.gz"), limit=10**7)
+    assert (result.kind, result.period, result.displacement) == ("spaceship", 2_621_440, (-3, -6))
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from([(10, 10), (7, 12), (0, 9), (14, 0)]),
+    st.sets(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=4) | st.just(GLIDER.cells),
+    st.tuples(st.integers(0, 13), st.integers(0, 13)),
+)
+def test_a_fate_on_a_torus_or_a_tube_is_unchanged_by_a_shift(sides, cells, shift):
+    cells = list(cells() if callable(cells) else cells)
+
+    def placed(move):
+        def wrapped(at, step, side):
+            return (at + step + side // 2) % side - side // 2 if side else at + step
+
+        moved = [tuple(map(wrapped, cell, move, sides)) for cell in cells]
+        return Pattern(moved, rule="B3/S23:T{},{}".format(*sides))
+
+    assert fate(placed(shift), limit=500) == fate(placed((0, 0)), limit=500)
+
+
 def test_where_the_proofs_do_not_apply_a_law_is_only_checked():
     pattern = GUN.replace(rule="LifeHistory")
     result = fate(pattern, limit=20_000)
     assert (result.kind, result.proved, result.checked_to) == ("grows", False, 20_000)
-    assert result.growth.population(10**6) == pattern.advance(10**6).population
+    growth = result.growth
+    assert growth.population(20_000) == pattern.advance(20_000).population
+    with pytest.raises(ValueError, match=r"checked only to generation 20,000.*extrapolate=True"):
+        growth.population(20_001)
+    assert growth.population(10**6, extrapolate=True) == pattern.advance(10**6).population

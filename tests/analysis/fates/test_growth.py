@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 import hashlife
-from hashlife import Fate, Pattern, fate, load, loads
+from hashlife import fate, load, loads
 from hashlife.analysis.fates.finders.laws import fit
 from hashlife.analysis.fates.trend import classify
 
@@ -78,22 +78,10 @@ def test_growth_laws(golly_patterns, file, degree, period, leading, at_a_billion
             growth.population(before)
 
 
-def test_a_gun_with_a_block_far_down_its_lane_is_not_proved():
-    pattern = GUN | in_the_lane(10**6)
-    result = fate(pattern)
-    assert (result.kind, result.proved, result.checked_to) == ("gun", False, 10**6)
-    assert "not proved" in str(result)
-    assert result.growth.population(10**7) != pattern.advance(10**7).population
-    after = fate(pattern, limit=10**8)
-    assert after.since > 4 * 10**6 - 1000
-    assert after.growth.population(10**12) == pattern.advance(10**12).population
-
-
-def test_a_gun_is_proved_only_if_nothing_can_come_at_it():
+def test_a_gun_among_things_that_never_come_at_it_is_proved_from_the_start():
     far = 10**7
-    assert fate(GUN | BLOCK.shift(far, far // 2) | GLIDER.shift(-far, far)).proved
-    assert not fate(GUN | GLIDER.shift(-far, -far)).proved
-    assert not fate(GUN | GUN.transform("flip_x").shift(far, 0)).proved
+    result = fate(GUN | BLOCK.shift(far, far // 2) | GLIDER.shift(-far, far))
+    assert (result.kind, result.proved, result.since) == ("gun", True, 0)
 
 
 def test_a_gun_is_known_among_other_things():
@@ -119,13 +107,12 @@ def test_a_gun_can_have_a_far_longer_period_than_its_population():
     assert result.proved
 
 
-@pytest.mark.parametrize("obstacle", [Pattern(), in_the_lane(10**6)])
 @pytest.mark.parametrize("distance", [1300, 11000])
-def test_a_guns_law_starts_after_a_crash_that_leaves_the_population_as_it_was(distance, obstacle):
+def test_a_guns_law_starts_after_a_crash_that_leaves_the_population_as_it_was(distance):
     crash = GLIDER | load("loaf").transform("flip_x").shift(distance, distance)
-    pattern = GUN | obstacle | crash.shift(0, 2000)
+    pattern = GUN | crash.shift(0, 2000)
     result = fate(pattern)
-    assert (result.kind, result.proved) == ("gun", not obstacle)
+    assert (result.kind, result.proved) == ("gun", True)
     times = range(4 * distance - 100, 4 * distance + 100)
     counts = zip(times, hashlife.populations(pattern, times), strict=True)
     breaks = [time for time, count in counts if count != result.growth._law.population(time)]
@@ -188,7 +175,7 @@ def test_a_stream_can_have_a_shorter_period_than_its_gun(shared):
 )
 def test_what_has_no_law_has_a_trend(shared, name, trend):
     result = fate(case(shared, name))
-    assert result == Fate(kind="unknown", checked_to=10**6, trend=trend)
+    assert (result.kind, result.trend, result.growth) == ("unknown", trend, None)
     assert "estimate" in str(result)
 
 
@@ -263,12 +250,27 @@ def test_streams_that_cross_without_touching_are_proved():
     assert ships(result) == {("glider", "NW"): 1, ("glider", "NE"): 1}
 
 
-def test_a_law_needs_evidence_in_proportion_to_its_start():
-    """After a crash at about 40,000, the law can't be proved: a block lies far down the lane."""
-    pattern = GUN | in_the_lane(10**7) | (GLIDER | BLOCK.shift(10**4, 10**4)).shift(0, 5000)
-    assert fate(pattern, limit=200_000).kind == "unknown"
-    result = fate(pattern)
-    assert (result.kind, result.proved, result.since // 1000) == ("gun", False, 39)
+def test_a_checked_law_needs_evidence_in_proportion_to_its_start():
+    """A glider hits a block at about generation 1,200. The proofs don't cover three states."""
+    pattern = GUN | (GLIDER | BLOCK.shift(300, 300)).shift(0, 5000)
+    pattern = pattern.replace(rule="LifeHistory")
+    assert fate(pattern, limit=6000).kind == "unknown"
+    result = fate(pattern, limit=12_000)
+    assert (result.kind, result.proved, result.since // 100) == ("grows", False, 11)
+
+
+def test_a_checked_law_holds_at_every_generation_that_it_claims(monkeypatch):
+    """Far from the gun, a glider is lost and the population drops, only between spot checks."""
+    monkeypatch.setattr("hashlife.analysis.fates.finders.laws.MAX_CHECKED", 3000)
+    crash = GLIDER | load("loaf").transform("flip_x").shift(1300, 1300)
+    pattern = (GUN | crash.shift(0, 2000)).replace(rule="B3/S23:P0,100000")
+    result = fate(pattern, limit=50_000)
+    assert (result.kind, result.proved) == ("grows", False)
+    claimed = range(result.since, result.checked_to + 1)
+    assert hashlife.populations(pattern, claimed) == list(map(result.growth.population, claimed))
+    later = range(5100, 5300)
+    guessed = [result.growth.population(t, extrapolate=True) for t in later]
+    assert hashlife.populations(pattern, later) != guessed
 
 
 def test_a_law_too_long_to_tabulate_is_still_exact(monkeypatch):

@@ -48,7 +48,7 @@ def test_the_command(command):
     assert command("fate", "acorn", "--limit", "1e3").stdout.startswith("Unknown")
     assert json.loads(command("fate", "breeder", "--json").stdout) == {
         **dict.fromkeys(["period", "displacement", "ships", "checked_to"]),
-        **dict.fromkeys(["streams", "debris", "trend", "speed"]),
+        **dict.fromkeys(["streams", "debris", "trend", "speed", "meeting"]),
         "kind": "grows",
         "since": 0,
         "population": load("breeder").population,

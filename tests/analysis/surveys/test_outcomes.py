@@ -133,8 +133,10 @@ def test_the_limit_is_kept():
     diehard = load("diehard")
     assert quickly(diehard, 129) is None
     assert quickly(diehard, 250)[:2] == ("dies", 130)
-    for limit in range(0, 1300, 37):
-        agrees(load("r-pentomino"), limit)
+    # It settles at 1,103, and the board needs a few dozen generations more to see that.
+    answered = {limit: agrees(load("r-pentomino"), limit) for limit in range(0, 1400, 37)}
+    assert not any(answered[limit] for limit in answered if limit < 1103)
+    assert all(answered[limit] for limit in answered if limit > 1200)
 
 
 def test_both_ways_give_one_outcome():
@@ -143,6 +145,40 @@ def test_both_ways_give_one_outcome():
         quick, slow = quickly(pattern), by_inquiry(as_soup(pattern), pattern.rule, 10**6)
         assert quick[:2] == slow[:2] == (fate(pattern).kind, fate(pattern).since)
         assert summed(quick.objects) == summed(slow.objects)
+
+
+def test_oscillators_that_touch_are_one_object(shared):
+    pattern = load(shared / "faults/figure-eight-on-pentadecathlon.rle")
+    assert [(tally.period, tally.count) for tally in survey([pattern]).objects] == [(120, 1)]
+
+
+def test_a_survey_equals_a_census():
+    """Two sparkers, as close as they can stand. Sometimes their sparks touch."""
+    names = st.sampled_from(["pentadecathlon", "figure-eight", "xp6_ccb7w66z066", "xp4_37bkic"])
+    sparkers = st.builds(
+        lambda name, phase, turn: load(name).advance(phase).transform(turn).normalized(),
+        names,
+        st.integers(0, 14),
+        st.sampled_from(TRANSFORMS),
+    )
+    periods = set()
+
+    @settings(max_examples=40)
+    @given(sparkers, sparkers, st.integers(-4, 4), st.booleans())
+    def check(one, other, drop, with_glider):
+        places = [(gap, drop + more) for gap in range(-1, 3) for more in range(-3, 4)]
+        pairs = [one | other.shift(one.box.right + gap, dy) for gap, dy in places]
+        pattern = next((pair for pair in pairs if pair.advance(120) == pair), pairs[0])
+        pattern |= load("glider").shift(200, 200) if with_glider else Pattern()
+        result, expected = survey([pattern]), census(pattern.advance(1 << 16))
+        assert (result.unsettled, result.unidentified) == (0, expected.unidentified)
+        assert {tally.apgcode: tally.count for tally in result.objects} == summed(
+            (tally.apgcode, tally.count) for tally in expected.objects
+        )
+        periods.update(tally.period for tally in result.objects)
+
+    check()
+    assert periods - {1, 2, 3, 4, 6, 8, 15}, "no two sparkers formed one oscillator"
 
 
 def test_an_explosion_is_not_searched_for_objects_but_a_swelling_oscillator_is(monkeypatch):

@@ -106,7 +106,9 @@ def test_a_file_that_is_damaged_or_is_something_else_is_refused_and_kept(tmp_pat
     survey(5, checkpoint=file)
     good = file.read_text()
     edited = good.replace('"unidentified": 0', '"unidentified": 1')
-    for text, words in (good[:-99], "damaged"), (edited, "damaged"), ("3o!", "not a survey's"):
+    nested = good[: good.index('"settings": ')] + '"settings": ' + "[" * 100_000
+    faults = dict.fromkeys([good[:-99], edited, nested], "damaged")
+    for text, words in (faults | dict.fromkeys(["3o!", "[" * 100_000], "not a survey's")).items():
         file.write_text(text)
         with pytest.raises(FormatError, match=words):
             survey(5, checkpoint=file)

@@ -95,8 +95,6 @@ def test_a_stopped_survey_stops_the_batches_that_are_running(kind, tmp_path):
             return futures[-1]
 
     def is_at_work():
-        if kind == "processes":
-            return any(tmp_path.glob("hashlife-workers-*/*"))
         return futures and futures[0].running()
 
     with pool:
@@ -107,19 +105,27 @@ def test_a_stopped_survey_stops_the_batches_that_are_running(kind, tmp_path):
     assert not list(tmp_path.glob("hashlife-stop-*"))
 
 
-def test_the_processes_of_a_machine_share_its_memory(tmp_path):
-    ours, counts = hashlife.stats().budget, []
+def budget_after(work):
+    """Runs on a worker. The pause leaves the other calls to the other workers."""
+    time.sleep(work)
+    return hashlife.stats().budget
 
-    def all_have_long_been_at_work():
-        counts.append(len(list(tmp_path.glob("hashlife-workers-*/*"))))
-        return counts.count(3) > 40
 
-    with ProcessPoolExecutor(3, get_context("spawn")) as pool:
-        with pytest.raises(InterruptedError):
-            survey(10**9, executor=pool, progress=stop_when(all_have_long_been_at_work))
-        budgets = [pool.submit(hashlife.stats) for _ in range(9)]
-        assert {one.result().budget for one in budgets} == {machine.usable_memory() // 3 // 2}
-    assert hashlife.stats().budget == ours
+@pytest.mark.parametrize("is_size_known", [True, False])
+def test_the_workers_together_keep_to_the_budget(is_size_known, settings_restored):
+    hashlife.configure(memory="600MB")
+    workers = 3 if is_size_known else min(machine.usable_cores(), 2)
+    shares = workers if is_size_known else machine.usable_cores()
+    context = get_context("spawn")
+    started = context.Barrier(workers)  # so that no worker is still starting when the soups run out
+    with ProcessPoolExecutor(workers, context, started.wait) as pool:
+
+        class Wrapped(Executor):
+            submit = staticmethod(pool.submit)
+
+        survey(500, size=8, executor=pool if is_size_known else Wrapped())
+        assert set(pool.map(budget_after, [0.05] * 6)) == {(600 << 20) // shares}
+    assert hashlife.stats().budget == 600 << 20
 
 
 @contextmanager
@@ -189,8 +195,10 @@ def test_a_dask_cluster_shares_memory_stops_when_told_and_survives_a_kill(
             def budgets():
                 return list(client.run(lambda: hashlife.stats().budget).values())
 
+            share = hashlife.stats().budget // machine.usable_cores()
+
             def both_are_at_work():
-                return executing() == 2 and sum(budgets()) <= machine.usable_memory() // 2
+                return executing() == 2 and max(budgets()) <= share
 
             # No file can reach the workers now, just as if they were on another machine.
             monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "nowhere"))

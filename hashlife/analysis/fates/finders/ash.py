@@ -1,7 +1,7 @@
 """Guesses that a pattern repeats as a whole, or is only ash and escaping ships."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 
 from hashlife.analysis.fates.finders.snapshot import Snapshot
@@ -13,9 +13,11 @@ from hashlife.base.progress import check_cancelled
 from hashlife.step.recurrence import Recurrence, guess_periods
 from hashlife.tree.tree import Tree, union
 
-_SHORT_PERIOD = 256  # objects of one velocity share a part if their common period is no longer
-_WRONG_GUESSES = 64
-_SLIVER = 8  # cells of an object may stick out of its square, and by chance obey everything
+_SHORT_PERIOD = 256  # objects of one velocity share a part if their common period is at most this
+_WRONG_GUESSES = 64  # of a period, before a search is given up
+# A square's cells are taken with this margin, since an object may stick out of the square, and the
+# few cells outside it can obey every recurrence by chance.
+_MARGIN = 8
 
 
 def repeating(timeline: Timeline, generation: int, period: int) -> Ash | None:
@@ -25,23 +27,40 @@ def repeating(timeline: Timeline, generation: int, period: int) -> Ash | None:
     return Ash(generation, (Part(timeline, generation, cells, found),)) if found else None
 
 
-def search_for_repeat(timeline: Timeline, generation: int, max_period: int) -> Ash | None:
-    """Watches the population and the size of the box, which are far cheaper than the shape."""
-    start = timeline.at(generation)
-    largest = 2 * max(start.population, *start.bounds[2:]) + 1024
+def search_for_repeat(
+    timeline: Timeline, generation: int, max_period: int, unit: int
+) -> Ash | None:
+    """The whole pattern as one part, if some multiple of `unit` up to `max_period` is a period.
 
-    def outline(_: int, tree: Tree) -> tuple[int, ...] | None:
-        sizes = tree.population, *tree.bounds[2:]
+    The first search compares only the population and the size of the box, which is cheap. If that
+    gives false alarms, as it does for a glider in a loop, a second search compares the cells.
+    """
+    start, stepper = timeline.at(generation), timeline.stepper(generation)
+    unit = math.lcm(unit, stepper.background_period)
+    largest = 2 * max(start.population, *timeline.free_sides(start)) + 1024
+
+    def outline(_: int, tree: Tree) -> Hashable | None:
+        sizes = tree.population, *timeline.free_sides(tree)
         return sizes if max(sizes) <= largest else None
 
-    stepper = timeline.stepper(generation)
-    guesses = guess_periods(start, stepper.advance, outline, max_period, stepper.background_period)
-    periods = islice(guesses, _WRONG_GUESSES)
-    return next(filter(None, (repeating(timeline, generation, p) for p in periods)), None)
+    def exact(elapsed: int, tree: Tree) -> Hashable | None:
+        # Between the edges of a grid, cells are not back until they are in the same place.
+        corner = zip(tree.bounds, timeline.free_sides(tree), strict=False)
+        return outline(elapsed, tree) and (tree.shape, *(at for at, side in corner if not side))
+
+    for view in outline, exact:
+        guesses = guess_periods(start, stepper.advance, view, max_period, unit)
+        period = None
+        for period in islice(guesses, _WRONG_GUESSES):
+            if found := repeating(timeline, generation, period):
+                return found
+        if period is None:
+            break
+    return None
 
 
 def ash_of(timeline: Timeline, generation: int, bodies: list[Body]) -> Ash:
-    """The objects that make up a generation, gathered into parts."""
+    """The objects that make up a generation, gathered into as few parts as is practical."""
     groups = by_velocity(bodies).values()
     if len(groups) > 1:
         *smaller, largest = sorted((part for g in groups for part in _by_period(g)), key=len)
@@ -54,18 +73,17 @@ def ash_of(timeline: Timeline, generation: int, bodies: list[Body]) -> Ash:
     return Ash(generation, (Part(timeline, generation, rest, _common_recurrence(largest)), *parts))
 
 
-def ash_by_recurrence(
-    timeline: Timeline, now: Snapshot, recurrences: tuple[Recurrence, ...]
-) -> Ash | None:
+def ash_by_recurrence(now: Snapshot, recurrences: tuple[Recurrence, ...]) -> Ash | None:
     """A part for each recurrence, if every piece of the pattern obeys just one of them."""
-    pieces: dict[int, list[Tree]] = {}
+    pieces: dict[Recurrence, list[Tree]] = {}
     for cells, obeys in now.squares(recurrences):
         if len(obeys) != 1:
             return None
-        pieces.setdefault(min(obeys), []).append(now.cells.crop(padded(cells.bounds, _SLIVER)))
-    parts = [Part(timeline, now.generation, union(p), recurrences[i]) for i, p in pieces.items()]
+        piece = now.cells.crop(padded(cells.bounds, _MARGIN))
+        pieces.setdefault(recurrences[min(obeys)], []).append(piece)
+    parts = [Part(now.timeline, now.generation, union(p), r) for r, p in pieces.items()]
     if sum(part.cells.population for part in parts) != now.cells.population:
-        return None  # there is a stream, which obeys them all
+        return None  # the other cells obey every recurrence, as the middle of a gun's stream does
     return Ash(now.generation, tuple(parts))
 
 
@@ -76,8 +94,8 @@ def earliest(timeline: Timeline, ash: Ash) -> Ash:
         end = check_ash(timeline, ash._replace(generation=proved_to))
         if end >= ash.generation:
             break
-        # Either a ship grazed the ash and left no trace, and the bisection stepped over that, or
-        # the checker only tired of a long near miss.
+        # The checker stopped short. Either a ship grazed the ash and left no trace, which the
+        # bisection stepped over, or a near miss was longer than the checker will run at once.
         proved_to = int(end) + 1
         if not ash.matches(proved_to, timeline.at(proved_to)):
             since = proved_to = timeline.first(ash.matches, ash.generation, proved_to)
@@ -91,7 +109,10 @@ def _common_recurrence(bodies: list[Body]) -> Recurrence:
 
 
 def _by_period(bodies: list[Body]) -> Iterator[list[Body]]:
-    """Objects of one velocity, in parts whose periods are as short as their neighbours allow."""
+    """Splits objects of one velocity by period, so that no part has a vast common period.
+
+    Objects that lie close together must stay in one part, or they would be a near miss for ever.
+    """
     if _common_recurrence(bodies).period <= _SHORT_PERIOD:
         yield bodies
         return

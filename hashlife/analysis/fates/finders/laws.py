@@ -1,20 +1,48 @@
-"""Fits a population law where no certificate was found. Such a law is tested, and never proved."""
+"""Fits a population law where no certificate was found. Such a law is checked, and never proved.
+
+A law is fitted to consecutive populations, and is dropped if it fails a spot check at any later
+look. A spot check can miss a short lapse, as when a glider is reflected. So the law is then claimed
+only for a span in which every generation was counted.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from hashlife.analysis.fates.growth import MAX_DEGREE, Law, differences
+from hashlife.analysis.fates.growth import MAX_DEGREE, Growth, Law, differences
 from hashlife.analysis.fates.timeline import Timeline
+from hashlife.base.limits import MAX_LAW_SAMPLES
 from hashlife.base.progress import check_cancelled
 
+MAX_CHECKED = 1 << 15
 _FIRST_SAMPLES = 1 << 10
 _SPOT_CHECK = 32  # consecutive generations
+_YOUNG = 1 << 15  # up to this generation a growing pattern is still cheap to count
+_EVIDENCE = 8  # a law must be seen to hold until this many times the generation at which it starts
+
+
+def fitted_growth(timeline: Timeline, end: int, *, is_orderly: bool) -> Growth | None:
+    """A law that passes spot checks up to `end`. If the pattern is not orderly, few are tried."""
+    is_likely = is_orderly and _looks_polynomial(timeline, end)
+    # Single steps are slow on a large pattern, so long periods are sought only while it is young.
+    law = _find_law(timeline, min(_YOUNG, end // 4), MAX_LAW_SAMPLES if is_likely else 2048, end)
+    if not law and is_likely and end // 4 > _YOUNG:
+        law = _find_law(timeline, end // 4, _FIRST_SAMPLES, end)
+    if not law:
+        return None
+    first = timeline.first(lambda start, _: _passes_spot_check(timeline, law, start), law.start)
+    last = min(first + MAX_CHECKED, end)
+    counts = enumerate(timeline.populations(first, last + 1 - first), first)
+    since = max((t + 1 for t, count in counts if count != law.population(t)), default=first)
+    if since * _EVIDENCE > end or last - since < len(law.samples):
+        return None
+    return replace(law.as_growth(since, timeline.origin), checked_to=timeline.origin + last)
 
 
 def fit(start: int, samples: Sequence[int]) -> Law | None:
-    """The law of least period that all the samples obey, with a whole period of them to spare."""
-    # Most periods fail in the low 64 bits of the first samples, which NumPy tests all at once.
+    """The law of least period that all the samples obey. One period more than fixes it must fit."""
+    # Populations may be too large for NumPy, but their low 64 bits rule out most periods at once.
     low_bits = np.array([sample % 2**64 for sample in samples], np.uint64)
     candidates = []
     for degree in range(MAX_DEGREE + 1):
@@ -32,16 +60,17 @@ def fit(start: int, samples: Sequence[int]) -> Law | None:
     return None
 
 
-def looks_polynomial(timeline: Timeline, limit: int) -> bool:
+def _looks_polynomial(timeline: Timeline, end: int) -> bool:
     """Whether the last doubling of time gained about 2 or 4 times what the one before did."""
-    last = 1 << max(limit.bit_length() - 1, 0)
+    last = 1 << max(end.bit_length() - 1, 0)
     early, middle, late = (timeline.at(last >> k).population for k in (2, 1, 0))
     before, after = middle - early, late - middle
     return any(20 * abs(after - times * before) < after for times in (2, 4))
 
 
-def find_law(timeline: Timeline, generation: int, most: int, limit: int) -> Law | None:
-    """A law of growth for up to `most` populations before a generation, tested up to the limit."""
+def _find_law(timeline: Timeline, generation: int, most: int, end: int) -> Law | None:
+    """A law of growth that fits up to `most` populations before a generation, and holds later."""
+    last = end - _SPOT_CHECK + 1
     samples: list[int] = []
     most = min(most, generation * 3 // 4)
     while most >= _SPOT_CHECK and len(samples) < most:
@@ -50,26 +79,12 @@ def find_law(timeline: Timeline, generation: int, most: int, limit: int) -> Law 
         if law := fit(generation - size, samples):
             if law.degree == 0:
                 break
-            if law.leading > 0 and _keeps(timeline, law, limit):
+            spots = [*(kept for kept in timeline.kept if law.start < kept < last), last]
+            if law.leading > 0 and all(_passes_spot_check(timeline, law, spot) for spot in spots):
                 return law
     return None
 
 
-def _keeps(timeline: Timeline, law: Law, limit: int) -> bool:
-    last = limit - _SPOT_CHECK + 1
-    starts = [*(mark for mark in timeline.marks if law.start < mark < last), last]
-    return all(law.fits(start, timeline.populations(start, _SPOT_CHECK)) for start in starts)
-
-
-def likely_start(timeline: Timeline, law: Law) -> int:
-    """The generation after the last one found to break the law. Not every one is looked at."""
-
-    def holds(generation: int, _: object) -> bool:
-        return law.fits(generation, timeline.populations(generation, _SPOT_CHECK))
-
-    since = timeline.first(holds, law.start)
-    count = min(max(law.period, 2 * _FIRST_SAMPLES), law.start - since)
-    counts = enumerate(timeline.populations(since, count), since)
-    return max(
-        (t + 1 for t, population in counts if population != law.population(t)), default=since
-    )
+def _passes_spot_check(timeline: Timeline, law: Law, start: int) -> bool:
+    counts = enumerate(timeline.populations(start, _SPOT_CHECK), start)
+    return all(count == law.population(generation) for generation, count in counts)

@@ -1,9 +1,11 @@
 """Guesses the recurrences of a growing pattern: its gun's, its head's, its ships' and its ash's.
 
-From afar, such a pattern is a drawing of points, lines and triangles that grows in proportion to
-time. Each corner has a velocity and a period, and these explain everything that touches it. So the
-outermost cells that are still unexplained are at another corner. Where they were at half the time
-gives its velocity, and a window that moves along with them gives its period.
+Seen from afar, a growing pattern is a drawing of points, lines and triangles that swells in
+proportion to time. Each corner of the drawing, such as a gun or the front of its stream, has a
+velocity and a period, and the lines that meet there obey that recurrence too. We call a cell
+*explained* if it obeys a recurrence that was already found. The outermost unexplained cells must
+then be at another corner. Where they were at half the pattern's age gives that corner's velocity,
+and a view that moves along with them gives its period.
 """
 
 import math
@@ -14,22 +16,23 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from hashlife.analysis.fates.finders.snapshot import Snapshot
-from hashlife.analysis.fates.timeline import Timeline
 from hashlife.base.geometry import Box, padded
 from hashlife.base.limits import MAX_VELOCITIES
 from hashlife.step.recurrence import Recurrence, guess_periods
 from hashlife.tree.tree import Node, Tree, level_for
 
-PERIODS_NEEDED = 6  # a pattern is younger than this many periods only while its corners overlap
+PERIODS_NEEDED = 6  # a pattern must be this many periods old, for its corners to have moved apart
 
-# None is along an axis or a diagonal, where two corners could tie.
+# The directions in which to look for a corner. None is along an axis or a diagonal, because two
+# corners are often equally far out in those.
 _DIRECTIONS = [(7, 2), (2, 7), (-2, 7), (-7, 2), (-7, -2), (-2, -7), (2, -7), (7, -2)]
-_SIMPLE, _ODD = 96, 1024  # the greatest denominators of velocities
+_SIMPLE_DENOMINATOR = 96  # a velocity as simple as this is recognised from its measured value
+_ODD_DENOMINATOR = 1024  # up to this, a velocity is tested by running the pattern
 _WOBBLE = 64  # cells by which a corner may stray from its course
-_SURE = 1 / 500  # the odds, below which a measured velocity is not doubted
-_WINDOW_SHARE = 64  # a window's side is the pattern's age over this
-_QUICK_SEARCH = 4096  # most periods are no longer, so these are sought first
-_WRONG_VELOCITIES, _WRONG_PERIODS = 4, 24
+_SURE = 1 / 500  # a velocity is trusted if a match so close has less than this chance of being luck
+_VIEW_SHARE = 64  # the side of a view is the pattern's age divided by this
+_QUICK_SEARCH = 4096  # most periods are no longer than this, so they are sought first
+_WRONG_VELOCITIES, _WRONG_PERIODS = 4, 24  # guesses that may fail before a search is given up
 
 
 class _Corner(NamedTuple):
@@ -45,14 +48,12 @@ class _Corner(NamedTuple):
         return Recurrence(period, (x, y)), max(abs(self.vx - x / period), abs(self.vy - y / period))
 
 
-def find_recurrences(
-    timeline: Timeline, now: Snapshot, reach: int, hint: int | None
-) -> tuple[Recurrence, ...]:
+def find_recurrences(now: Snapshot, reach: int, hint: int | None) -> tuple[Recurrence, ...]:
     """One recurrence for each velocity, as many as can be found.
 
     Every period up to `reach` is sought. Past that, only powers of two and the `hint` are.
     """
-    before = Snapshot(timeline, now.generation // 2)
+    before = Snapshot(now.timeline, now.generation - (now.age + 1) // 2)
     elapsed = now.generation - before.generation
     found: dict[Recurrence, Recurrence] = {}  # by velocity
     failed: set[Recurrence] = set()
@@ -60,9 +61,9 @@ def find_recurrences(
     def learn(velocity: Recurrence, corner: _Corner) -> bool:
         if velocity in failed or len(failed) >= _WRONG_VELOCITIES:
             return False
-        period = _period_at(timeline, now.generation, corner.place, velocity, reach, hint)
+        period = _period_at(now, corner.place, velocity, reach, hint)
         period = period and math.lcm(period, found.get(velocity, velocity).period)
-        if not period or period * PERIODS_NEEDED > now.generation:
+        if not period or period * PERIODS_NEEDED > now.age:
             failed.add(velocity)
             return False
         known, found[velocity] = found.get(velocity), velocity.with_period(period)
@@ -73,7 +74,7 @@ def find_recurrences(
         simple = (guess for corner in corners for guess in _simple_velocities(corner, elapsed))
         yield from sorted(simple, key=itemgetter(0))
         for corner in corners[:2]:
-            if velocity := _odd_velocity(timeline, now, corner, elapsed):
+            if velocity := _odd_velocity(now, corner, elapsed):
                 yield 1, velocity, corner
 
     while len(found) < MAX_VELOCITIES:
@@ -81,7 +82,7 @@ def find_recurrences(
             if learn(velocity, corner):
                 break
             if velocity in failed and odds < _SURE:
-                return ()  # a corner that doesn't repeat: there can be no certificate yet
+                return ()  # this corner doesn't repeat yet, so there can be no certificate
         else:
             break
     return tuple(found.values())
@@ -101,28 +102,24 @@ def _corners(before: Snapshot, now: Snapshot, known: tuple[Recurrence, ...]) -> 
 def _simple_velocities(
     corner: _Corner, elapsed: int
 ) -> Iterator[tuple[float, Recurrence, _Corner]]:
-    """Fractions that are too close to the corner's velocity for chance, with the odds of that."""
-    errors = [corner.nearest(period) for period in range(1, _SIMPLE + 1)]
+    """Simple fractions near the corner's velocity, each with the chance that this is mere luck."""
+    errors = [corner.nearest(period) for period in range(1, _SIMPLE_DENOMINATOR + 1)]
     slack = _WOBBLE / 8 / elapsed
-    for power in 2, 1.5:  # the second is kinder to slow ships
+    for power in 2, 1.5:  # the second penalises a large denominator less, which suits slow ships
         best, error = min(errors, key=lambda pair: (pair[1] + slack) * pair[0].period ** power)
         if (error + slack) * best.period**power < 1 / 4:
             yield (error + slack) * best.period**2, best.velocity, corner
 
 
-def _odd_velocity(
-    timeline: Timeline, now: Snapshot, corner: _Corner, elapsed: int
-) -> Recurrence | None:
+def _odd_velocity(now: Snapshot, corner: _Corner, elapsed: int) -> Recurrence | None:
     """A velocity such as a Herschel's on its track, found by seeing the corner's cells again."""
     home = padded(corner.place, _WOBBLE // 2)
     cells, later, reached = now.cells.crop(home), now.cells, 0
-    for period in range(1, min(_ODD, elapsed // (2 * _WOBBLE)) + 1):
+    for period in range(1, min(_ODD_DENOMINATOR, elapsed // (2 * _WOBBLE)) + 1):
         recurrence, error = corner.nearest(period)
         if error <= _WOBBLE / elapsed:
-            later, reached = (
-                timeline.stepper(now.generation + reached).advance(later, period - reached),
-                period,
-            )
+            later = now.timeline.stepper(now.generation + reached).advance(later, period - reached)
+            reached = period
             dx, dy = recurrence.displacement
             if later.shift(-dx, -dy).crop(home) == cells:
                 return recurrence.velocity
@@ -130,29 +127,22 @@ def _odd_velocity(
 
 
 def _period_at(
-    timeline: Timeline,
-    generation: int,
-    place: Box,
-    velocity: Recurrence,
-    reach: int,
-    hint: int | None,
+    now: Snapshot, place: Box, velocity: Recurrence, reach: int, hint: int | None
 ) -> int | None:
-    """The period of a window round the place that moves at this velocity."""
-    level = level_for(max(generation // _WINDOW_SHARE, 2 * _WOBBLE))
+    """The period of a view that is centred on the place, and moves at this velocity."""
+    timeline, generation = now.timeline, now.generation
+    level = level_for(max(now.age // _VIEW_SHARE, 2 * _WOBBLE))
     left, top = place.x - (1 << level - 1), place.y - (1 << level - 1)
 
-    def window(elapsed: int, tree: Tree) -> Node:
+    def view(elapsed: int, tree: Tree) -> Node:
         dx, dy = velocity.travel(elapsed)
         return tree.square(left + dx, top + dy, level)
 
-    cells, unit = timeline.at(generation), velocity.period
-    longest, first = generation // PERIODS_NEEDED, window(0, cells)
+    unit, advance = velocity.period, timeline.stepper(generation).advance
+    longest, first = now.age // PERIODS_NEEDED, view(0, now.cells)
 
     def search(most: int) -> Iterator[int]:
-        return islice(
-            guess_periods(cells, timeline.stepper(generation).advance, window, most, unit),
-            _WRONG_PERIODS,
-        )
+        return islice(guess_periods(now.cells, advance, view, most, unit), _WRONG_PERIODS)
 
     def guesses() -> Iterator[int]:
         yield from search(min(longest, reach, _QUICK_SEARCH))
@@ -164,10 +154,8 @@ def _period_at(
             yield from search(min(longest, reach))
 
     for period in guesses():
-        if period <= longest and all(
-            window(elapsed, timeline.at(generation + elapsed)) == first
-            for elapsed in (period, -period)
-        ):
+        views = (view(elapsed, timeline.at(generation + elapsed)) for elapsed in (period, -period))
+        if period <= longest and all(seen == first for seen in views):
             return period
     return None
 
@@ -175,10 +163,11 @@ def _period_at(
 def with_crossing(
     recurrences: tuple[Recurrence, ...], one: frozenset[int], other: frozenset[int]
 ) -> tuple[Recurrence, ...] | None:
-    """The recurrences, with one that two zones both obey where they overlap for ever.
+    """The recurrences, and a new one for a place where two zones overlap for ever.
 
     Two streams may cross, or a stream may run past a gun. That place has its own velocity, and it
-    repeats when both have come round.
+    repeats when both streams are back in phase. Think of a recurrence as a vector in x, y and time:
+    a stream is then the plane that two vectors span, and two planes cross in a line.
     """
     groups = [[recurrences[place] for place in sorted(obeys)] for obeys in (one, other)]
     crossings = (
@@ -197,8 +186,8 @@ def with_crossing(
         if ours and theirs:
             terms = [*ours.items(), *theirs.items()]
             times = math.lcm(*(share.denominator for _, share in terms))
-            # The others are lengthened to match, or a stream's ends would seem to obey them and
-            # not the new one. The checker is asked for the least periods afterwards.
+            # The streams' own periods are lengthened to match. Otherwise their ends would obey
+            # those periods and not the new one. `with_least_periods` shortens them again later.
             for term, share in [*terms, (candidate, Fraction(1))]:
                 period = term.period * math.ceil(share * times)
                 if period >= found.get(term.velocity, term).period:
@@ -225,7 +214,7 @@ def _as_sum(target: Recurrence, terms: list[Recurrence]) -> dict[Recurrence, Fra
         return {same[0]: Fraction(target.period, same[0].period)}
     for chosen in chain(combinations(terms, 2), combinations(terms, 3)):
         u, v, *rest = map(_vector, chosen)
-        w = rest[0] if rest else _cross(u, v)  # of which the share must then be zero
+        w = rest[0] if rest else _cross(u, v)  # a stand-in, whose share must come to zero
         if volume := _volume(u, v, w):
             volumes = _volume(goal, v, w), _volume(u, goal, w), _volume(u, v, goal)
             shares = [Fraction(part, volume) for part in volumes]

@@ -1,4 +1,8 @@
-"""Which recurrences the live cells of one generation obey, square by square."""
+"""Which recurrences the live cells of one generation obey, square by square.
+
+Here a live cell obeys a recurrence if it has a copy both one period earlier and one period later,
+each moved by the displacement. A square obeys a recurrence if all its live cells do.
+"""
 
 import heapq
 from collections.abc import Sequence
@@ -12,8 +16,8 @@ from hashlife.base.progress import check_cancelled
 from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import LEAF_LEVEL, Node, Tree
 
-_SQUARES = 256  # about how many a pattern is cut into: more is tighter, and slower
-_SQUARES_SEARCHED = 2000
+_SQUARES = 256  # about how many a pattern is cut into. More give tighter zones, but take longer
+_SQUARES_SEARCHED = 2000  # for an unexplained cell, before giving up
 
 
 class Square(NamedTuple):
@@ -43,23 +47,24 @@ class Square(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, timeline: Timeline, generation: int) -> None:
-        self._timeline, self.generation = timeline, generation
+    """One generation. Its `age` counts from `start`, when the pattern took its present course."""
+
+    def __init__(self, timeline: Timeline, generation: int, start: int = 0) -> None:
+        self.timeline, self.generation, self.age = timeline, generation, generation - start
         self.cells = timeline.at(generation)
         self._obedient: dict[Recurrence, Node] = {}
 
     def _root(self, recurrences: Sequence[Recurrence]) -> Square:
-        """A live cell obeys if it has a copy both a period before and a period after."""
         for recurrence in set(recurrences) - self._obedient.keys():
             period, (dx, dy) = recurrence.period, recurrence.displacement
-            before = self._timeline.at(self.generation - period).shift(dx, dy)
-            after = self._timeline.at(self.generation + period).shift(-dx, -dy)
+            before = self.timeline.at(self.generation - period).shift(dx, dy)
+            after = self.timeline.at(self.generation + period).shift(-dx, -dy)
             self._obedient[recurrence] = (self.cells & before & after).node
         obedient = tuple(self._obedient[recurrence] for recurrence in recurrences)
         return Square(self.cells.x, self.cells.y, self.cells.node, obedient)
 
     def farthest_unexplained(self, recurrences: Sequence[Recurrence], a: int, b: int) -> Box | None:
-        """The cells of the leaf that obeys no recurrence, and has the greatest a*x + b*y."""
+        """The box of the cells that are farthest in direction (a, b) and obey no recurrence."""
         queue: list[tuple[int, int, Square]] = []
         order = count()
         squares = [self._root(recurrences)]
@@ -78,9 +83,9 @@ class Snapshot:
         return None
 
     def squares(self, recurrences: Sequence[Recurrence]) -> list[tuple[Tree, frozenset[int]]]:
-        """The squares that break some recurrence, with those that each obeys.
+        """The squares that break some recurrence, each with the recurrences that it does obey.
 
-        Squares that obey none are cut finer, since they may only hold two different things.
+        A square that obeys none is cut finer, since it may hold two things that each obey one.
         """
         found: list[tuple[Tree, frozenset[int]]] = []
         squares = [self._root(recurrences)]
@@ -95,7 +100,10 @@ class Snapshot:
 
 
 def _with_neighbours(squares: list[Square]) -> list[tuple[Tree, frozenset[int]]]:
-    """A sliver of an object can obey a recurrence by chance. The rest of it, next door, won't."""
+    """Each square's cells and what they obey, which is lowered to match an adjacent square's.
+
+    A square may hold only a sliver of an object, and a sliver can obey a recurrence by chance.
+    """
     own = {(square.x, square.y): square.obeys for square in squares}
     found = []
     for square in squares:

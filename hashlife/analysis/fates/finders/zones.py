@@ -1,7 +1,8 @@
 """Guesses the zones of a growing pattern, once its recurrences are known.
 
-Squares that obey the same recurrences make one zone. It is widened to hold every breach that the
-checker will see, and split at its widest gap if it would run into another.
+The squares that obey the same recurrences make one zone. Each zone is then widened to hold every
+*breach*, a cell that breaks a recurrence, that the checker will see. If two zones would run into
+each other, one of them is split in two at its widest empty band.
 """
 
 import math
@@ -25,10 +26,12 @@ from hashlife.base.geometry import Box
 from hashlife.base.limits import MAX_VELOCITIES
 from hashlife.step.recurrence import Recurrence, shortest
 
-_SAMPLES, _SHORTEST_STEP = 10, 32  # more samples need narrower margins, and so a younger pattern
-_MIXED_SQUARES = 12  # that obey nothing, as where two streams cross
-_SPLITS, _CROSSINGS = 24, 8
-_COUNTED_QUICKLY = 2048  # generations: about the cost of trying one more certificate
+# The checker compares a certificate with the cells about so many times in a period, but not more
+# often than this step. More samples allow narrower margins, so a younger pattern can be proved.
+_SAMPLES, _SHORTEST_STEP = 10, 32
+_MIXED_SQUARES = 12  # the most squares that may obey no recurrence, as where two streams cross
+_MOST_ZONES, _MOST_CROSSINGS = 24, 8
+_COUNTED_QUICKLY = 2048  # to count this many generations costs about as much as one more guess
 
 
 class _Draft:
@@ -44,23 +47,14 @@ class _Draft:
     def zone(self) -> Zone:
         return Zone(self.obeys, tuple(self.sides))
 
-    def distance(self, box: Box, generation: int, broken: Recurrence, enough: float) -> int:
-        """How far outside a breach is, measured no further than `enough`.
+    def distance(self, box: Box, generation: int, broken: Recurrence) -> int:
+        """How far a box of cells that break a recurrence lies outside the zone.
 
-        The place that a cell has left is no distance from it.
+        A breach may be the hole that a cell left a period ago, so that much travel is discounted.
         """
-        left, top, width, height = box
-        right, bottom, distance = left + width - 1, top + height - 1, 0
-        (dx, dy), period = broken.displacement, broken.period
-        # Each side's `excess` and `gain`, written out, since the search spends its time here.
-        for a, b, speed, offset in self.sides:
-            farthest = a * (right if a > 0 else left) + b * (bottom if b > 0 else top)
-            if (excess := farthest - speed * generation - offset) > 0:
-                gain = a * dx + b * dy - speed * period
-                away = (excess - gain if gain > 0 else excess) // (abs(a) + abs(b))
-                if away > distance and (distance := away) >= enough:
-                    break
-        return distance
+        outside = ((s, excess) for s in self.sides if (excess := s.excess(box, generation)) > 0)
+        gaps = ((excess - max(s.gain(broken), 0)) // (abs(s.a) + abs(s.b)) for s, excess in outside)
+        return max([0, *gaps])
 
     def add(self, box: Box, generation: int) -> None:
         self._boxes.append((box, generation))
@@ -87,13 +81,11 @@ class _Draft:
         return widest, [_Draft(self.obeys, self._normals, half) for half in halves]
 
 
-def find_certificate(
-    timeline: Timeline, now: Snapshot, recurrences: tuple[Recurrence, ...]
-) -> Certificate | None:
-    """Zones for these recurrences, and for any more that the places where zones cross need."""
+def find_certificate(now: Snapshot, recurrences: tuple[Recurrence, ...]) -> Certificate | None:
+    """A certificate with these recurrences, and with a new one wherever two zones cross."""
     certificate = None
-    for _ in range(_CROSSINGS):
-        if not (certificate := _with_zones(timeline, now, recurrences, 0)):
+    for _ in range(_MOST_CROSSINGS):
+        if not (certificate := _with_zones(now, recurrences, 0)):
             break
         lasting = (clash for clash in _clashes(certificate) if clash.stop == FOREVER)
         groups = ([certificate.zones[place].obeys for place in clash.zones] for clash in lasting)
@@ -101,27 +93,29 @@ def find_certificate(
         more = next(filter(None, mended), None)
         if not more or len(more) > MAX_VELOCITIES:
             break
-        if max(recurrence.period for recurrence in more) * PERIODS_NEEDED > now.generation:
+        if max(recurrence.period for recurrence in more) * PERIODS_NEEDED > now.age:
             break
         recurrences = more
     return certificate
 
 
-def earliest(timeline: Timeline, certificate: Certificate, until: float) -> Certificate:
-    """About the earliest certificate with these recurrences that is proved to `until`."""
+def earliest(
+    timeline: Timeline, certificate: Certificate, until: float, after: int = 0
+) -> Certificate:
+    """About the earliest certificate past `after` that has these recurrences and lasts `until`."""
 
     def at(generation: int) -> Certificate | None:
         now = Snapshot(timeline, generation)
-        found = _with_zones(timeline, now, certificate.recurrences, until)
+        found = _with_zones(now, certificate.recurrences, until)
         return found if found and check_growth(timeline, found) >= until else None
 
     close_enough = max(certificate.longest_period, _COUNTED_QUICKLY)
-    failed = certificate.longest_period
+    failed = after + certificate.longest_period
     while certificate.generation - failed > close_enough:
-        # Young patterns are cheap, so work upward. A round number finds more cached results.
-        trial = min(
-            failed + max(failed // 2, close_enough // 2), (failed + certificate.generation) // 2
-        )
+        # A young pattern is cheap to try, so work upward, and bisect only after a success. The
+        # trial is rounded, since a jump to a round number reuses more cached results.
+        stride = max(failed - after, close_enough) // 2
+        trial = min(failed + stride, (failed + certificate.generation) // 2)
         trial -= trial % (1 << close_enough.bit_length() - 3)
         if found := at(trial):
             certificate = found
@@ -130,22 +124,22 @@ def earliest(timeline: Timeline, certificate: Certificate, until: float) -> Cert
     return certificate
 
 
-def with_least_periods(timeline: Timeline, certificate: Certificate, until: float) -> Certificate:
-    """Each period divided down for as long as the checker still proves it to `until`."""
+def with_least_periods(timeline: Timeline, certificate: Certificate) -> Certificate:
+    """Divides each period down, for as long as the checker still accepts the certificate."""
     generation = certificate.generation
 
     def adopts(place: int, shorter: Recurrence) -> bool:
         nonlocal certificate
         old = certificate.recurrences
         trial = certificate._replace(recurrences=(*old[:place], shorter, *old[place + 1 :]))
-        if check_growth(timeline, trial) < until:
+        if check_growth(timeline, trial) < FOREVER:
             corners = [zone for zone in trial.zones if zone.obeys == {place}]
             broken = boxes_round(breaches(timeline, generation, shorter))
             if any(zone.holds(box, generation) for zone in corners for box in broken):
                 return False
-            # The period may be right, and only the zones be in the wrong places for it.
-            fresh = _with_zones(timeline, Snapshot(timeline, generation), trial.recurrences, until)
-            if not fresh or check_growth(timeline, fresh) < until:
+            # The shorter period may be right, and need only a fresh set of zones.
+            fresh = _with_zones(Snapshot(timeline, generation), trial.recurrences, FOREVER)
+            if not fresh or check_growth(timeline, fresh) < FOREVER:
                 return False
             trial = fresh
         certificate = trial
@@ -157,9 +151,9 @@ def with_least_periods(timeline: Timeline, certificate: Certificate, until: floa
 
 
 def _with_zones(
-    timeline: Timeline, now: Snapshot, recurrences: tuple[Recurrence, ...], until: float
+    now: Snapshot, recurrences: tuple[Recurrence, ...], until: float
 ) -> Certificate | None:
-    """It gives up early if the zones are sure to clash before `until`."""
+    """A certificate with just these recurrences, or None if its zones would meet before `until`."""
     groups: dict[frozenset[int], list[tuple[Box, int]]] = {}
     for cells, obeys in now.squares(recurrences):
         groups.setdefault(obeys, []).append((cells.bounds, now.generation))
@@ -177,8 +171,9 @@ def _with_zones(
     for generation in certificate.samples:
         for place, broken in enumerate(recurrences):
             allowed = [draft for draft in drafts if place not in draft.obeys]
-            allowed.sort(key=lambda draft: len(draft.obeys))  # a point is better than a line
-            for box in boxes_round(breaches(timeline, generation, broken)):
+            # On a tie, widen a corner (a zone with one recurrence) before a whole stream.
+            allowed.sort(key=lambda draft: len(draft.obeys))
+            for box in boxes_round(breaches(now.timeline, generation, broken)):
                 if not allowed:
                     return None
                 _nearest(allowed, box, generation, broken).add(box, generation)
@@ -188,25 +183,20 @@ def _with_zones(
 
 
 def _nearest(drafts: list[_Draft], box: Box, generation: int, broken: Recurrence) -> _Draft:
-    """The first of those that are nearest to a breach."""
-    nearest, least = drafts[0], FOREVER
-    for draft in drafts:
-        if (distance := draft.distance(box, generation, broken, least)) < least:
-            nearest, least = draft, distance
-            if distance == 0:
-                break
-    return nearest
+    """The draft that is nearest to a box of breaches. Most boxes are already inside one."""
+    holder = next((draft for draft in drafts if draft.zone.holds(box, generation)), None)
+    return holder or min(drafts, key=lambda draft: draft.distance(box, generation, broken))
 
 
 def _split(certificate: Certificate, drafts: list[_Draft]) -> float:
-    """Splits drafts in place, to put off their first clash. It returns when that is."""
+    """Splits drafts in place, to put off their first clash, and returns that clash's generation."""
     while True:
         found = _clashes(certificate._replace(zones=tuple(draft.zone for draft in drafts)))
         if not (clash := min(found, default=None)):
             return FOREVER
         gaps = {place: drafts[place].widest_gap() for place in clash.zones}
         place = max(gaps, key=lambda place: gaps[place][0])
-        if len(drafts) >= _SPLITS or gaps[place][0] <= certificate.step:
+        if len(drafts) >= _MOST_ZONES or gaps[place][0] <= certificate.step:
             return clash.first
         drafts[place], extra = gaps[place][1]
         drafts.append(extra)
@@ -219,9 +209,10 @@ def _clashes(certificate: Certificate) -> Iterator[Clash]:
 
 
 def _normals(obeyed: list[Recurrence]) -> Iterator[Side]:
-    """The sides of a zone, without offsets: an octagon's, and those along its edges.
+    """The sides for a zone that obeys these recurrences. Their offsets are left at 0.
 
-    Each moves just fast enough to keep up with every recurrence.
+    There are the eight sides of an octagon, and two more along the line between each pair of
+    velocities. Each side moves just fast enough to keep up with every recurrence.
     """
     directions = {(1, 0), (0, 1), (1, 1), (1, -1)}
     for one, other in combinations(obeyed, 2):

@@ -21,8 +21,8 @@ from hashlife.tree.tree import Tree, union
 
 REACH = 2  # cells farther apart than this have no neighbour in common
 
-_PHASES_SAMPLED = 256
-_SMALL_BOX = 8  # a near miss between boxes this small is quicker to run than to rule out
+_PHASES_SAMPLED = 256  # the most phases of a part that go into its footprint, or are cached
+_SMALL_BOX = 8  # if two boxes this small may touch, running them is quicker than splitting them
 
 
 class Part:
@@ -42,7 +42,7 @@ class Part:
         return self._stepper.recurrence_between(self.cells, later, period) == self.recurrence
 
     def at(self, generation: int) -> Tree:
-        """Its cells at any generation, an earlier one too."""
+        """Its cells at any generation, as if it had always been repeating."""
         elapsed = generation - self.generation
         phase = elapsed % self.recurrence.period
         if phase not in self._phases:
@@ -55,7 +55,7 @@ class Part:
         return self._phases[phase].shift(*self.recurrence.travel(elapsed - phase))
 
     @cached_property
-    def envelope(self) -> "_Envelope":
+    def footprint(self) -> "_Footprint":
         """Every cell that it covers in a period, as seen by someone who moves along with it."""
         period = self.recurrence.period
         step = -(-period // _PHASES_SAMPLED)
@@ -63,9 +63,9 @@ class Part:
         for phase in range(0, period, step):
             dx, dy = self.recurrence.travel(phase)
             phases.append(self.at(self.generation + phase).shift(-dx, -dy))
-        # Between samples, it and the observer may each move at the speed of light. One more cell
-        # covers the rounding in `travel`.
-        return _Envelope(union(phases), 2 * (step - 1) + any(self.recurrence.displacement))
+        # Between two sampled phases, the part and the observer may each move at the speed of light,
+        # which the margin allows for. One more cell covers the rounding in `travel`.
+        return _Footprint(union(phases), 2 * (step - 1) + any(self.recurrence.displacement))
 
 
 class Ash(NamedTuple):
@@ -108,8 +108,8 @@ def check_ash(timeline: Timeline, ash: Ash) -> float:
     return FOREVER
 
 
-class _Envelope:
-    """Cells in a box with a margin, which splits into smaller boxes when asked."""
+class _Footprint:
+    """A box, with a margin, round some of the cells that a part covers. It can be split in two."""
 
     def __init__(self, cells: Tree, margin: int) -> None:
         self._cells, self._margin = cells, margin
@@ -117,28 +117,29 @@ class _Envelope:
         self.box = padded(cells.bounds, margin)
 
     @cached_property
-    def halves(self) -> tuple["_Envelope", "_Envelope"]:
+    def halves(self) -> tuple["_Footprint", "_Footprint"]:
         x, y, width, height = self._cells.bounds
         half = Box(x, y, width // 2, height) if width > height else Box(x, y, width, height // 2)
         first = self._cells.crop(half)
-        return _Envelope(first, self._margin), _Envelope(self._cells - first, self._margin)
+        return _Footprint(first, self._margin), _Footprint(self._cells - first, self._margin)
 
 
 def _near_misses(parts: tuple[Part, ...], start: int) -> Iterator[tuple[int, float]]:
-    """The spells in which two parts may be within reach, as (first, stop), by their first.
+    """The spans of generations in which two parts may be within reach, earliest first.
 
-    It starts with a box round each part, and halves the boxes that can't be shown to miss.
+    Each is its first generation and the one after its last. We start with one box round each part,
+    and wherever two boxes would touch, we halve the larger to see if the cells inside really do.
     """
-    queue: list[tuple[int, int, float, Part, _Envelope, Part, _Envelope]] = []
+    queue: list[tuple[int, int, float, Part, _Footprint, Part, _Footprint]] = []
     newest_first = count(0, -1)
 
-    def consider(one: Part, ours: _Envelope, other: Part, theirs: _Envelope) -> None:
+    def consider(one: Part, ours: _Footprint, other: Part, theirs: _Footprint) -> None:
         first, stop = _passing(one, ours.box, other, theirs.box, start)
         if first < stop:
             heapq.heappush(queue, (first, next(newest_first), stop, one, ours, other, theirs))
 
     for one, other in combinations(parts, 2):
-        consider(one, one.envelope, other, other.envelope)
+        consider(one, one.footprint, other, other.footprint)
     for _ in range(MAX_NEAR_MISS):
         if not queue:
             return
@@ -165,8 +166,9 @@ def _passing(one: Part, ours: Box, other: Part, theirs: Box, start: int) -> tupl
         apart_at_zero = (
             (theirs[axis] - ours[axis]) * p * q + u * one.generation - v * other.generation
         )
-        # At generation t, their edge is `apart_at_zero + (v - u) * t` past ours. That must be less
-        # than our length plus the reach, and the same the other way round.
+        # At generation t, their low edge is `apart_at_zero + (v - u) * t` past our low edge. The
+        # boxes are within reach while that is less than our length plus the reach, and the same
+        # holds with the two boxes swapped.
         for sign, length in (1, ours[axis + 2]), (-1, theirs[axis + 2]):
             rate, room = sign * (v - u), (length - 1 + REACH) * p * q - sign * apart_at_zero
             if rate > 0:

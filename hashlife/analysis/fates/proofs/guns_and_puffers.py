@@ -22,7 +22,7 @@ matter, and near any point one of them gives zero, so the result is zero everywh
 plane, this says that the population's differences across all the periods are zero. So it is a
 polynomial in each phase of their common period.
 
-Light moves one cell a generation here, and empty space stays empty.
+The argument needs a rule of range 1, under which empty space stays empty.
 """
 
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ from hashlife.tree.tree import Tree
 
 
 class Certificate(NamedTuple):
-    """The claim above, from `generation` on. It is compared with the cells every `step`."""
+    """The claim above, from `generation` on. The checker tests it every `step` generations."""
 
     generation: int
     step: int

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from hashlife.analysis.fates.proofs import FOREVER
@@ -21,7 +22,7 @@ class Side(NamedTuple):
     offset: int
 
     def excess(self, box: Box, generation: int) -> int:
-        """How far the box sticks out past this side. It is inside if that is not positive."""
+        """How far the box sticks out past this side: 0 or less if the box is inside."""
         a, b, speed, offset = self
         x = box.x + box.width - 1 if a > 0 else box.x
         y = box.y + box.height - 1 if b > 0 else box.y
@@ -34,7 +35,7 @@ class Side(NamedTuple):
 
 
 class Zone(NamedTuple):
-    """A region, and the recurrences that its cells obey, by their places in the certificate."""
+    """A region. `obeys` has the indexes of the certificate's recurrences that its cells obey."""
 
     obeys: frozenset[int]
     sides: tuple[Side, ...]
@@ -59,7 +60,7 @@ class Clash(NamedTuple):
 
 
 def covers(zones: Sequence[Zone], cells: Tree, generation: int) -> bool:
-    """Whether every cell is in some zone. It quarters what no single zone holds."""
+    """Whether every cell is in some zone. Cells that no one zone holds are cut into quarters."""
     pieces = [cells]
     while pieces:
         check_cancelled()
@@ -84,7 +85,7 @@ def quarters(tree: Tree) -> list[Tree]:
 
 
 def clashes(zones: Sequence[Zone], start: int) -> Iterator[Clash]:
-    """The clashes from `start` on, leaving out some that only add a zone to another clash."""
+    """The clashes from `start` on. Once some zones clash, larger groups of them are not tried."""
 
     def extend(group: tuple[int, ...], common: frozenset[int]) -> Iterator[Clash]:
         check_cancelled()
@@ -119,26 +120,22 @@ def _shared_time(sides: tuple[Side, ...]) -> tuple[int, float]:
     return first, stop
 
 
-_Row = tuple[int, int, int, int]
+_Row = Sequence[int]  # an inequality, with the four numbers of a `Side`
 
 
 def _eliminate(rows: Sequence[_Row], axis: int) -> Iterator[_Row]:
+    """What the inequalities imply for the other variables, once x (axis 0) or y (1) is gone."""
     yield from (row for row in rows if not row[axis])
-    lower = [row for row in rows if row[axis] < 0]
-    for upper in (row for row in rows if row[axis] > 0):
-        m, (a, b, speed, offset) = upper[axis], upper
-        for row in lower:
-            n = -row[axis]
-            yield (
-                n * a + m * row[0],
-                n * b + m * row[1],
-                n * speed + m * row[2],
-                n * offset + m * row[3],
-            )
+    lower, upper = [r for r in rows if r[axis] < 0], [r for r in rows if r[axis] > 0]
+    for low, high in product(lower, upper):
+        yield [high[axis] * p - low[axis] * q for p, q in zip(low, high, strict=True)]
 
 
 def _tightest(rows: Iterable[_Row]) -> list[_Row]:
-    """Of parallel inequalities, only the strictest. Offsets are rounded up, which only loosens."""
+    """The strictest of each set of parallel inequalities.
+
+    Offsets are rounded up. That can only make zones seem to meet sooner, so it is safe.
+    """
     offsets: dict[tuple[int, int, int], int] = {}
     for a, b, speed, offset in rows:
         divisor = math.gcd(a, b, speed) or 1
