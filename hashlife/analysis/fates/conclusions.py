@@ -25,7 +25,12 @@ from hashlife.step.recurrence import Recurrence, shortest
 def from_ash(timeline: Timeline, ash: Ash, ships: tuple[Tally, ...] = ()) -> Fate:
     """Ash with no parts has died, with one part it repeats, and with more it has settled."""
     if len(ash.parts) == 1:
-        ash = _with_least_period(timeline, ash)
+        [part] = ash.parts
+
+        def claim(recurrence: Recurrence) -> Ash:
+            return Ash(part.generation, (Part(timeline, part.generation, part.cells, recurrence),))
+
+        ash = claim(shortest(part.recurrence, lambda r: check_ash(timeline, claim(r)) == FOREVER))
     since = ash_finder.earliest(timeline, ash).generation
     population = timeline.at(since).population
     result = Fate(kind="dies", since=timeline.origin + since, population=population, proved=True)
@@ -33,15 +38,6 @@ def from_ash(timeline: Timeline, ash: Ash, ships: tuple[Tally, ...] = ()) -> Fat
         period, move = ash.parts[0].recurrence.period, ash.parts[0].recurrence.displacement
         return replace(result, kind=kind_of(period, move), period=period, displacement=move)
     return replace(result, kind="settles", ships=ships) if ash.parts else result
-
-
-def _with_least_period(timeline: Timeline, ash: Ash) -> Ash:
-    [part] = ash.parts
-
-    def claim(recurrence: Recurrence) -> Ash:
-        return ash._replace(parts=(Part(timeline, part.generation, part.cells, recurrence),))
-
-    return claim(shortest(part.recurrence, lambda r: check_ash(timeline, claim(r)) == FOREVER))
 
 
 def from_certificate(timeline: Timeline, certificate: Certificate, not_before: int) -> Fate | None:

@@ -9,7 +9,6 @@ import hashlib
 import json
 import time
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import reduce
 from itertools import islice
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from hashlife.analysis.surveys.findings import Soup
-from hashlife.analysis.surveys.sources import Batch, RandomSoups, Source
+from hashlife.analysis.surveys.sources import Batch, GivenPatterns, RandomSoups, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.errors import FormatError
 from hashlife.base.files import FilePath, replacing
@@ -44,7 +43,9 @@ class Checkpoint:
         if saved is None:
             self.save()
             return Totals()
-        self._check_settings(saved["settings"])
+        for name, ours in self._settings.items():
+            if (theirs := saved["settings"][name]) != ours:
+                raise self._refusal(f"its {name} is {theirs!r}, not {ours!r}")
         done = sum(saved["fates"].values())
         given: dict[int, Pattern | None] = {}
         if isinstance(self._source, RandomSoups):
@@ -52,7 +53,7 @@ class Checkpoint:
                 raise self._refusal(f"it holds {done:,} soups, more than {self._source.count:,}")
             self._source.take(done)
         else:
-            given = self._read_again(islice(self._source.soups, done), saved)
+            given = self._read_again(self._source, done, saved)
         self._state = _from_json(saved, given), saved["patterns"]
         return self._state[0]
 
@@ -87,24 +88,18 @@ class Checkpoint:
                 return saved
         raise FormatError(f"the checkpoint {self._path} is damaged; delete it to start again")
 
-    def _check_settings(self, theirs: dict[str, object]) -> None:
-        for name, ours in self._settings.items():
-            if theirs[name] != ours:
-                raise self._refusal(f"its {name} is {theirs[name]!r}, not {ours!r}")
-
     def _read_again(
-        self, soups: Iterable[Soup], saved: dict[str, Any]
+        self, source: GivenPatterns, done: int, saved: dict[str, Any]
     ) -> dict[int, Pattern | None]:
         """Checks the patterns that were run already, and returns those that the totals name."""
         named = dict.fromkeys(soup["seed"] for soup in saved["soups"])
         digest = ""
-        for soup in soups:
+        for soup in islice(source.soups, done):
             check_cancelled()
             digest = _extended(digest, soup)
             if soup.seed in named:
                 named[soup.seed] = soup.given
         if digest != saved["patterns"]:
-            done = sum(saved["fates"].values())
             raise self._refusal(f"the first {done:,} patterns are not those that it ran")
         return named
 

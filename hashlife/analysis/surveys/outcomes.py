@@ -14,22 +14,23 @@ from typing import NamedTuple
 from hashlife.analysis.fates.inquiry import Inquiry
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import FateKind
-from hashlife.analysis.objects.census import census
+from hashlife.analysis.objects.census import census, take_census
 from hashlife.analysis.objects.species import Tally, TallyKey, kind_of, unheaded
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_OBJECT_PERIOD, MAX_SOUP_POPULATION
 from hashlife.base.progress import check_cancelled, tracking
-from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.soups import hashsoup_cells, soup_cells
 from hashlife.pattern.symmetry import Cells
 from hashlife.rules.rule import Rule
 from hashlife.separation.shapes import cells_of
 from hashlife.step.recurrence import Recurrence
-from hashlife.step.settling import MAX_BOARD_START, Board, lent_board
+from hashlife.step.settling import MAX_BOARD_START, settle
+from hashlife.tree.tree import Tree
 
 _CACHED_CLUSTERS, _CACHED_SHAPE_BYTES = 1 << 14, 1024
+_BOARD_PERIOD = 60  # the longest that the board watches for, so no cluster has a longer one
 
 Counted = tuple[TallyKey, int]
 
@@ -46,32 +47,28 @@ class Outcome(NamedTuple):
 
 def run_batch(soups: Iterable[Soup], rule: Rule, limit: int) -> Totals:
     found = Totals()
-    with lent_board(rule) as board:
-        for soup in soups:
-            check_cancelled()
-            outcome = on_board(board, soup, rule, limit) or by_inquiry(soup, rule, limit)
-            _note(found, replace(soup, kind=outcome.kind, lifespan=outcome.lifespan), outcome)
+    for soup in soups:
+        check_cancelled()
+        outcome = on_board(soup, rule, limit) or by_inquiry(soup, rule, limit)
+        done = replace(soup, kind=outcome.kind, lifespan=outcome.lifespan)
+        found.fates[done.kind] += 1
+        found.unidentified += outcome.unidentified
+        for identity, count in outcome.objects:
+            found.objects[identity] += count
+            found.sources.setdefault(identity[0], done)
+        (found.unsettled if done.lifespan is None else found.longest).append(done)
+        if outcome.verdict:
+            found.growing.append((done, outcome.verdict))
     return found.trimmed()
-
-
-def _note(found: Totals, soup: Soup, outcome: Outcome) -> None:
-    found.fates[soup.kind] += 1
-    found.unidentified += outcome.unidentified
-    for identity, count in outcome.objects:
-        found.objects[identity] += count
-        found.sources.setdefault(identity[0], soup)
-    (found.unsettled if soup.lifespan is None else found.longest).append(soup)
-    if outcome.verdict:
-        found.growing.append((soup, outcome.verdict))
 
 
 # ---- The quick way
 
 
-def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None:
+def on_board(soup: Soup, rule: Rule, limit: int) -> Outcome | None:
     """The outcome, if the board can prove it."""
     cells = _small_array(soup)
-    settled = None if cells is None else board.settle(cells, limit)
+    settled = None if cells is None else settle(cells, rule, limit)
     if settled is None:
         return None
     lifespan, shapes = settled
@@ -82,9 +79,9 @@ def on_board(board: Board, soup: Soup, rule: Rule, limit: int) -> Outcome | None
         cluster = (_cached_census if is_small else _census_of_cluster)(shape, rule)
         if cluster is None:
             return None
-        for identity, count in cluster.objects:
-            objects.append((identity, count * copies))
-        velocities.add(cluster.velocity)
+        listed, velocity = cluster
+        objects += [(identity, count * copies) for identity, count in listed]
+        velocities.add(velocity)
     kind: FateKind = "settles" if velocities else "dies"
     if len(velocities) == 1:
         kind = kind_of(max(period for (_, period, _), _ in objects), velocities.pop().displacement)
@@ -101,20 +98,14 @@ def _small_array(soup: Soup) -> Cells | None:
     return soup_cells(size, density, soup.seed, soup.symmetry) if size <= MAX_BOARD_START else None
 
 
-class _Cluster(NamedTuple):
-    """Objects that lie close together. They never meet, so they all have one velocity."""
-
-    objects: list[Counted]
-    velocity: Recurrence
-
-
-def _census_of_cluster(shape: bytes, rule: Rule) -> _Cluster | None:
-    """The cluster's objects, or None if the census leaves some of its cells unidentified."""
-    found = census(Pattern(cells_of(shape), rule=rule))
+def _census_of_cluster(shape: bytes, rule: Rule) -> tuple[list[Counted], Recurrence] | None:
+    """A cluster's objects and their one velocity, or None if some cells are unidentified."""
+    with tracking():
+        found = take_census(Tree.from_cells(cells_of(shape)), rule, 0, None, _BOARD_PERIOD)
     if found.unidentified:
         return None
     velocity = Recurrence(found.objects[0].period, found.objects[0].displacement).velocity
-    return _Cluster(_listed(found.objects, rule), velocity)
+    return _listed(found.objects, rule), velocity
 
 
 _cached_census = lru_cache(maxsize=_CACHED_CLUSTERS)(_census_of_cluster)

@@ -4,7 +4,7 @@ import operator
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.base.errors import LimitError, RuleError
@@ -97,7 +97,7 @@ class GivenPatterns:
             kind = type(patterns).__name__
             raise TypeError(f"soups is a whole number or an iterable of Patterns, not {kind}")
         self.count = operator.length_hint(patterns)
-        rest = map(_checked, enumerate(patterns))
+        rest = starmap(_checked, enumerate(patterns))
         first = list(islice(rest, 1))
         self._their_rule = rule or (first[0].rule if first else LIFE)
         self.rule = _runnable(self._their_rule)
@@ -141,8 +141,7 @@ def _runnable(rule: Rule) -> Rule:
     return Rule(notation.spell(rule._table)) if rule.source else rule
 
 
-def _checked(numbered: tuple[int, object]) -> Pattern:
-    index, item = numbered
+def _checked(index: int, item: object) -> Pattern:
     if not isinstance(item, Pattern):
         raise TypeError(
             f"a survey takes Patterns, but item {index:,} is {type(item).__name__}; "

@@ -30,8 +30,7 @@ class Totals:
 
     def followed_by(self, later: "Totals") -> "Totals":
         """The sum, as a new value, so that Ctrl-C never finds one that is half added."""
-        return replace(
-            self,
+        return Totals(
             fates=self.fates + later.fates,
             objects=self.objects + later.objects,
             sources=later.sources | self.sources,

@@ -12,7 +12,6 @@ from hashlife import Pattern, Rule, census, fate, load, soup, survey
 from hashlife.analysis.objects import motion
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.outcomes import by_inquiry, on_board
-from hashlife.step.settling import lent_board
 
 TRANSFORMS = ["identity", "rotate_cw", "rotate_180", "rotate_ccw", "flip_x", "transpose"]
 
@@ -22,8 +21,7 @@ def as_soup(pattern):
 
 
 def quickly(pattern, limit=10**6):
-    with lent_board(pattern.rule) as board:
-        return on_board(board, as_soup(pattern), pattern.rule, limit)
+    return on_board(as_soup(pattern), pattern.rule, limit)
 
 
 def summed(objects):

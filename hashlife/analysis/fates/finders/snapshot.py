@@ -6,7 +6,7 @@ each moved by the displacement. A square obeys a recurrence if all its live cell
 
 import heapq
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
 from hashlife.analysis.fates.proofs.zones import quarters
@@ -108,10 +108,9 @@ def _with_neighbours(squares: list[Square]) -> list[tuple[Tree, frozenset[int]]]
     found = []
     for square in squares:
         side, obeys = 1 << square.node.level, own[square.x, square.y]
-        for dx in -side, 0, side:
-            for dy in -side, 0, side:
-                if (theirs := own.get((square.x + dx, square.y + dy))) and theirs < obeys:
-                    obeys = theirs
+        for dx, dy in product((-side, 0, side), repeat=2):
+            if (theirs := own.get((square.x + dx, square.y + dy))) and theirs < obeys:
+                obeys = theirs
         found.append((square.cells, obeys))
     return found
 

@@ -58,11 +58,9 @@ class _Draft:
 
     def add(self, box: Box, generation: int) -> None:
         self._boxes.append((box, generation))
-        if self.zone.holds(box, generation):
-            return
-        for place, side in enumerate(self.sides):
-            if (excess := side.excess(box, generation)) > 0:
-                self.sides[place] = side._replace(offset=side.offset + excess)
+        if not self.zone.holds(box, generation):
+            excesses = ((side, max(side.excess(box, generation), 0)) for side in self.sides)
+            self.sides = [side._replace(offset=side.offset + more) for side, more in excesses]
 
     def widest_gap(self) -> tuple[int, list["_Draft"]]:
         """The width of its widest empty band that doesn't close, and the zones on either side."""
@@ -176,16 +174,13 @@ def _with_zones(
             for box in boxes_round(breaches(now.timeline, generation, broken)):
                 if not allowed:
                     return None
-                _nearest(allowed, box, generation, broken).add(box, generation)
+                # Most boxes are inside a draft already, which is quicker to test than a distance.
+                nearest = next((d for d in allowed if d.zone.holds(box, generation)), None)
+                nearest = nearest or min(allowed, key=lambda d: d.distance(box, generation, broken))
+                nearest.add(box, generation)
     if _split(certificate, drafts) < until:
         return None
     return certificate._replace(zones=tuple(draft.zone for draft in drafts))
-
-
-def _nearest(drafts: list[_Draft], box: Box, generation: int, broken: Recurrence) -> _Draft:
-    """The draft that is nearest to a box of breaches. Most boxes are already inside one."""
-    holder = next((draft for draft in drafts if draft.zone.holds(box, generation)), None)
-    return holder or min(drafts, key=lambda draft: draft.distance(box, generation, broken))
 
 
 def _split(certificate: Certificate, drafts: list[_Draft]) -> float:
