@@ -182,6 +182,11 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "Trial division of a period, in search of the least": [limits.MAX_PERIOD_FACTOR],
         "Ash that is separated into objects, for `fate`": [limits.MAX_ASH_CELLS],
         "Generations in which ships narrowly miss other objects": [limits.MAX_NEAR_MISS],
+        "Meetings of distant parts that `fate` follows past its `limit`": [limits.MAX_MEETINGS],
+        "Cells gained after such a meeting, besides twice the growth before it": [
+            limits.MAX_GAIN_AFTER_MEETING
+        ],
+        "Generations at which a fitted law is checked": [limits.MAX_CHECKED],
         "Velocities in a growing pattern": [limits.MAX_VELOCITIES],
         "The periods of a proved law: their sum, and their common multiple": [
             limits.MAX_COUNTED,

@@ -53,12 +53,15 @@ MAX_REWOUND_CELLS = 10**5  # that are in no small object, and so are separated o
 # Fates
 MAX_SOUGHT_PERIOD = 1 << 26  # but for powers of two, and the user's own guess
 MAX_PERIOD_FACTOR = 10**6  # trial division, in search of the least period, goes no further
+MAX_MEETINGS = 8  # of parts that are far apart, which `fate` follows past its limit
+MAX_GAIN_AFTER_MEETING = 100_000  # cells, beyond its earlier growth; past that it has exploded
 MAX_ASH_CELLS = 1 << 21
 MAX_NEAR_MISS = 1 << 18  # generations in which ships pass so close that each one must be run
 MAX_VELOCITIES = 24  # in a growing pattern that is proved
 MAX_COUNTED = 1 << 16  # populations that are counted for a proved law: its periods added up
 MAX_COUNTED_BACK = 1 << 18  # and before those, in search of its first generation
 MAX_LAW_PERIOD = 1 << 19  # of a proved law that is kept as a table
+MAX_CHECKED = 1 << 15  # consecutive generations at which a law that is not proved is checked
 MAX_LAW_SAMPLES = 1 << 14  # consecutive populations, of which a law needs degree + 2 periods
 
 # Surveys

@@ -34,6 +34,8 @@ from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import (
     MAGNITUDE,
     MAX_ASH_CELLS,
+    MAX_GAIN_AFTER_MEETING,
+    MAX_MEETINGS,
     MAX_OBJECT_PERIOD,
     MAX_SOUGHT_PERIOD,
 )
@@ -42,7 +44,6 @@ from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.step.recurrence import Recurrence
 
 DEFAULT_LIMIT = 10**6
-MAX_MEETINGS, MAX_GAIN_AFTER_MEETING = 8, 100_000
 
 _FIRST_LOOK = 128
 _YOUNG = 1 << 10  # the age from which a pattern that gains steadily is searched for growth

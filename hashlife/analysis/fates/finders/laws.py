@@ -12,10 +12,9 @@ import numpy as np
 
 from hashlife.analysis.fates.growth import MAX_DEGREE, Growth, Law, differences
 from hashlife.analysis.fates.timeline import Timeline
-from hashlife.base.limits import MAX_LAW_SAMPLES
+from hashlife.base.limits import MAX_CHECKED, MAX_LAW_SAMPLES
 from hashlife.base.progress import check_cancelled
 
-MAX_CHECKED = 1 << 15
 _FIRST_SAMPLES = 1 << 10
 _SPOT_CHECK = 32  # consecutive generations
 _YOUNG = 1 << 15  # up to this generation a growing pattern is still cheap to count
