@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 import hashlife
-from hashlife import FormatError, Pattern, Rule
+from hashlife import FormatError, Pattern
 from hashlife.analysis.tables import fact_table
 from hashlife.base.files import check_writable
 from hashlife.base.integers import abbreviated
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
-from hashlife.formats.writing import check_savable, format_name
+from hashlife.formats.writing import check_savable, format_for
 from hashlife.pattern.marks import count_only_marked, live_cells
 from hashlife.rules.rule import without_marks
 
@@ -64,11 +64,14 @@ def run(
         raise click.UsageError("give -o - or --json, not both")
     if format is not None and not output:
         raise click.UsageError("--format needs -o FILE, or -o - for standard output")
+    path = None if output == "-" else output
     if output:
         format = _chosen_format(output, format)
     pattern = options.open_to_show(source, rule, marks)
-    if output:
-        _check_output(output, format, pattern.rule)
+    if output:  # so that a refusal doesn't come after a long jump
+        check_savable(path, pattern.rule, format)
+    if path:
+        check_writable(path)
     started = time.perf_counter()
     if checkpoint:
         from hashlife.formats.checkpoint import advance_with_checkpoint  # slow to import
@@ -78,8 +81,9 @@ def run(
         )
     else:
         later = jump.apply(pattern)
-    if output == "-":
-        _print_pattern(later, format or "rle")
+    if output == "-":  # in UTF-8 like a file, whatever the terminal's, so a pipe loses nothing
+        text = hashlife.dumps(later, format or "rle", progress=show_progress())
+        sys.stdout.buffer.write(text.removesuffix("\n").encode(errors="replace") + b"\n")
         return
     facts = _facts(later) | {"seconds": time.perf_counter() - started}
     if as_json:
@@ -92,24 +96,9 @@ def run(
 
 def _chosen_format(output: str, format: str | None) -> str:
     try:
-        return format_name(output, "rle" if output == "-" and format is None else format)
+        return format_for(output, "rle" if output == "-" and format is None else format).name
     except FormatError as error:
         raise click.UsageError(str(error)) from None
-
-
-def _check_output(output: str, format: str | None, rule: Rule) -> None:
-    """Raises now what writing the result would raise after a long jump."""
-    check_savable(output, rule, format)
-    if output != "-":
-        check_writable(output)
-
-
-def _print_pattern(pattern: Pattern, format: str) -> None:
-    """In UTF-8 like a file, whatever the terminal's encoding, so that a pipe loses nothing."""
-    text = hashlife.dumps(pattern, format, progress=show_progress())
-    sys.stdout.buffer.write(text.encode(errors="replace"))
-    if not text.endswith("\n"):
-        sys.stdout.buffer.write(b"\n")
 
 
 def _facts(pattern: Pattern) -> dict[str, Any]:

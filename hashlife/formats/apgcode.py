@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from hashlife.base.errors import FormatError, LimitError
@@ -22,8 +21,8 @@ from hashlife.base.limits import (
     MAX_APGCODE_SIDE,
 )
 from hashlife.base.progress import report_part_done
-from hashlife.formats.labels import Labels
-from hashlife.formats.text import Text, shortened
+from hashlife.formats.metadata import Metadata
+from hashlife.formats.text import Line, Text, shortened
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.hexagonal import Matrix, hexagonal_symmetries
 from hashlife.rules.rule import Rule, require_plain, symmetries
@@ -42,6 +41,10 @@ _GAP_WIDTHS = {gap: width for width, gap in enumerate(_GAPS)}
 
 _ANY_CODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|zz|ov)_\w*", re.ASCII | re.IGNORECASE)
 _CODE = re.compile(r"x([spq])([0-9]+)_((?:y[0-9a-z]|[0-9a-xz])++)")
+_CODE_IN_TEXT = re.compile(
+    r"""(?ax) (?:/object/|(?<![\w/])) (x[spq]\d++_[0-9a-z_]++) (?:/[-\w]*+){,2}
+    (?=[.,;:!?)>"']*+(?:\s|$) | [?\#&]\w)"""
+)
 
 
 def is_apgcode(word: str) -> bool:
@@ -133,13 +136,21 @@ def _square_symmetries(rule: Rule) -> list[Matrix]:
     return [(a, b, c, d) for a, c, b, d in images]
 
 
-def read(text: Text, labels: Labels) -> Pattern:
-    (number, labels.name, _), *others = islice(text.lines(), 2)
-    if others:
-        raise text.error("expected nothing after the apgcode", others[0][0])
-    with text.blame(number):
-        tree = decode(labels.name)
-    return labels.pattern(tree)
+def codes_in(line: Line) -> Iterator[Line]:
+    """The parts of the line that are apgcodes, as words or at the end of an address."""
+    for found in _CODE_IN_TEXT.finditer(line.text):
+        yield Line(
+            line.number, line.rest(found.start(1)).start, line.rest(found.end()).start, found[1]
+        )
+
+
+def read(text: Text, metadata: Metadata) -> Pattern:
+    """The text is a code, which the address of a page on Catagolue follows with `/` and a rule."""
+    metadata.name, _, rule = text.data.decode().strip().partition("/")
+    metadata.note_rule(rule.rstrip("/"), text.first_line)
+    with text.blame(text.first_line):
+        tree = decode(metadata.name)
+    return metadata.pattern(tree)
 
 
 def write(pattern: Pattern) -> Iterator[str]:

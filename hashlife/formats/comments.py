@@ -12,6 +12,7 @@ Every other line that we write has a space after its mark, so it is never taken 
 import re
 from collections.abc import Iterable, Iterator
 
+from hashlife.formats.text import Line
 from hashlife.pattern.pattern import Pattern
 
 _WRAP_CHARACTERS = 1000  # at most 4,000 bytes
@@ -28,18 +29,18 @@ def marked_lines(texts: Iterable[str], mark: str) -> str:
     return "".join(_wrapped(line, mark, mark) for line in _split(texts))
 
 
-def unwrapped(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """The numbered lines, with each continuation joined to the line before."""
-    number, parts = 0, [""]
-    for next_number, line in lines:
-        if parts[-1].endswith("\\") and (mark := re.match(r"(?:#[CD@]|!)\+", line)):
-            parts[-1:] = parts[-1][:-1], line[mark.end() :]
+def unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with each continuation joined to the line before."""
+    first, parts = None, [""]
+    for line in lines:
+        if parts[-1].endswith("\\") and (mark := re.match(r"(?:#[CD@]|!)\+", line.text)):
+            parts[-1:] = parts[-1][:-1], line.text[mark.end() :]
             continue
-        if number:
-            yield number, "".join(parts)
-        number, parts = next_number, [line]
-    if number:
-        yield number, "".join(parts)
+        if first:
+            yield first._replace(text="".join(parts))
+        first, parts = line, [line.text]
+    if first:
+        yield first._replace(text="".join(parts))
 
 
 def _wrapped(line: str, mark: str, continuation_mark: str) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from hashlife.base.geometry import Box
 from hashlife.base.integers import digits, too_large
+from hashlife.base.text import printable
 from hashlife.formats.comments import comment_lines, marked_lines, unwrapped
-from hashlife.formats.labels import Labels
-from hashlife.formats.text import Text
+from hashlife.formats.metadata import Metadata
+from hashlife.formats.text import Line, Text
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import RuleText
 from hashlife.tree import codecs
@@ -28,16 +29,16 @@ _CAUSES = {
 }
 
 
-def read(text: Text, labels: Labels) -> Pattern:
-    _read_hash_lines(text, labels)
-    tree, level, states_found = _read_nodes(text, labels.states)
+def read(text: Text, metadata: Metadata) -> Pattern:
+    _read_hash_lines(text, metadata)
+    tree, level, states_found = _read_nodes(text, metadata.rule_of_cells.states)
     if level == _DRAWN_LEVEL and text.data.endswith((b".", b"*")):
         last_line = text.line_number(len(text.data))
         raise text.error("the file is cut short in the middle of a leaf", last_line)
     for state in states_found:
-        labels.check_state(state)
+        metadata.check_state(state)
     root = _root_frame(max(level, 1))
-    return labels.pattern(tree, (root.x, root.y))
+    return metadata.pattern(tree, (root.x, root.y))
 
 
 def _read_nodes(text: Text, states: int) -> codecs.Macrocell:
@@ -46,9 +47,6 @@ def _read_nodes(text: Text, states: int) -> codecs.Macrocell:
     try:
         return codecs.read_macrocell(text.data, 2 if is_drawn else states)
     except codecs.MacrocellError as error:
-        # A paste may have odd spaces. Looking for them first would slow every large file.
-        if (tidied := text.with_ascii_spaces()) != text.data:
-            return _read_nodes(Text(tidied, text.name, text.first_line), states)
         cause, offset = error.args
         if cause == "level":
             with text.blame(text.line_number(offset)):
@@ -56,22 +54,22 @@ def _read_nodes(text: Text, states: int) -> codecs.Macrocell:
         raise text.error(_CAUSES[cause], text.line_number(offset)) from None
 
 
-def _read_hash_lines(text: Text, labels: Labels) -> None:
-    rule_file: list[tuple[int, str]] = []
-    for number, line in unwrapped(text.marked_lines(b"#")):
-        if line.startswith("#R"):
-            labels.note_rule(line[2:], number)
-        elif line.startswith("#G"):
-            labels.note_generation(line[2:], number)
-        elif line.startswith("#FRAMES"):
-            raise text.error("this is a timeline, which holds several patterns", number)
-        elif line.startswith(_RULE_FILE_MARK):
-            rule_file.append((number, line.removeprefix(_RULE_FILE_MARK).removeprefix(" ")))
+def _read_hash_lines(text: Text, metadata: Metadata) -> None:
+    rule_file: list[Line] = []
+    for line in unwrapped(text.marked_lines("#")):
+        if line.text.startswith("#R"):
+            metadata.note_rule(line.text[2:], line.number)
+        elif line.text.startswith("#G"):
+            metadata.note_generation(line.text[2:], line.number)
+        elif line.text.startswith("#FRAMES"):
+            raise text.error("this is a timeline, which holds several patterns", line.number)
+        elif line.text.startswith(_RULE_FILE_MARK) and (rule_file or "@RULE" in line.text):
+            rule_file.append(line)
         else:
-            labels.note(line)
+            metadata.note(line)
     if rule_file:
-        numbers, lines = zip(*rule_file, strict=True)
-        labels.rule_files.append(RuleText("\n".join(lines) + "\n", text.name, numbers[0]))
+        source = "".join(line.text[2:].removeprefix(" ") + "\n" for line in rule_file)
+        metadata.rule_files.append(RuleText(source, printable(text.name), rule_file[0].number))
 
 
 def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:

@@ -1,67 +1,76 @@
 """Plaintext, `.cells`: `!` comments and a picture in `.` and `O`, with no rule or position.
 
-The reader also takes dblife, which differs only in having counts.
+The reader also takes David Bell's dblife, whose cells may have counts, as in `23.O15.3O`.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
-from hashlife.base.errors import FormatError
 from hashlife.base.geometry import Box
 from hashlife.base.progress import report_part_done
-from hashlife.formats import dblife
 from hashlife.formats.comments import comment_lines, unwrapped
-from hashlife.formats.labels import Labels, check_size
-from hashlife.formats.runs import Runs, picture_runs, picture_tree
+from hashlife.formats.metadata import Metadata, check_size
+from hashlife.formats.prose import RULE_LINE
+from hashlife.formats.runs import Runs
 from hashlife.formats.text import BLANKS, PIECE_BYTES, Text, joined, without_comments
 from hashlife.pattern.pattern import Pattern
 
-_CELLS = b".Oo*"
-_COMMENT_LINE = re.compile(rb"(?m)^[^\S\n]*+!.*\n?")
+PICTURE_TO_RUNS = bytes.maketrans(b".*O\n", b"boo$")
+
 _SYMBOLS = bytes.maketrans(b"\0\1", b".O")
+# In dblife, `5k10h@!` is a command that moves the editor's cursor. As in Golly, it moves nothing,
+# and nor does a count at the end of a row.
+_NOT_CELLS = rb"(?m)^[^\S\n]*+(?:(?:[0-9]*+[hjklnuby])++@!?|@!)|(?<![0-9])[0-9]++(?=[^\S\n]*+$)"
+_GAP_IN_ROW = rb"\S[^\S\n]++\S"
+_CHANGE_OF_INDENT = re.compile(rb"(?m)^([^\S\n]*+)\S.*+\s*?^(?!\1\S)[^\S\n]*+\S")
 
 
-def is_picture(text: Text) -> bool:
-    return not any(
-        without_comments(piece, b"!").translate(None, _CELLS + BLANKS + b"\n")
-        for _, piece in text.pieces()
-    )
-
-
-def read(text: Text, labels: Labels) -> Pattern:
-    for _, line in unwrapped(text.marked_lines(b"!")):
-        if line[:6].lower() == "!name:" and not labels.name:
-            labels.name = line[6:].strip() or None
+def read(text: Text, metadata: Metadata) -> Pattern:
+    start = 0  # of the rows, which blank lines among the opening comments are not
+    for line in takewhile(lambda line: line.text[0] == "!", text.lines()):
+        start = line.end + 1
+    for line in unwrapped(text.marked_lines("!")):
+        if line.text[:6].lower() == "!name:" and not metadata.name:
+            metadata.name = line.text[6:].strip() or None
+        elif rule := RULE_LINE.match(line.text, 1):
+            metadata.note_rule(rule[1], line.number)
+        elif line.end + 1 >= start and re.fullmatch("![.O]++", line.text):
+            raise text.error(
+                "this may be a comment or a damaged row; put a space after the '!'", line.number
+            )
         else:
-            labels.note_comment(line[1:])
-    start = 0
-    for _, line, end in text.lines():  # blank lines among the opening comments are not rows
-        if not line.startswith("!"):
-            break
-        start = end + 1
-    try:
-        tree = picture_tree(joined(_items(text, start)))
-    except FormatError:
-        if not dblife.is_dblife(text):
-            raise
-        items = joined(_counted_items(text, start))
-        tree = Runs(items, text.line_number(start), labels, lettered=False).tree
-    return labels.pattern(tree)
+            metadata.note_comment(line.text[1:])
+    runs = Runs(joined(_items(text, start)), text.line_number(start), metadata, lettered=False)
+    return metadata.pattern(runs.tree)
 
 
 def _items(text: Text, start: int) -> Iterator[bytes]:
+    """The rows as the items of RLE, on the lines where they stand so that errors can name those."""
     for number, piece in text.pieces(start):
-        text.check_picture(number, without_comments(piece, b"!"))
-        yield picture_runs(_COMMENT_LINE.sub(b"", piece) if b"!" in piece else piece)
-
-
-def _counted_items(text: Text, start: int) -> Iterator[bytes]:
-    """The items of dblife, on the lines where they stand, so that a bad count can be reported."""
-    for number, piece in text.pieces(start):
-        rows = dblife.without_commands(without_comments(piece, b"!"))
-        text.check_picture(number, rows, counts=b"0123456789")
+        rows, counts = without_comments(piece, b"!"), b""
+        if rows.translate(None, b".*O\n") and re.search(rb"[0-9][.O]|@", rows):
+            rows, counts = re.sub(_NOT_CELLS, b"", rows), b"0123456789"
+        check_rows(text, number, rows, counts)
         for line, row in zip(piece.splitlines(), rows.splitlines(), strict=False):
-            yield b"\n" if line.lstrip().startswith(b"!") else picture_runs(row) + b"$\n"
+            is_comment = line.lstrip().startswith(b"!")
+            yield b"\n" if is_comment else row.translate(PICTURE_TO_RUNS, BLANKS) + b"$\n"
+
+
+def check_rows(text: Text, number: int, rows: bytes, counts: bytes = b"") -> None:
+    """Refuses a piece of the text, from line `number`, that is not rows of dead and live cells."""
+    text.check_characters(number, rows, b".*Oo" + counts, "'.' for a dead cell, or '*' or 'O'")
+    if not any(blank in rows for blank in BLANKS):
+        return
+    # A selection often starts at the first cell, so the first of several rows may lack the indent.
+    lost_indent = number == text.first_line and rows[:1].strip() and len(rows.split()) > 2
+    first = 1 if lost_indent and b"." in rows else 0
+    if space := re.search(_GAP_IN_ROW, rows) or _CHANGE_OF_INDENT.search(rows, first):
+        raise text.error(
+            "a row has a space in it or an indent of its own, which may or may not stand for a "
+            "dead cell; write those as '.'",
+            number + rows.count(b"\n", 0, space.end()),
+        )
 
 
 def write(pattern: Pattern) -> Iterator[str]:

@@ -7,161 +7,97 @@ from hashlife.base.errors import FormatError
 from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, digits
 from hashlife.formats.comments import comment_lines, unwrapped
-from hashlife.formats.labels import Labels, check_size, read_coordinate
-from hashlife.formats.rle_header import RULE_ALONE, Header, read_header
+from hashlife.formats.metadata import Metadata, check_size
+from hashlife.formats.rle_header import read_header
 from hashlife.formats.runs import STATE_TAGS, Runs, state_tag
-from hashlife.formats.text import SPACES, Text, joined, without_comments
+from hashlife.formats.text import Line, Text, joined, without_comments
 from hashlife.pattern.pattern import Pattern
 from hashlife.tree import codecs
-from hashlife.tree.tree import Cell, Tree
+from hashlife.tree.tree import Tree
 
 _LINE_LENGTH = 70
 
-_HEADER_START = re.compile(rb"(?im)^[^\S\n]*+x[^\S\n]*+=")
-_CORNER = re.compile(r"#[PR]\s*+([-+]?[0-9]++)[\s,]++([-+]?[0-9]++)")
-
-_PLAIN_ITEMS = b"0123456789bo$"
 _OTHER_TWO_STATE_TAGS = b".BAOxyz"
 _TO_PLAIN_TAGS = bytes.maketrans(_OTHER_TWO_STATE_TAGS, b"bbooooo")
 
 
-def header_offset(text: Text) -> int | None:
-    """The start of the first line that begins `x =`."""
-    for number, piece in text.pieces():
-        if b"=" in piece and (match := _HEADER_START.search(piece)):
-            return text.line_offset(number + piece.count(b"\n", 0, match.start()))
-    return None
-
-
-def end_offset(text: Text, start: int) -> int:
-    """Just past the `!` that closes the runs, or else the end of the text."""
-    while (bang := text.data.find(b"!", start)) >= 0:
-        line_start = text.data.rfind(b"\n", start, bang) + 1 or start
-        line = text.data[line_start : min(bang, line_start + 200)].decode(errors="ignore")
-        if not line.lstrip(SPACES).startswith("#"):
-            return bang + 1
-        start = text.line_end(bang)
-    return len(text.data)
-
-
-def is_bare_runs(text: Text) -> bool:
-    """Whether the text is RLE without a header."""
-    tagged = False
-    for _, piece in text.pieces():
-        items, bang, _ = without_comments(piece, b"#").partition(b"!")
-        if items.translate(None, _PLAIN_ITEMS).strip():
-            return False
-        tagged = tagged or any(tag in items for tag in b"bo$")
-        if bang:
+def read(text: Text, metadata: Metadata, start: int) -> Pattern:
+    """The header or the runs begin at the offset `start`. Only `#` lines are read above that."""
+    for line in unwrapped(text.marked_lines("#")):
+        _read_hash_line(line, metadata)
+    width = height = 0
+    for line in (line for line in text.lines(start) if line.text[0] != "#"):
+        if not re.match(r"[xX]\s*+=", line.text):  # as in Golly, there may be several headers
             break
-    return tagged
+        with text.blame(line.number):
+            width, height, runs = read_header(line, metadata)
+        start = runs.start
+        if runs.text:
+            break
+    tree = _within_grid_size(_read_runs(text, start, height, metadata), metadata)
+    return metadata.pattern(tree, metadata.corner or metadata.default_corner(width, height))
 
 
-def read(text: Text, labels: Labels) -> Pattern:
-    hash_lines, header, start = [], Header(), 0
-    for number, line, end in text.lines():
-        if line.startswith("#"):
-            hash_lines.append((number, line))
-            continue
-        if rule := RULE_ALONE.fullmatch(line):
-            labels.note_rule(rule[1], number)
-            start = end
-            continue
-        if re.match(r"(?ai:x|rule)\s*+=", line):
-            with text.blame(number):
-                header, start = read_header(line), end
-        break
-    corner = None
-    for hash_number, line in unwrapped(hash_lines):
-        corner = _read_hash_line(line, hash_number, labels) or corner
-    if header.rule:
-        labels.note_rule(header.rule, text.line_number(start))
-    tree = _within_grid_size(_read_runs(text, start, header, labels), labels)
-    return labels.pattern(tree, corner or labels.default_corner(header.width, header.height))
+def _read_hash_line(line: Line, metadata: Metadata) -> None:
+    if line.text[:6].upper() == "#CXRLE":
+        metadata.note_extended_header(line)
+    elif re.match(r"#P\s|#[PR]\s*+[-+]?[0-9]++[\s,]++[-+0-9]", line.text):
+        metadata.note_corner(line.text[2:], line.number)
+    elif re.match(r"#[rR](?:[^a-zA-Z]|.*/)", line.text):
+        metadata.note_rule(line.text[2:], line.number)
+    else:
+        metadata.note(line)
 
 
-def _read_runs(text: Text, start: int, header: Header, labels: Labels) -> Tree:
-    body = _Body(text, labels)
-    if not header.runs:
-        # Most files need no tidying, and the core reads them where they lie, up to the `!`.
-        states = labels.states if body.lettered else None
-        tree, _, _, stop = codecs.read_rle(text.data, start, len(text.data), states)
-        if text.data.startswith(b"!", stop):
-            return tree
-    items = joined(body.items(start, header.runs.encode()))
-    runs = Runs(items, text.line_number(start), labels, lettered=body.lettered)
+def _read_runs(text: Text, start: int, height: int, metadata: Metadata) -> Tree:
+    lettered = _has_letters_for_states(text, start, metadata)
+    # Most files need no tidying, and the core reads them where they lie, up to the `!`.
+    states = metadata.rule_of_cells.states if lettered else None
+    tree, _, _, stop = codecs.read_rle(text.data, start, len(text.data), states)
+    if text.data.startswith(b"!", stop):
+        return tree
+    items = joined(_tidied(text, start, lettered)).rstrip()
+    runs = Runs(items.removesuffix(b"!"), text.line_number(start), metadata, lettered=lettered)
     rows = runs.y + bool(runs.x)
-    if not body.closed and (rows < header.height or runs.ends_in_count):
-        sign = f"has {abbreviated(rows)} of its {abbreviated(header.height)} rows"
-        labels.warnings.append(
-            f"{text.name} may be cut short: it has no closing '!', and "
-            + (sign if rows < header.height else "ends in a count")
-        )
+    if not items.endswith(b"!") and (rows < height or runs.ends_in_count):
+        sign = f"has {abbreviated(rows)} of its {abbreviated(height)} rows"
+        sign = sign if rows < height else "ends in a count"
+        metadata.warn(f"the file may be cut short: it has no closing '!', and {sign}")
     return runs.tree
 
 
-def _read_hash_line(line: str, number: int, labels: Labels) -> Cell | None:
-    """Notes what the line says, and returns the top-left corner if it gives that."""
-    position: list[str] | None = None
-    if line[:6].upper() == "#CXRLE":
-        for key, value in re.findall(r"(?i)(pos|gen)\s*+=\s*+((?:,\s*+(?![a-z])|\S)*+)", line):
-            if key.lower() == "gen":
-                labels.note_generation(value.rstrip(","), number)
-            else:
-                position = value.rstrip(",").split(",")
-    elif match := _CORNER.fullmatch(line):
-        position = list(match.groups())
-    elif line[:2] in ("#r", "#R") and ("/" in line or not line[2:3].isalpha()):
-        labels.note_rule(line[2:], number)
-    else:
-        labels.note(line)
-    if position is None:
-        return None
-    if len(position) != 2:
-        raise labels.text.error("expected a position such as Pos=-7,12", number)
-    with labels.text.blame(number):
-        x, y = (read_coordinate(word.strip(), "the position") for word in position)
-    return x, y
+def _has_letters_for_states(text: Text, start: int, metadata: Metadata) -> bool:
+    """Whether A, B, C and so on are states. Under two states, B is a capital `b`: a dead cell."""
+    if metadata.rule_of_cells.states > 2 or not metadata.own_rule or metadata.own_rule.states > 2:
+        return True
+    # With no rule, `.A$2.B!` is far more likely to have lost its header than to be Life.
+    has_a, has_b, has_dot = (text.data.find(tag, start) >= 0 for tag in b"AB.")
+    return not metadata.stated_rules and has_b and (has_a or has_dot)
 
 
-def _within_grid_size(tree: Tree, labels: Labels) -> Tree:
+def _tidied(text: Text, start: int, lettered: bool) -> Iterator[bytes]:
+    """The runs as `Runs` takes them, line for line, with any closing `!`."""
+    tags, expected = (
+        (STATE_TAGS, "a state's letter") if lettered else (_OTHER_TWO_STATE_TAGS, "b, o")
+    )
+    for number, piece in text.pieces(start):
+        items = without_comments(piece, b"#")
+        text.check_characters(number, items, b"0123456789bo$!" + tags, f"a count, {expected} or $")
+        yield items if lettered else items.translate(_TO_PLAIN_TAGS)
+
+
+def _within_grid_size(tree: Tree, metadata: Metadata) -> Tree:
     """As in Golly, a pattern keeps no more columns and rows than its bounded grid has."""
-    if labels.rule.bounds is None:
+    if metadata.rule.bounds is None:
         return tree
-    width, height = labels.rule.bounds
+    width, height = metadata.rule.bounds
     kept = tree.crop(Box(0, 0, width or tree.bounds.right, height or tree.bounds.bottom))
     if dropped := tree.population - kept.population:
-        labels.warnings.append(
-            f"{labels.text.name} is larger than the grid of {labels.rule}, so "
+        metadata.warn(
+            f"the pattern is larger than the grid of {metadata.rule}, so "
             f"{abbreviated(dropped)} of its cells were dropped"
         )
     return kept
-
-
-class _Body:
-    """The runs of a file, line for line, as `Runs` takes them. `closed` is whether a `!` ends them.
-
-    They are `lettered` if A, B, C and so on are states. Under two states, B is a dead cell.
-    """
-
-    def __init__(self, text: Text, labels: Labels) -> None:
-        self._text = text
-        self.lettered = labels.states > 2 or not labels.own_rule or labels.own_rule.states > 2
-        self.closed = False
-
-    def items(self, start: int, first_items: bytes) -> Iterator[bytes]:
-        check = self._text.check_characters
-        for number, piece in self._text.pieces(start, lead=first_items):
-            items, bang, _ = without_comments(piece, b"#").partition(b"!")
-            if self.lettered:
-                check(number, items, _PLAIN_ITEMS + STATE_TAGS, "a count, a state's letter or $")
-                yield items
-            else:
-                check(number, items, _PLAIN_ITEMS + _OTHER_TWO_STATE_TAGS, "a count, b, o or $")
-                yield items.translate(_TO_PLAIN_TAGS)
-            if bang:
-                self.closed = True
-                return
 
 
 def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:

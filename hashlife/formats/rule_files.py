@@ -1,29 +1,42 @@
 """Rule files that travel inside a pattern's file, so that it opens anywhere."""
 
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
 
 from hashlife.base.errors import LimitError, RuleError
-from hashlife.formats.finding import find_opening
+from hashlife.base.text import printable
 from hashlife.formats.text import Text
 from hashlife.rules.rule import Rule, RuleText, read_rule
 
+# A rule file's description may show examples, so only RLE after its table or tree ends the file.
+_TABLE = re.compile(rb"(?m)^[ \t]*+@(?:TABLE|TREE)")
+_RLE_START = re.compile(rb"(?m)^(?:[ \t]*+#.*+\n){,999}+[ \t]*+x *+= *+[0-9]++[ ,]*+y *+=")
 
-def inline_rule_files(blocks: list[Text]) -> Iterator[RuleText]:
-    """Each stretch from a `@RULE` line to the next one, a pattern, or the end of its block."""
+
+def split_off_rule_files(blocks: list[Text]) -> tuple[list[Text], list[RuleText]]:
+    """The blocks without their rule files, and those files. Each starts at a `@RULE` line."""
+    others, files = [], []
     for block in blocks:
-        spans = block.marked_spans(b"@")
-        starts = [start for start, end in spans if b"@RULE" in block.data[start:end]]
-        number, counted = block.first_line, 0
-        for start, end in pairwise([*starts, len(block.data)]):
-            number, counted = number + block.data.count(b"\n", counted, start), start
-            part = Text(block.data[start:end], block.name)
-            pattern = find_opening(part)
-            own = part.excerpt(0, pattern.comments if pattern else None)
-            yield RuleText(dedent(own.with_ascii_spaces().decode()), block.name, number)
+        data, rest = block.data, 0  # `rest` is where the text after the last rule file starts
+        lines = {
+            data.rfind(b"\n", 0, at.start) + 1: at.number for at in block.marked_lines("@RULE")
+        }
+        for start, end in pairwise([*lines, len(data)]):
+            if table := _TABLE.search(data, start, end):
+                others += [block.excerpt(rest, start)] if rest < start else []
+                rest = (
+                    pattern.start()
+                    if (pattern := _RLE_START.search(data, table.end(), end))
+                    else end
+                )
+                source = data[start:rest].decode()
+                source = source if source[0] == "@" else dedent(source)
+                files.append(RuleText(source, printable(block.name), lines[start]))
+        others.append(block.excerpt(rest))
+    return others, files
 
 
 def rule_file_to_carry(rule: Rule, folder: Path | None) -> str | None:

@@ -12,7 +12,7 @@ from hashlife.base.geometry import Box
 from hashlife.base.integers import too_large
 from hashlife.base.limits import MAGNITUDE
 from hashlife.base.progress import begin_part, tracking
-from hashlife.formats.labels import Labels, read_integer
+from hashlife.formats.metadata import Metadata, read_integer
 from hashlife.formats.text import BLANKS
 from hashlife.tree import codecs
 from hashlife.tree.states import in_state, patch_level_for
@@ -23,7 +23,6 @@ _PREFIXES = "pqrstuvwxy"  # before a letter, they add 24, 48 and so on
 STATE_TAGS = f".{_LETTERS}{_PREFIXES}".encode()
 
 _ITEM = re.compile(rb"([0-9\s]*+)([p-y]\s*+[A-X]|.?)")
-_PICTURE_TO_RUNS = bytes.maketrans(b".*O\n", b"boo$")
 
 
 class Runs:
@@ -33,11 +32,11 @@ class Runs:
     if they are `lettered`, STATE_TAGS too.
     """
 
-    def __init__(self, items: bytes, line: int, labels: Labels, *, lettered: bool) -> None:
+    def __init__(self, items: bytes, line: int, metadata: Metadata, *, lettered: bool) -> None:
         self.x = self.y = 0
         self.ends_in_count = False
-        self._items, self._line, self._labels = items, line, labels
-        self._states = labels.states if lettered else None
+        self._items, self._line, self._metadata = items, line, metadata
+        self._states = metadata.rule_of_cells.states if lettered else None
         self._at = 0
         with tracking():
             self.tree = union(self._parts())
@@ -65,8 +64,8 @@ class Runs:
         assert item
         figures, tag = (part.translate(None, BLANKS + b"\n").decode() for part in item.groups())
         state = tag_state(tag)
-        self._labels.check_state(state, self._line)
-        with self._labels.text.blame(self._line):
+        self._metadata.check_state(state, self._line)
+        with self._metadata.text.blame(self._line):
             count = read_integer(figures, "a run count")
             if tag and count == 0:
                 raise FormatError("a run count is 0, which programs read in different ways")
@@ -97,16 +96,6 @@ def tag_state(tag: str) -> int:
     return (
         sum(_PREFIXES.index(prefix) + 1 for prefix in tag[:-1]) * 24 + _LETTERS.index(tag[-1]) + 1
     )
-
-
-def picture_runs(rows: bytes) -> bytes:
-    """The items for lines of `.`, `*`, `O` and `o`."""
-    return rows.translate(_PICTURE_TO_RUNS, BLANKS)
-
-
-def picture_tree(items: bytes) -> Tree:
-    """The cells of items with no counts."""
-    return codecs.read_rle(items, 0, len(items), None)[0]
 
 
 def _row(length: int, state: int, states: int) -> Tree:

@@ -1,34 +1,45 @@
 """The text of a file, and errors that say where in it they lie.
 
-The text is UTF-8 with LF line ends. Readers take it in pieces of many lines, which makes a large
-file quick to read and lets Ctrl-C be heard between the pieces.
+The text is UTF-8 with LF line ends, and outside comments its only white space is ASCII. Readers
+take the cells in pieces of many lines, which makes a large file quick to read and lets Ctrl-C be
+heard between the pieces.
 """
 
 import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.progress import check_cancelled, report_part_done
+from hashlife.base.text import printable
 
 PIECE_BYTES = 1 << 18
 
 BLANKS = b" \t\v\f"
 
 # Pastes bring no-break and zero-width spaces, and DOS ended its files with Ctrl-Z.
-_INVISIBLE = "\x1a\u200b\u2060\ufeff"
-SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + _INVISIBLE
-_ODD_SPACE = re.compile(rf"[^\S \n]|[{_INVISIBLE}]")
-_GAP_IN_ROW = re.compile(rb"\S[^\S\n]++\S")
+_ODD_SPACE = r"[^\S \t\n]|[\x1a\u200b\u2060\ufeff]"
+_SPACES = rf"(?:[ \t]|{_ODD_SPACE})*+"
+_COMMENT_OR_ODD_SPACE = rf"(?m)^{_SPACES}([#!](?:{_SPACES}.)*+)|{_ODD_SPACE}"
 _NOT_BLANK = re.compile(rb"\S")
+_LONGEST_LINE = 20_000  # a header with the largest numbers fits
 
 
-class BadLineError(FormatError):
-    """A reader can't make sense of this line. It may be prose that follows the pattern."""
+class Line(NamedTuple):
+    """A line without its indent. Its `text` is cut short if it is a very long line of cells."""
 
-    line: int | None = None
+    number: int
+    start: int
+    end: int
+    text: str
+
+    def rest(self, column: int) -> "Line":
+        """The part of the line from a column on."""
+        start = self.start + len(self.text[:column].encode())
+        return Line(self.number, start, self.end, self.text[column:])
 
 
 @dataclass(frozen=True)
@@ -38,7 +49,6 @@ class Text:
     data: bytes
     name: str
     first_line: int = 1
-    _marked: dict[bytes, list[tuple[int, int]]] = field(default_factory=dict, compare=False)
 
     def excerpt(self, start: int, end: int | None = None) -> "Text":
         """The text between two offsets, whose lines keep their numbers."""
@@ -47,94 +57,59 @@ class Text:
     def line_number(self, offset: int) -> int:
         return self.first_line + self.data.count(b"\n", 0, offset)
 
-    def line_offset(self, number: int) -> int:
-        """Where the line with that number starts."""
-        skipped = re.match(rb"(?:.*+\n){0,%d}+" % (number - self.first_line), self.data)
-        assert skipped
-        return skipped.end()
+    def line_end(self, offset: int) -> int:
+        end = self.data.find(b"\n", offset)
+        return len(self.data) if end < 0 else end
 
-    def place(self, line: int | None) -> str:
-        return self.name if line is None else f"{self.name}, line {line}"
+    def message(self, words: str, line: int | None = None) -> str:
+        """The words after their place in the file, safe to show on a terminal."""
+        return printable(f"{self.name}{'' if line is None else f', line {line}'}: {words}")
 
     def error(self, cause: str, line: int | None = None) -> FormatError:
-        error = BadLineError(f"{self.place(line)}: {cause}")
-        error.line = line
-        return error
+        return FormatError(self.message(cause, line))
 
     @contextmanager
     def blame(self, line: int | None = None) -> Iterator[None]:
         """Puts the place before the message of an error that knows nothing of files."""
         try:
             yield
-        except FormatError as error:
-            raise self.error(str(error), line) from None
-        except (LimitError, RuleError) as error:
+        except (FormatError, LimitError, RuleError) as error:
             if str(error).startswith(f"{self.name}, line "):  # from a rule file within this text
                 raise
-            raise type(error)(f"{self.place(line)}: {error}") from None
+            raise type(error)(self.message(str(error), line)) from None
 
-    def line_spans(self, start: int = 0) -> Iterator[tuple[int, int]]:
-        """The offsets of the start and end of each line that is not blank, less its indent."""
-        while found := _NOT_BLANK.search(self.data, start):
-            start = self.line_end(found.start())
-            yield found.start(), start
-            if start > PIECE_BYTES:
-                check_cancelled()
+    def lines(self, start: int = 0) -> Iterator[Line]:
+        """The lines that are not blank, from an offset on."""
+        return self.lines_with(r"\S", start)
 
-    def lines(self) -> Iterator[tuple[int, str, int]]:
-        """For each line that is not blank: its number, its stripped text, and where it ends."""
-        return self._numbered(self.line_spans())
+    def marked_lines(self, mark: str) -> Iterator[Line]:
+        """The lines that start with `mark`."""
+        return (line for line in self.lines_with(mark) if line.text.startswith(mark))
 
-    def marked_spans(self, mark: bytes, start: int = 0) -> Iterator[tuple[int, int]]:
-        """The offsets of the start and end of each line that starts with `mark`."""
-        if mark not in self._marked:  # kept, since each search reads the whole file
-            self._marked[mark] = list(self._find_marked(mark))
-        return (span for span in self._marked[mark] if span[0] >= start)
-
-    def _find_marked(self, mark: bytes) -> Iterator[tuple[int, int]]:
-        end = 0
-        while (found := self.data.find(mark, end)) >= 0:
-            start, end = self.data.rfind(b"\n", 0, found) + 1, self.line_end(found)
-            if not _stripped(self.data[start:found]):
-                yield start, end
-            if end > PIECE_BYTES:
-                check_cancelled()
-
-    def marked_lines(self, mark: bytes) -> Iterator[tuple[int, str]]:
-        """The numbers and stripped text of the lines that start with `mark`."""
-        return ((number, line) for number, line, _ in self._numbered(self.marked_spans(mark)))
-
-    def _numbered(self, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, str, int]]:
-        number, counted = self.first_line, 0
-        for start, end in spans:
+    def lines_with(self, regex: str, offset: int = 0) -> Iterator[Line]:
+        number, counted, search = self.first_line, 0, re.compile(regex.encode()).search
+        while found := search(self.data, offset):
+            start = self.data.rfind(b"\n", offset, found.start()) + 1 or offset
             number += self.data.count(b"\n", counted, start)
-            counted = end
-            if line := _stripped(self.data[start:end]):
-                yield number, line, end
+            counted = offset = self.line_end(found.start())
+            start = (_NOT_BLANK.search(self.data, start) or found).start()
+            shown = offset if self.data[start] in b"#!" else min(offset, start + _LONGEST_LINE)
+            yield Line(
+                number, start, offset, self.data[start:shown].rstrip().decode(errors="ignore")
+            )
+            if offset > PIECE_BYTES:
+                check_cancelled()
 
-    def pieces(
-        self, start: int = 0, lead: bytes = b"", *, share: float = 0
-    ) -> Iterator[tuple[int, bytes]]:
-        """Runs of whole lines, each with the number of its first, and only ASCII white space.
+    def pieces(self, start: int = 0, *, share: float = 0) -> Iterator[tuple[int, bytes]]:
+        """Runs of whole lines from an offset on, each with the number of its first line.
 
-        They begin with `lead` and go on from the offset `start`. Progress is reported as if
-        reading them all were that `share` of the work.
+        Progress is reported as if reading them all were that `share` of the work.
         """
         number = self.line_number(start)
-        while lead or start < len(self.data):
-            end = self.line_end(start + PIECE_BYTES) + 1
-            piece, lead = lead + self.data[start:end], b""
-            if not _is_ascii_text(piece):
-                piece = _ODD_SPACE.sub(" ", piece.decode()).encode()
+        while piece := self.data[start : self.line_end(start + PIECE_BYTES) + 1]:
             yield number, piece
-            number, start = number + piece.count(b"\n"), end
+            number, start = number + piece.count(b"\n"), start + len(piece)
             report_part_done(share * start / len(self.data))
-
-    def with_ascii_spaces(self) -> bytes:
-        """All the pieces as one."""
-        if _is_ascii_text(self.data):
-            return self.data
-        return joined(piece for _, piece in self.pieces())
 
     def check_characters(self, number: int, piece: bytes, allowed: bytes, expected: str) -> None:
         """Refuses a piece, from line `number`, that holds more than `allowed` and white space."""
@@ -146,18 +121,12 @@ class Text:
                 number + piece.count(b"\n", 0, at),
             )
 
-    def check_picture(self, number: int, piece: bytes, counts: bytes = b"") -> None:
-        """Refuses a piece, from line `number`, that is not rows of dead and live cells."""
-        self.check_characters(number, piece, b".*Oo" + counts, "'.' for a dead cell, or '*' or 'O'")
-        if any(blank in piece for blank in BLANKS) and (gap := _GAP_IN_ROW.search(piece)):
-            raise self.error(
-                "a row has a space in it, which may or may not be a dead cell; write those as '.'",
-                number + piece.count(b"\n", 0, gap.start()),
-            )
 
-    def line_end(self, offset: int) -> int:
-        end = self.data.find(b"\n", offset)
-        return len(self.data) if end < 0 else end
+def with_plain_spaces(lines: bytes) -> bytes:
+    """The lines with each odd space made a plain one, except between the words of a comment."""
+    if lines.isascii() and b"\x1a" not in lines:
+        return lines
+    return re.sub(_COMMENT_OR_ODD_SPACE, lambda found: found[1] or " ", lines.decode()).encode()
 
 
 def without_comments(piece: bytes, mark: bytes) -> bytes:
@@ -175,11 +144,3 @@ def joined(pieces: Iterable[bytes]) -> bytes:
 def shortened(line: str) -> str:
     """The start of a line, quoted for a message."""
     return repr(line if len(line) <= 40 else line[:37] + "...")
-
-
-def _is_ascii_text(data: bytes) -> bool:
-    return data.isascii() and b"\x1a" not in data
-
-
-def _stripped(line: bytes) -> str:
-    return line.decode().strip(SPACES)

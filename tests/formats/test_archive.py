@@ -87,7 +87,7 @@ def with_stated_sizes(data, size):
 
 def test_a_zip_bomb_is_refused_unread():
     with pytest.raises(LimitError, match="limit is 1,024 MB"):
-        loads(with_stated_sizes(zipped({"a.rle": GLIDER, "b.rule": ""}), 600 << 20))
+        loads(with_stated_sizes(zipped({"a.rle": GLIDER}), 1100 << 20))
 
 
 def test_a_member_that_hides_its_size_is_not_expanded():
@@ -99,3 +99,46 @@ def test_a_member_that_hides_its_size_is_not_expanded():
         assert tracemalloc.get_traced_memory()[1] < 1 << 22
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("place", ["v2/U.table", "v2/rules/U.table"])
+def test_the_rule_nearest_to_the_pattern_is_used(place):
+    other = TABLE.replace(",2\n", ",1\n")
+    members = {"U.table": other, "v1/U.table": other, place: TABLE, "v2/p.rle": "#r U\no!"}
+    assert loads(zipped(members)).advance().state_counts == {1: 1, 2: 1}
+
+
+def test_two_different_rules_that_are_equally_near_are_refused():
+    members = {"v1/U.table": TABLE, "v2/U.table": TABLE + "\n", "p.rle": "#r U\no!"}
+    with pytest.raises(FormatError, match=r"'v1/U\.table', 'v2/U\.table' differ"):
+        loads(zipped(members))
+
+
+def test_members_that_are_not_used_are_not_read():
+    unused = {f"Unused{n}.rule": "a b\n" * 500_000 for n in range(5)}
+    data = zipped(unused | {"U.table": TABLE, "p.rle": "#r U\no!"})
+    expected = loads(data)
+    tracemalloc.start()
+    try:
+        assert loads(data) == expected
+        assert tracemalloc.get_traced_memory()[1] < 1 << 20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"\x1b[2J.rle": "x = 3, y = 3\nbo$"},
+        {"\x1b[2J.rle": "x = 3, y = 3\nb?"},
+        {"\x1b[2J.rle": "\0"},
+        {"a.rle": GLIDER, "\x1b[2J.rle": GLIDER},
+        {"\x1b[2J/U.table": "?", "a.rle": "#r U\no!"},
+        {"a.rle": "#r \x1b[2J\no!"},
+    ],
+)
+def test_an_escape_sequence_reaches_a_warning_or_an_error_as_text(members):
+    with pytest.raises((UserWarning, FormatError, RuleError)) as caught:
+        loads(zipped(members))
+    assert "\\x1b[2J" in str(caught.value)
+    assert str(caught.value).isprintable()

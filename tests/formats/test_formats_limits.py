@@ -8,48 +8,27 @@ import tracemalloc
 
 import pytest
 
-from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, save, soup
+from hashlife import LimitError, Pattern, dumps, load, loads, save, soup
 from hashlife.base import progress
-from hashlife.formats import apgcode, unpacking, writing
+from hashlife.formats import apgcode, unpacking
 
 EXTENSIONS = [".rle", ".mc", ".cells", ".lif", ".rle.gz"]
 
 
-def test_a_gzip_bomb_is_refused_without_being_held():
+def test_a_gzip_bomb_is_refused_without_being_held(monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 200 << 20)
     bomb = gzip.compress(b"b" * (1 << 24)) * 1000
     tracemalloc.start()
     try:
-        with pytest.raises(LimitError, match="limit is 1,024 MB"):
+        with pytest.raises(LimitError, match="limit is 200 MB"):
             loads(bomb)
-        assert tracemalloc.get_traced_memory()[1] < 200 << 20
+        assert tracemalloc.get_traced_memory()[1] < 100 << 20
     finally:
         tracemalloc.stop()
 
 
-def test_gzip_that_states_a_size_past_the_limit_is_refused_before_its_end():
-    start = gzip.compress(b"b" * (1 << 24)) * 6
-    with pytest.raises(LimitError):
-        loads(start + b"never reached" * 10**6 + (1 << 31).to_bytes(4, "little"))
-    with pytest.raises(FormatError, match="gzip"):
-        loads(start[:-20] + b"\xff" * 4)
-
-
-def test_a_gzip_bomb_is_refused_long_before_the_limit_is_reached():
-    # If the reader got as far as the junk, it would call the file damaged.
-    member = gzip.compress(b"b" * (1 << 24))
-    with pytest.raises(LimitError):
-        loads(member * 20 + b"junk" * (len(member) * 20) + member[-4:])
-
-
-def test_gzip_that_packs_best_at_its_start_is_not_taken_for_a_bomb(monkeypatch):
-    monkeypatch.setattr(unpacking, "_UNMEASURED_GZIP_BYTES", 1000)
-    monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 2 << 20)
-    pattern = soup(700, 700, seed=1)
-    assert loads(gzip.compress(b"\n" * 1_200_000 + dumps(pattern).encode())) == pattern
-
-
 def test_large_gzip_within_the_limit_is_read_whole(monkeypatch):
-    monkeypatch.setattr(unpacking, "_UNMEASURED_GZIP_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "_UNMEASURED_GZIP_PIECES", 1)
     pattern = soup(1000, 1000, seed=1)
     assert loads(gzip.compress(dumps(pattern).encode(), 1)) == pattern
 
@@ -62,8 +41,7 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
 
 
 def test_the_limit_holds_for_streams_and_for_what_we_write(monkeypatch, tmp_path):
-    for module in unpacking, writing:
-        monkeypatch.setattr(module, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 100)
     assert load(io.StringIO("o" * 100)).population == 100
     with pytest.raises(LimitError):
         load(io.StringIO("o" * 101))

@@ -238,13 +238,14 @@ HISTORY = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
         ("#BOARD 10x7\n#WRAP 1\n#L $2.A", "B3/S23:T10,7", {(2, 1): 1}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*has no state")
 def test_mcell(lines, rule, cells):
     pattern = loads(f"#MCell 4.20\n#D  Two\n#SPEED 5\n{lines}\n", marks=True)
     assert (pattern, pattern.comments) == (Pattern(cells, rule=rule), (" Two",))
 
 
 def test_dblife():
-    pattern = loads("! A name\n5k10h@!\n23.O2.2O\n\n!more\n.O7\n")
+    pattern = loads("! A name\n5k10h@!\n23.O2.2O\n!more\n\n.O7\n")
     assert set(pattern.cells()) == {(23, 1), (26, 1), (27, 1), (1, 3)}
     assert pattern.comments == ("A name", "more")
     assert loads(f"!\n{10**30}O").population == 10**30

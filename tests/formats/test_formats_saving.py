@@ -239,3 +239,35 @@ def test_a_kill_midway_leaves_the_old_file(tmp_path):
     )
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
     assert path.read_text() == "old"
+
+
+TABLE = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,2\n"
+
+
+@pytest.mark.parametrize("name", ["a.rle", "a.mc"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "@RULE A\n@RULE B",
+        "@RULE A\nA \0 here",
+        "@RULE a!b",
+        "@RULE a<br>b",
+        "@RULE a,b=c",
+        "@RULE 2o$",
+    ],
+)
+def test_a_save_under_an_odd_rule_file_reopens_or_is_refused(tmp_path, name, heading):
+    (tmp_path / "rule.rule").write_text(f"{heading}\n{TABLE}")
+    pattern = Pattern({(0, 0): 1, (5, 1): 2}, rule=Rule.from_file(tmp_path / "rule.rule"))
+    try:
+        save(pattern, tmp_path / name)
+    except FormatError as refusal:
+        assert "would reopen" in str(refusal)
+        assert not (tmp_path / name).exists()
+    else:
+        assert load(tmp_path / name) == pattern
+
+
+def test_the_command_prints_an_apgcode_under_any_two_state_rule(command):
+    done = command("run", "glider", "--rule", "HighLife", "-o", "-", "--format", "apgcode")
+    assert done.stdout == "xq4_153\n"

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from hashlife import load
+from hashlife import FormatError, load, save
 from hashlife.cli import commands
 
 TRAIL = "x = 6, y = 1, rule = LifeHistory\n2AC.2B!"  # a blinker, and two cells that are only marked
@@ -64,3 +64,31 @@ def test_a_picture_shows_the_marks(call, flags, colors):
     call(f"image trail.rle --bare --region 0,0,6,1 --size 6x1 -o trail.png {flags}")
     with Image.open("trail.png") as picture:
         assert len(picture.getcolors()) == colors
+
+
+@pytest.mark.parametrize("name", ["h.rle", "h.mc", "h.rle.gz"])
+@pytest.mark.parametrize("rule", ["LifeHistory", "B36/S23Super"])
+def test_a_file_with_marks_is_replaced_only_by_a_pattern_with_marks(tmp_path, name, rule):
+    path = tmp_path / name
+    marked = load("glider", rule=rule).advance(8).replace(comments=["A long story."] * 9000)
+    save(marked, path)
+    for unmarked in load(path), load(path).replace(rule=rule), load("glider", rule="WireWorld"):
+        with pytest.raises(FormatError, match=f"{name}: the file has the marks of {rule}"):
+            save(unmarked, path)
+    assert load(path, marks=True) == marked
+    save(marked.advance(), path)
+    assert load(path, marks=True) == marked.advance()
+
+
+@pytest.mark.parametrize(
+    "old", ["x = 3, y = 1, rule = LifeHistory\n3A!", "#C A super history\n3o!", "History notes"]
+)
+def test_a_file_without_marks_is_replaced(tmp_path, old):
+    (tmp_path / "a.rle").write_text(old)
+    save(load("glider"), tmp_path / "a.rle")
+    assert load(tmp_path / "a.rle") == load("glider")
+
+
+def test_run_refuses_to_lose_marks_before_it_jumps(call):
+    with pytest.raises(FormatError, match="the file has the marks"):
+        call("run acorn --rule B1/S -g 1e99 -o trail.rle")
