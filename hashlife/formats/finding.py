@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from hashlife.base.limits import MAX_PROSE_LINES
 from hashlife.formats.prose import RULE_LINE, is_prose
-from hashlife.formats.text import Line, Text, shortened
+from hashlife.formats.text import PIECE_BYTES, Line, Text, shortened
 
 _HEADER = rb"(?i:x[ \t]*+=[ \t]*+[-+]?\d++[ \t,]*+y[ \t]*+=[ \t]*+[-+]?\d++)"
 _HEADING = rb"""(?i: (?P<macrocell>\[m2\]) | (?P<mcell>\#mcell)
@@ -116,14 +116,17 @@ def find_end(block: Text, opening: Opening, start: int) -> int:
     if format == "apgcode":
         return sign.end
     format, end = "rle" if format == "runs" else format, len(data)
-    closings = (line for line in block.lines_with("!", start) if line.text[0] != "#")
+    closings = (line for line in block.lines(start, b"!") if line.text[0] != "#")
     if format == "rle" and (closing := next(closings, None)):
         end = data.index(b"!", closing.start) + 1
         if _MORE_RUNS.match(data, end):
             cause = "more runs follow the closing '!'; leave a blank line between two patterns"
             raise block.error(cause, closing.number)
-    head = _HEAD.match(data, sign.start)
-    for found in _BREAK.finditer(data, head.end() if head else 0, end):
+    cells = head.end() if (head := _HEAD.match(data, sign.start)) else start
+    # Searching every line would slow a large file by a fifth. So the search starts shortly before
+    # the end, or before the first character that could begin another file.
+    marks = [at for mark in b"#[!=" if (at := data.find(mark, cells, end)) >= 0]
+    for found in _BREAK.finditer(data, max(cells, min([end, *marks]) - PIECE_BYTES), end):
         if not found["line"]:
             return found.start() + 1
         line, other = (

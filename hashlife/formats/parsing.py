@@ -40,8 +40,10 @@ def first_pattern(metadata: Metadata) -> Pattern:
         is_own_comment = line.text[0] == "#" and line.number >= block.first_line
         if opening.format in _READERS or not is_own_comment:
             metadata.note_line_above(line)
-    _examine_text_below(metadata, [block.excerpt(end), *blocks[place + 1 :]], opening)
-    if (script := text.data.find(b"[[")) >= 0 and (paste := text.data.find(b"PASTE ", script)) >= 0:
+    below = [block.excerpt(end)] if end < len(block.data) else []
+    _examine_text_below(metadata, below + blocks[place + 1 :], opening)
+    script = text.data.find(b"[", 1)  # one character is far quicker to look for than two
+    if script >= 0 and b"[[" in text.data and (paste := text.data.find(b"PASTE ", script)) >= 0:
         metadata.warn("the cells of LifeViewer's PASTE are left out", text.line_number(paste))
     if opening.format not in _READERS:
         return rle.read(block.excerpt(0, end), metadata, start)

@@ -52,6 +52,9 @@ def _items(text: Text, start: int) -> Iterator[bytes]:
         if rows.translate(None, b".*O\n") and re.search(rb"[0-9][.O]|@", rows):
             rows, counts = re.sub(_NOT_CELLS, b"", rows), b"0123456789"
         check_rows(text, number, rows, counts)
+        if not counts and b"!" not in piece:  # then nothing can be wrong, and no line is named
+            yield rows.translate(PICTURE_TO_RUNS, BLANKS)
+            continue
         for line, row in zip(piece.splitlines(), rows.splitlines(), strict=False):
             is_comment = line.lstrip().startswith(b"!")
             yield b"\n" if is_comment else row.translate(PICTURE_TO_RUNS, BLANKS) + b"$\n"

@@ -78,17 +78,16 @@ class Text:
                 raise
             raise type(error)(self.message(str(error), line)) from None
 
-    def lines(self, start: int = 0) -> Iterator[Line]:
-        """The lines that are not blank, from an offset on."""
-        return self.lines_with(r"\S", start)
-
     def marked_lines(self, mark: str) -> Iterator[Line]:
         """The lines that start with `mark`."""
-        return (line for line in self.lines_with(mark) if line.text.startswith(mark))
+        return (line for line in self.lines(0, mark[0].encode()) if line.text.startswith(mark))
 
-    def lines_with(self, regex: str, offset: int = 0) -> Iterator[Line]:
-        number, counted, search = self.first_line, 0, re.compile(regex.encode()).search
-        while found := search(self.data, offset):
+    def lines(self, offset: int = 0, holding: bytes = b"") -> Iterator[Line]:
+        """The lines from an offset on that are not blank, or only those `holding` a character."""
+        number, counted = self.first_line, 0
+        while (at := self.data.find(holding, offset)) >= 0 and (
+            found := _NOT_BLANK.search(self.data, at)
+        ):
             start = self.data.rfind(b"\n", offset, found.start()) + 1 or offset
             number += self.data.count(b"\n", counted, start)
             counted = offset = self.line_end(found.start())

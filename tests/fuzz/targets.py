@@ -63,7 +63,7 @@ def _after(opening, marks=False):
 BIG = b"1" + b"0" * 22  # past 64 bits; seeds near the limit would slow the fuzzer a hundredfold
 TABLE = b"n_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\nvar a={0,1,2}\n0,1,a,0,0,a\n"
 TREE = b"num_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n"
-ZIPPED = {"a.rle": b"x = 1, y = 1, rule = T\nAB!", "T.table": TABLE, "b/c.cells": b"OOO"}
+ZIPPED = {"a.rle": b"x = 1, y = 1, rule = T\nAB!", "T.table": TABLE, "b/T.rule": b"?", "b/c.cells": b"OOO"}
 
 # By name: the target, and inputs to start from.
 TARGETS = {
@@ -125,7 +125,10 @@ TARGETS = {
         [
             b"Ann wrote:\n> > [code]#CXRLE Gen=5\n> > x = 3, y = 3\n> > bo$2bo$3o![/code]\n>\nOk",
             b"Look\n```life\n!Name: a\n.O\nOOO\n!Name: b\nOO\n```\n<pre>xs4_33<br>&gt;</pre>",
-            b"So: 2o$2o! and\n[M2]\n*$\n4 1 0 0 0\nThanks\n#Life 1.06\n1 2\nSee xp2_7.",
+            b"So: 2o$2o! and\n[M2]\n*$\n4 1 0 0 0\n\nThanks\n#Life 1.06\n1 2\nSee xp2_7.",
+            b"Rule: HighLife\n#CXRLE Gen=-1,000\n```\nbo\\$2bo\\$3o!\n```\nIn b3s23 [[ PASTE o! ]]",
+            b"Here: .O.\n..O\n\nOOO\n\nAnd this:\nOO\nOO\n\n[Message clipped]",
+            b"See <https://example.org/object/xq4_153/b36s23>, or `xs4_33`.",
         ],
     ),
     "rulefile": (
