@@ -7,7 +7,8 @@ Every other line is left in the pattern, where its reader will refuse it if it i
 """
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from hashlife.base.limits import MAX_PROSE_LINES
@@ -69,7 +70,7 @@ class Opening(NamedTuple):
 
 def find_opening(block: Text, offset: int = 0) -> Opening | None:
     """The first sign of a pattern, from an offset on."""
-    for line in islice(block.lines(offset), MAX_PROSE_LINES):
+    for line in _first_lines(block, offset):
         if (found := _SIGN.match(block.data, line.start)) and (format := found.lastgroup):
             return Opening(format, next(block.lines(found.start(format))))
     return None
@@ -77,7 +78,7 @@ def find_opening(block: Text, offset: int = 0) -> Opening | None:
 
 def guess_opening(block: Text) -> Opening | None:
     """For a text with no sign, such as one row: its first line that is not prose, and its look."""
-    for line in islice(block.lines(), MAX_PROSE_LINES):
+    for line in _first_lines(block):
         if not _can_be_skipped(line.text) and line.text[0] != "#":
             is_divider = "O" not in line.text and block.data[: line.start].strip()
             if line.text[0] == "!" or (re.fullmatch("[.*Oo]++", line.text) and not is_divider):
@@ -146,11 +147,17 @@ def _check_no_cells_follow(block: Text, format: str, prose: Line) -> None:
     other = find_opening(block, prose.end)
     is_bare = other and other.format == _CONTINUED_AS.get(format) and other.sign.text[0] != "!"
     rest = block.excerpt(prose.end, other.sign.start if other else None)
-    lines = (line.text for line in islice(rest.lines(), MAX_PROSE_LINES))
+    lines = (line.text for line in _first_lines(rest))
     if (is_bare and format != "plaintext") or any(
         _CELL_LINE.fullmatch(line) and not is_prose(line) for line in lines
     ):
         raise block.error(f"{shortened(prose.text)} is in the middle of the cells", prose.number)
+
+
+def _first_lines(block: Text, offset: int = 0) -> Iterator[Line]:
+    """The lines up to the limit for prose, against which comments don't count."""
+    prose, lines = count(), block.lines(offset)
+    return takewhile(lambda line: line.text[0] in "#!" or next(prose) < MAX_PROSE_LINES, lines)
 
 
 def _can_be_skipped(line: str) -> bool:

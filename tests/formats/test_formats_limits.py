@@ -8,9 +8,9 @@ import tracemalloc
 
 import pytest
 
-from hashlife import LimitError, Pattern, dumps, load, loads, save, soup
+from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, save, soup
 from hashlife.base import progress
-from hashlife.formats import apgcode, unpacking
+from hashlife.formats import apgcode, finding, unpacking
 
 EXTENSIONS = [".rle", ".mc", ".cells", ".lif", ".rle.gz"]
 
@@ -105,3 +105,12 @@ def test_ctrl_c_stops_a_save_or_a_load_and_loses_nothing(tmp_path, extension):
         load(path, progress=ctrl_c_at_third_report())
     assert list(tmp_path.iterdir()) == [path]
     assert load(path) == old
+
+
+@pytest.mark.parametrize("format", ["rle", "plaintext"])
+def test_comments_do_not_count_against_the_limit_for_prose(monkeypatch, format):
+    monkeypatch.setattr(finding, "MAX_PROSE_LINES", 10)
+    text = dumps(load("glider").replace(comments=["a"] * 200), format)
+    assert loads("Some words\n" * 5 + text) == load("glider")
+    with pytest.raises(FormatError, match="not a pattern"):
+        loads("Some words\n" * 11 + text)

@@ -63,7 +63,12 @@ def _after(opening, marks=False):
 BIG = b"1" + b"0" * 22  # past 64 bits; seeds near the limit would slow the fuzzer a hundredfold
 TABLE = b"n_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\nvar a={0,1,2}\n0,1,a,0,0,a\n"
 TREE = b"num_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n"
-ZIPPED = {"a.rle": b"x = 1, y = 1, rule = T\nAB!", "T.table": TABLE, "b/T.rule": b"?", "b/c.cells": b"OOO"}
+ZIPPED = {
+    "a.rle": b"x = 1, y = 1, rule = T\nAB!",
+    "T.table": TABLE,
+    "b/T.rule": b"?",
+    "b/c.cells": b"OOO",
+}
 
 # By name: the target, and inputs to start from.
 TARGETS = {
