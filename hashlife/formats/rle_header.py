@@ -11,8 +11,9 @@ _KEY = r"(?:[A-Za-z_][-\w]*+ *+=|(?i:rule)(?: *+:| ))"
 # A value may hold commas, as `B3/S23:T20,30` and `(4, 5)` do, so it runs on to the next key or to
 # a word of runs. Its first word is never taken for either: MAP data can end in `=`.
 _RUNS = r"(?:[bo]++ ){0,9}+(?=[0-9bo.A-Xp-z]*?(?:[$!]|[0-9][bo]))[0-9bo$.A-Xp-z]*+(?![^ !])"
+_WEIGHTS = r"(?i:NW[0-9a-f]++,[0-9a-f]++)"  # of HROT's cells and states, which can look like runs
 _ENTRY = re.compile(
-    rf"""[ ,;]*+(?P<key>{_KEY}) *+(?P<value>(?:"[^"]*+"|\([^()]*+\)|[^ ,;]"""
+    rf"""[ ,;]*+(?P<key>{_KEY}) *+(?P<value>(?:{_WEIGHTS}|"[^"]*+"|\([^()]*+\)|[^ ,;]"""
     rf"""|[ ,;]++(?!{_KEY}|{_RUNS}))*+)"""
 )
 
