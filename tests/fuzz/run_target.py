@@ -16,7 +16,7 @@ def main(name, seconds, folder):
     with atheris.instrument_imports(include=["hashlife", "targets"]):
         from targets import TARGETS
 
-        import hashlife.formats
+        import hashlife.formats.archive
 
     hashlife.configure(memory="256MB", threads=1)
     target, seeds = TARGETS[name]
