@@ -27,8 +27,9 @@ _SIGN = re.compile(
     (?:[^\#!\n].{,200}?:[ ]++)?? (?:%(heading)b | (?P<plaintext>
         (?:!(?![.O]++$).*+\s++){1,99}+ (?:[\dhjklnuby]++@.*+\s++)?+ %(row)b
       | (?=\.*+\s*+\.*+[\d*Oo]) %(row)b \s++ %(row)b ))
-    # Anywhere in a line that is no comment: a header that runs or a second header follow,
-  | (?![\#!]) (?:[^\d\n].{,200}?)?? (?: (?P<rle> %(header)b (?=
+    # Anywhere in a line that is no comment, and is not just numbered:
+    # a header that runs or a second header follow,
+  | (?![\#!]) (?:(?!\d++\W++[xX][ ]*+=).{1,200}?)?? (?: (?P<rle> %(header)b (?=
             [ ,]*+ (?:rule[ =]++\S++[ ]*+)? $ %(comments)b*+ \s*+ %(header)b
           | .{,400} (?: $ %(comments)b*+ \s*+ | [ ](?=\S*[$!]) ) %(runs)b ))
     # or runs with a live cell, and with a `$` or a count, which "bob!" and "OK!" lack.
@@ -53,10 +54,12 @@ _BREAK = re.compile(
     | (?:[ \t]*+\#(?!L[ ]).*+\n){,99}? [ \t]*+ (?:%b | %b | (?i:!name:)) )"""
     % (_COMMENTS, _HEADING, _HEADER)
 )
+# What shows that a `!` stands in the middle of RLE.
 _MORE_RUNS = re.compile(
-    rb"(?:[ \t]*+\n[ \t]*+(?![\s!]|[A-Z][a-z]))?(?:[\dbo.A-Xp-y]++\n?)*+[$!]|[\w ,]{,8}+="
+    rb"""(?x) (?:[ \t]*+\n[ \t]*+(?![A-Z][A-Za-z]++!))? (?=[\w$.]) (?:[\dbo.A-Xp-y]++\n?)*+[$!]
+    | (?<!o!) (?:!|[\w ,]{,8}+=)  # it has taken the place of the last cell, or is in the header"""
 )
-_CELL_LINE = re.compile(r"#L .*|(?=.*[^.])[-+\s\dbo$.*A-Xp-y]++(?:!.*)?")
+_CELL_LINE = re.compile(r"#L .*|(?!\.++$|\d++$)[-+\s\dbo$.*A-Xp-y]++(?:!.*)?")
 # How the cells of a format look, if they can go on without a heading.
 _CONTINUED_AS = {"rle": "runs", "plaintext": "plaintext", "life105": "plaintext"}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -56,12 +56,17 @@ class Metadata:
     options: Options
     rule_files: list[RuleText] = field(default_factory=list)
     stated_rules: dict[str, int] = field(default_factory=dict)  # each with its line
+    rules_above: dict[str, int] = field(default_factory=dict)  # on lines such as `Rule: HighLife`
     mentioned_rules: dict[str, int] = field(default_factory=dict)  # in prose, which is skipped
     corner: Cell | None = None
     generation: int = 0
     name: str | None = None
     comments: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def has_rule(self) -> bool:
+        return bool(self.stated_rules or self.rules_above)
 
     def warn(self, words: str, line: int | None = None) -> None:
         self.warnings.append(self.text.message(words, line))
@@ -85,7 +90,7 @@ class Metadata:
     def note_line_above(self, line: Line) -> None:
         """Takes a rule or a position from the text above a pattern, and skips the rest."""
         if rule := RULE_LINE.match(line.text):
-            self.note_rule(rule[1], line.number)
+            self.rules_above.setdefault(rule[1], line.number)
         elif "#CXRLE" in line.text:
             self.note_extended_header(line.rest(line.text.index("#CXRLE")))
         else:
@@ -192,8 +197,10 @@ class Metadata:
 
     def _written_rule(self) -> Rule:
         rules = {}
-        for words, line in self.stated_rules.items():
-            with self.text.blame(line):
+        for words, line in (self.rules_above | self.stated_rules).items():
+            # Above a pattern that states its rule, "Rule: see below" is only a remark.
+            is_remark = self.stated_rules and words not in self.stated_rules
+            with suppress(RuleError) if is_remark else nullcontext(), self.text.blame(line):
                 rules[self._find_rule(words)] = line
             if len(rules) > 1:
                 first, second = (f"{rule} on line {number}" for rule, number in rules.items())
@@ -202,7 +209,7 @@ class Metadata:
 
     def _check_mentions(self) -> None:
         """Refuses to take a pattern with no rule for Life if the text round it names another."""
-        for words in [] if self.stated_rules else [*self.mentioned_rules][:_MOST_RULES_MENTIONED]:
+        for words in [] if self.has_rule else [*self.mentioned_rules][:_MOST_RULES_MENTIONED]:
             with suppress(RuleError, LimitError):  # then it is only a word
                 if self._find_rule(words) != LIFE:
                     raise self.text.error(

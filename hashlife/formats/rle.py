@@ -24,7 +24,8 @@ _TO_PLAIN_TAGS = bytes.maketrans(_OTHER_TWO_STATE_TAGS, b"bbooooo")
 def read(text: Text, metadata: Metadata, start: int) -> Pattern:
     """The header or the runs begin at the offset `start`. Only `#` lines are read above that."""
     for line in unwrapped(text.marked_lines("#")):
-        _read_hash_line(line, metadata)
+        is_above_header = line.start < start and text.data[start] in b"xX"
+        _read_hash_line(line, metadata, is_above_header)
     width = height = 0
     for line in (line for line in text.lines(start) if line.text[0] != "#"):
         if not re.match(r"[xX]\s*+=", line.text):  # as in Golly, there may be several headers
@@ -38,13 +39,15 @@ def read(text: Text, metadata: Metadata, start: int) -> Pattern:
     return metadata.pattern(tree, metadata.corner or metadata.default_corner(width, height))
 
 
-def _read_hash_line(line: Line, metadata: Metadata) -> None:
+def _read_hash_line(line: Line, metadata: Metadata, is_above_header: bool) -> None:
     if line.text[:6].upper() == "#CXRLE":
         metadata.note_extended_header(line)
     elif re.match(r"#P\s|#[PR]\s*+[-+]?[0-9]++[\s,]++[-+0-9]", line.text):
         metadata.note_corner(line.text[2:], line.number)
     elif re.match(r"#[rR](?:[^a-zA-Z]|.*/)", line.text):
         metadata.note_rule(line.text[2:], line.number)
+    elif is_above_header and re.fullmatch(r"#[^CcDNO\s]\S*+\s*+\d*+", line.text):
+        metadata.note_mentions(line)  # a divider or a date, which can't be cells there
     else:
         metadata.note(line)
 
@@ -72,7 +75,7 @@ def _has_letters_for_states(text: Text, start: int, metadata: Metadata) -> bool:
         return True
     # With no rule, `.A$2.B!` is far more likely to have lost its header than to be Life.
     has_a, has_b, has_dot = (text.data.find(tag, start) >= 0 for tag in b"AB.")
-    return not metadata.stated_rules and has_b and (has_a or has_dot)
+    return not metadata.has_rule and has_b and (has_a or has_dot)
 
 
 def _tidied(text: Text, start: int, lettered: bool) -> Iterator[bytes]:
