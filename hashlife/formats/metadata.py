@@ -23,17 +23,21 @@ from hashlife.tree.tree import Cell, Tree
 _LONGEST_NUMBER = len(digits(2 * MAGNITUDE))  # a run can cross the whole plane
 _MOST_RULES_MENTIONED = 100  # looking up an unknown one searches the disk
 
-# What may name a rule in a sentence: the word after "rule:", a notation, or a name like HighLife.
-_RULE_MENTION = re.compile(
-    r"""(?x) (?i:\brules?\s*+[=:]\s*+)([^\s"'`]++) | (?:^.?|\#)[rR]\s++(\S*/\S*)
-    | \b((?i:b\d[-\w]*+/s[-\w]*+ | b\d++s\d*+ | s\d*+/b\d++) | [A-Z][a-z]++Life)\b"""
-)
-# A line that gave a position or a generation, or cells that have been made a comment.
-_DAMAGED_SETTING = re.compile(
-    r"""(?x) XRLE\s.*= | ^\#\S\S.*(?:Pos|Gen)= | ^\#[^\#\s]\S{0,3}\s++[-+\d][-+/,\s\d]*+$
-    | (?:^.?|\#|^\#.*\s)[PRG]\s++-?\d++[-\d\s,]*+$"""
-)
-_HIDDEN_CELLS = re.compile(r"[#!](?!\s)(?=.*[\d.*$o]|(?<=#).*!)\S?[-+/,\s\d.*$boA-X]*+!?")
+# What may name a rule in text that is skipped. Each has the name as its one group.
+_RULE_MENTIONS = [
+    r"""(?i:\brules?\s*+[=:]\s*+)([^\s"'`]++)""",  # `with rule: Seeds`
+    r"(?:^.?|#)[rR]\s++(\S*/\S*)",  # `r 23/36`, which has lost its `#`
+    r"\b((?i:b\d[-\w]*+/s[-\w]*+|b\d++s\d*+|s\d*+/b\d++))\b",  # `B36/S23`, `b36s23` or `S23/B36`
+    r"\b([A-Z][a-z]++Life)\b",  # `HighLife`
+]
+# What a line that gave a position, a generation or a rule looks like once it is damaged.
+_DAMAGED_SETTINGS = [
+    r"XRLE\s.*=|^#\S\S.*(?:Pos|Gen)=",  # `CXRLE Gen=5` or `#CXRL Gen=5`
+    r"^#[^#\s]\S{,3}\s++[-+\d][-+/,\s\d]*+$",  # an unknown key with only numbers: `#Q 4 -6`
+    r"(?:^.?|#|^#.*\s)[PRG]\s++-?\d++[-\d\s,]*+$",  # `P 4 -6`, or `see #P 4 -6`
+]
+# Cells that have become a comment, by a mark before them or in place of the first: `#o$3o!`.
+_HIDDEN_CELLS = r"[#!](?!\s)(?=.*[\d.*$o]|(?<=#).*!)\S?[-+/,\s\d.*$boA-X]*+!?"
 
 
 class Options(NamedTuple):
@@ -98,14 +102,14 @@ class Metadata:
 
     def skip(self, line: Line) -> None:
         """Passes over a line, unless it seems to have held a part of the pattern."""
-        hides_cells = _HIDDEN_CELLS.fullmatch(line.text) and not is_prose(line.text[1:])
-        if hides_cells or _DAMAGED_SETTING.search(line.text):
+        hides_cells = re.fullmatch(_HIDDEN_CELLS, line.text) and not is_prose(line.text[1:])
+        if hides_cells or re.search("|".join(_DAMAGED_SETTINGS), line.text):
             cause = "looks like cells, a position or a generation, but is not valid here"
             raise self.text.error(f"{shortened(line.text)} {cause}", line.number)
         self.note_mentions(line)
 
     def note_mentions(self, line: Line) -> None:
-        for found in _RULE_MENTION.finditer(line.text):
+        for found in re.finditer("|".join(_RULE_MENTIONS), line.text):
             self.mentioned_rules.setdefault(found[found.lastindex or 0].strip(".,;:"), line.number)
 
     def note_rule(self, words: str, line: int) -> None:

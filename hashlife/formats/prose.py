@@ -6,30 +6,37 @@ doubt is therefore not prose, and the reader refuses it.
 
 import re
 
+# A line that gives a rule, as in `Rule: HighLife` or `rule = B36/S23,`.
 RULE_LINE = re.compile(r"(?i:rule)\s*+[=:]\s*+(.*[^\s,;])")
 
-_NOT_PROSE = re.compile(
-    r"""(?x)
-      ^(?: ! | \#(?!\#*+\s) | \[M2\] )                             # a comment or a file's heading
-    | ^(?i:x\s*+=\s*+\d++[\s,]*+y\s*+=\s*+\d++\s*+(?:,|$))         # the header of RLE
-    | ^[(<\[].{0,20}(?i:clip|snip|trunc|cut|more|\.\.\.)           # a notice that text is missing
-    | ^(?:[.*Oo]{2,}+|[.Oo])(?!\S)                                 # a row as its first word
-    | ^[.*O]*?(?:\.[O*]|[O*]\.|OO|O\W|O[A-Z][a-z]|O.$)             # a row that runs into a word
-    | (?:\s\.*+[O*]|[^A-Z]O|^.O|OO|\.\*)[.*O]{0,200}+$             # a row at its end
-    | ^[-+]?\d++\s++[-+]?\d++(?!\S) | \s-?\d++\s++-?\d++$          # numbers at either end
-    | ^(?=\S*?(?:\$|\d[boO.]))[\dbo$.*A-X]{3,}+(?!\S) | ^[\dbo.A-X]++\$  # runs or a macrocell leaf
-    """
-)
-_WORD = re.compile(r"(?<!\S)[^\w\s.*$]*+([^\W\d_]{2,}+)(?:['\u2019-]\w++)*+[^\w\s$]*+(?!\S)")
-# Letters that could be cells, with mistakes among them.
-_CELL_LETTERS = re.compile(r"[bo]++|[OoXx]++|(?=...)(?:O*+.O*+|O[A-Z]++)|(?i:nan|inf)")
-# A link, an address, a word in a script without spaces, a line of dashes, or a date or time.
-_OTHER_PROSE = re.compile(r"://|\w@\w|[^\0-\x7f\W]{2}|^[-_=:;()\s]{2,}+$|\d[-/:]\d\d(?![\dbo$.O])")
+# A line with any of these is not prose, whatever words it has.
+_NOT_PROSE = [
+    r"^(?:!|#(?!#*+\s)|\[M2\])",  # `!Name: Eater`, `#C a note` or `[M2]`, but not `# A heading`
+    r"^(?i:x\s*+=\s*+\d++[\s,]*+y\s*+=\s*+\d++\s*+(?:,|$))",  # `x = 3, y = 3, rule = Life`
+    r"^[(<\[].{,20}(?i:clip|snip|trunc|cut|more|\.\.\.)",  # `[Message clipped]`
+    r"^(?:[.*Oo]{2,}+|[.Oo])(?!\S)",  # `.O. the top row`
+    r"^[.*O]*?(?:\.[O*]|[O*]\.|OO|O\W|O[A-Z][a-z]|O.$)",  # `.O.the top row`, but not `Oh, look`
+    r"(?:\s\.*+[O*]|[^A-Z]O|^.O|OO|\.\*)[.*O]{,200}+$",  # `the top row .O.`
+    r"^[-+]?\d++\s++[-+]?\d++(?!\S)|\s-?\d++\s++-?\d++$",  # `4 -2 a cell`, or `a cell 4 -2`
+    r"^(?=\S*?(?:\$|\d[boO.]))[\dbo$.*A-X]{3,}+(?!\S)",  # `2bo the runs`, or `.*$ a leaf`
+    r"^[\dbo.A-X]++\$",  # `bo$the runs`
+]
+# Otherwise a line is prose if it has any of these,
+_SIGNS_OF_PROSE = [
+    r"://|\.[a-z]{2,}+/|\w@\w",  # a link or a mail address
+    r"[^\0-\x7f\W]{2}",  # letters that are not ASCII, since some scripts put no spaces round words
+    r"^[-_=:;()\s]{2,}+$",  # `--` or `:)`
+    r"\d[-/:]\d\d(?![\dbo$.O])",  # `2024-05-02` or `10:15`
+]
+# or if it has a word: two letters or more, perhaps with punctuation round them, as in `(isn't),`.
+_WORD = r"(?<!\S)[^\w\s.*$]*+([^\W\d_]{2,}+)(?:['\u2019-]\w++)*+[^\w\s$]*+(?!\S)"
+# These don't count as words: `obo`, `XXO`, `OOQ`, `OPP`, and the `NaN` of a program gone wrong.
+_CELL_LETTERS = r"[bo]++|[OoXx]++|(?=...)(?:O*+.O*+|O[A-Z]++)|(?i:nan|inf)"
 
 
 def is_prose(line: str) -> bool:
     """Whether a stripped line is writing for people, with no cells at either end."""
-    if _NOT_PROSE.search(line):
+    if re.search("|".join(_NOT_PROSE), line):
         return False
-    words = (word[1] for word in _WORD.finditer(line))
-    return bool(_OTHER_PROSE.search(line)) or not all(map(_CELL_LETTERS.fullmatch, words))
+    has_word = any(not re.fullmatch(_CELL_LETTERS, word) for word in re.findall(_WORD, line))
+    return has_word or bool(re.search("|".join(_SIGNS_OF_PROSE), line))

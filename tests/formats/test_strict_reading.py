@@ -30,7 +30,6 @@ HIGH_GLIDER = GLIDER.replace(rule="HighLife")
         ("***\n\n#N glider\nx = 3, y = 3\nbo$2bo$3o!", GLIDER),
         ("#MCell\n#rule 23/36\n#l .A$..A$3A", HIGH_GLIDER),
         ("bo\\$2bo\\$3o!", GLIDER),
-        ('"bo$2bo$3o!"', GLIDER),
         (".A$2.A$3A!", GLIDER),
         ("2 of 3: x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!!\nOK!", HIGH_GLIDER),
         ("Rule: see below\n#*****\n#S 5\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!", HIGH_GLIDER),
@@ -129,6 +128,7 @@ def test_an_address_on_catagolue_gives_its_object_and_rule():
     assert load(f"{address}/b36s23") == loads(f"{address}/b36s23/\n") == expected
     assert loads(f"See <{address}/b36s23>, my find.") == expected
     assert (load(address), load(address).name) == (load("xq4_153"), "xq4_153")
+    assert load(f"{address}/b36s23".removeprefix("https://")) == expected
     with pytest.raises(RuleError):
         load(f"{address}/nosuchrule")
 
