@@ -8,12 +8,9 @@ RED, YELLOW = (255, 0, 0), (255, 255, 0)
 
 def gradient(first: Color, last: Color, count: int) -> tuple[Color, ...]:
     """That many colours, evenly spaced from the first to the last."""
-
-    def blend(share: float) -> Color:
-        red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, last, strict=True))
-        return red, green, blue
-
-    return tuple(blend(step / max(count - 1, 1)) for step in range(count))
+    shares = [step / max(count - 1, 1) for step in range(count)]
+    channels = ([round(a + (b - a) * s) for s in shares] for a, b in zip(first, last, strict=True))
+    return tuple(zip(*channels, strict=True))
 
 
 def from_hex(words: str) -> tuple[Color, ...]:

@@ -1,16 +1,22 @@
 """`Family`, the base class for each kind of rule, and `TwoState`, the kind that Life is."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from hashlife.rules import notation
 from hashlife.rules.neighbourhood import symmetries_of
 
 Color = tuple[int, int, int]
+Value = TypeVar("Value")
 
 _ALL_NEIGHBOURHOODS = (1 << 512) - 1
+
+
+def fact(method: Callable[[Any], Value]) -> Value:
+    """A `cached_property` that a type checker lets override one of `Family`'s plain attributes."""
+    return cast(Value, cached_property(method))
 
 
 class RuleText(NamedTuple):
@@ -25,56 +31,31 @@ class RuleText(NamedTuple):
     name: str | None = None
 
 
-class Family(ABC):
-    """How a cell's next state follows from its neighbours. It knows nothing of a grid's edges."""
+class Family:
+    """How a cell's next state follows from its neighbours. It knows nothing of a grid's edges.
+
+    A family's `str` is the name or spelling that Golly knows. It overrides those of these facts
+    that differ for it. `Rule` describes the first six, and shows them as its own.
+    """
 
     states: int
+    range: int = 1
+    has_b0: bool = False
+    strobes: bool = False
+    colors: tuple[Color, ...] | None = None
+    source: str | None = None
+
+    # The 512-bit table that steps the stored cells, if one such table without B0 is enough.
+    plain_table: int | None = None
+    # Whether stored cells appear out of nothing. Only a finite grid can run such a rule.
+    fills_empty_space: bool = False
     # Whether its patterns are mostly built of small parts that recur, as circuits are.
-    is_for_circuits = False
-
-    @abstractmethod
-    def __str__(self) -> str:
-        """The name or spelling that Golly knows."""
-
-    @property
-    def range(self) -> int:
-        """How far a cell sees, which is the speed of light."""
-        return 1
-
-    @property
-    def plain_table(self) -> int | None:
-        """The 512-bit table that steps the stored cells, if one such table without B0 is enough."""
-        return None
-
-    @property
-    def has_b0(self) -> bool:
-        """Whether the background turns on, so that we store the cells that differ from it."""
-        return False
-
-    @property
-    def strobes(self) -> bool:
-        """Whether the background is on at odd generations, and off at even ones."""
-        return False
-
-    @property
-    def fills_empty_space(self) -> bool:
-        """Whether stored cells appear out of nothing. Only a finite grid can run such a rule."""
-        return False
+    is_for_circuits: bool = False
 
     @property
     def symmetries(self) -> tuple[str, ...]:
         """The transforms that are known to commute with the rule, starting with `identity`."""
         return ("identity",) if self.plain_table is None else symmetries_of(self.plain_table)
-
-    @property
-    def colors(self) -> tuple[Color, ...] | None:
-        """A colour for each state. Two states have none, unless a rule file gives them."""
-        return None
-
-    @property
-    def source(self) -> str | None:
-        """The text of the rule file, where the name alone would not do."""
-        return None
 
 
 @dataclass(frozen=True)
@@ -95,11 +76,11 @@ class TwoState(Family):
     def _spelling(self) -> str:
         return notation.spell(self.table, wolfram=True)
 
-    @property
+    @fact
     def has_b0(self) -> bool:
         return bool(self.table & 1)
 
-    @property
+    @fact
     def strobes(self) -> bool:
         return self.has_b0 and not self.table >> 511
 
@@ -117,7 +98,7 @@ class TwoState(Family):
             return self.table ^ _ALL_NEIGHBOURHOODS, of_inverted_cells
         return (of_inverted_cells ^ _ALL_NEIGHBOURHOODS,)
 
-    @property
+    @fact
     def plain_table(self) -> int | None:
         return None if self.strobes else self.turns[0]
 

@@ -20,8 +20,8 @@ _SIDE = r"([0-9]+)(\*?)([-+][0-9]+)?"
 _TWISTS = {
     "C": ("flip_y", "flip_x", "rotate_180"),
     "S": ("rotate_cw", "rotate_ccw", "rotate_180"),
-    "K, top and bottom twisted": ("identity", "flip_x", "flip_x"),
-    "K, sides twisted": ("flip_y", "identity", "flip_y"),
+    "K*": ("identity", "flip_x", "flip_x"),  # its top and bottom are twisted
+    "K": ("flip_y", "identity", "flip_y"),  # its sides are twisted
 }
 
 
@@ -109,8 +109,7 @@ class Grid:
     @property
     def twists(self) -> tuple[str, ...]:
         """This grid's entry in `_TWISTS`. A torus has no twists."""
-        which = ", top and bottom twisted" if self.twists_x else ", sides twisted"
-        return _TWISTS.get(self.kind + which * (self.kind == "K"), ("identity",) * 3)
+        return _TWISTS.get(self.kind + "*" * self.twists_x, ("identity",) * 3)
 
     def images(self, area: Box) -> Iterator[Image]:
         """What the area shows of the grid and its images. Beyond a plane's edge is nothing."""

@@ -6,13 +6,10 @@ SW. A turn of 60 degrees takes (x, y) to (x - y, x), and swapping x and y is a r
 
 from functools import lru_cache
 
-from hashlife.rules.neighbourhood import CENTRE, NW, SE, E, N, S, W, subsets
+from hashlife.rules.neighbourhood import CELLS, subsets
 from hashlife.rules.rule import Rule, symmetries
 
 Matrix = tuple[int, int, int, int]  # (a, b, c, d) takes (x, y) to (ax + by, cx + dy)
-
-_BITS = {(1, 0): E, (1, 1): SE, (0, 1): S, (-1, 0): W, (-1, -1): NW, (0, -1): N, (0, 0): CENTRE}
-_BLOCK = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
 
 
 def apply(matrix: Matrix, x: int, y: int) -> tuple[int, int]:
@@ -29,7 +26,7 @@ def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
 
     def commutes(matrix: Matrix) -> bool:
         # NE and SW have no image, so a rule that depends on them fails even for the identity.
-        images = tuple(_BITS[apply(matrix, *cell)] if cell in _BITS else 0 for cell in _BLOCK)
+        images = tuple(CELLS[apply(matrix, x, y)] if x * y >= 0 else 0 for x, y in CELLS)
         return [states[image] for image in subsets(images)] == states
 
     matrices: list[Matrix] = []

@@ -9,7 +9,7 @@ from functools import cached_property
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.base.limits import MAX_RANGE, MAX_STATES
 from hashlife.rules.colors import BACKGROUND, RED, YELLOW, gradient
-from hashlife.rules.family import Color, Family
+from hashlife.rules.family import Color, Family, fact
 from hashlife.rules.notation import SpellingError
 
 Intervals = tuple[tuple[int, int], ...]  # each has its first count and its last; sorted and apart
@@ -58,7 +58,7 @@ class LargerThanLife(Family):
         states = self.states if self.states > 2 else 0
         return f"R{self.radius},C{states},M1,S{survivals},B{births},N{self.shape}"
 
-    @property
+    @fact
     def range(self) -> int:
         return self.radius
 
@@ -76,15 +76,15 @@ class LargerThanLife(Family):
     def _born_from_nothing(self) -> bool:
         return bool(self.births) and self.births[0][0] == 0
 
-    @property
+    @fact
     def fills_empty_space(self) -> bool:
         return self._born_from_nothing and self.states > 2
 
-    @property
+    @fact
     def has_b0(self) -> bool:
         return self._born_from_nothing and self.states == 2
 
-    @property
+    @fact
     def strobes(self) -> bool:
         return self.has_b0 and not (self.survivals and self.survivals[-1][1] == self.size)
 
@@ -106,7 +106,7 @@ class LargerThanLife(Family):
     def symmetries(self) -> tuple[str, ...]:
         return tuple(ORIENTATIONS)
 
-    @property
+    @fact
     def colors(self) -> tuple[Color, ...] | None:
         return (BACKGROUND, *gradient(YELLOW, RED, self.states - 1)) if self.states > 2 else None
 

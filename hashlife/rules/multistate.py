@@ -6,14 +6,13 @@ from its present state.
 """
 
 import re
-from abc import abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from hashlife.base.limits import MAX_STATES
 from hashlife.rules import notation
 from hashlife.rules.colors import BACKGROUND, RED, YELLOW, from_hex, gradient
-from hashlife.rules.family import Color, Family, TwoState
+from hashlife.rules.family import Color, Family, TwoState, fact
 from hashlife.rules.neighbourhood import MOORE, symmetries_of, with_count
 from hashlife.rules.notation import SpellingError
 
@@ -43,10 +42,7 @@ class Extended(Family):
     """A rule in which the verdict of `table` and a cell's own state decide its next state."""
 
     table: int
-
-    @property
-    @abstractmethod
-    def outcomes(self) -> Outcomes: ...
+    outcomes: Outcomes
 
     @property
     def symmetries(self) -> tuple[str, ...]:
@@ -65,12 +61,7 @@ class Generations(Extended):
             return f"{halves[2]}/{halves[1]}/{self.states}{halves[3]}"
         return f"{base}/{self.states}"
 
-    @property
-    def outcomes(self) -> Outcomes:
-        dying = (*range(2, self.states), 0)
-        return Outcomes((1,), (0, *dying), (1, 1, *dying[1:]))
-
-    @property
+    @fact
     def colors(self) -> tuple[Color, ...]:
         return BACKGROUND, *gradient(RED, YELLOW, self.states - 1)
 
@@ -84,20 +75,15 @@ class WireWorld(Extended):
 
     states = 4
     is_for_circuits = True
+    colors = from_hex("303030 0080ff ffffff ff8000")
 
     def __str__(self) -> str:
         return "WireWorld"
 
-    @property
-    def outcomes(self) -> Outcomes:
-        return Outcomes((1,), (0, 2, 3, 3), (0, 2, 3, 1))
 
-    @property
-    def colors(self) -> tuple[Color, ...]:
-        return from_hex("303030 0080ff ffffff ff8000")
-
-
-WIREWORLD = WireWorld(with_count(MOORE, 1) | with_count(MOORE, 2))
+WIREWORLD = WireWorld(
+    with_count(MOORE, 1) | with_count(MOORE, 2), Outcomes((1,), (0, 2, 3, 3), (0, 2, 3, 1))
+)
 
 
 @dataclass(frozen=True)
@@ -120,7 +106,7 @@ class Marked(Family):
     def is_super(self) -> bool:
         return self.states > 7
 
-    @property
+    @fact
     def has_b0(self) -> bool:
         return self.plain.has_b0
 
@@ -129,7 +115,7 @@ class Marked(Family):
         of_neighbours = symmetries_of(with_count(self.neighbours, 1))
         return tuple(name for name in self.plain.symmetries if name in of_neighbours)
 
-    @property
+    @fact
     def colors(self) -> tuple[Color, ...]:
         return from_hex(f"{_HISTORY_COLORS} {_SUPER_COLORS}")[: self.states]
 
@@ -153,7 +139,9 @@ def parse_generations(text: str) -> Family | None:
         raise SpellingError(f"a Generations rule has 2 to {MAX_STATES} states, not {states}")
     if table & 1:
         raise SpellingError("a Generations rule can't have B0")
-    return TwoState(table) if int(states) == 2 else Generations(table, int(states))
+    dying = (*range(2, int(states)), 0)
+    outcomes = Outcomes((1,), (0, *dying), (1, 1, *dying[1:]))
+    return TwoState(table) if int(states) == 2 else Generations(table, outcomes, int(states))
 
 
 def with_marks(plain: Family, spelling: str, suffix: str) -> Marked:

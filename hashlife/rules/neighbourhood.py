@@ -8,23 +8,19 @@ set: the neighbourhoods whose centre is alive in the next generation.
 from collections.abc import Iterable
 from functools import cache
 
+from hashlife.base.geometry import ORIENTATIONS
+
 NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in reversed(range(9)))
 
 MOORE = NW | N | NE | W | E | SW | S | SE
 HEXAGONAL = NW | N | W | E | S | SE
 VON_NEUMANN = N | W | E | S
 
+# Each cell of the block, by its offset from the centre.
+CELLS = {(x, y): NW >> 3 * y + x + 4 for y in (-1, 0, 1) for x in (-1, 0, 1)}
+
 # Where each transform takes the cells NW N NE W C E SW S SE.
-TRANSFORMS = {
-    "identity": (NW, N, NE, W, CENTRE, E, SW, S, SE),
-    "rotate_cw": (NE, E, SE, N, CENTRE, S, NW, W, SW),
-    "rotate_ccw": (SW, W, NW, S, CENTRE, N, SE, E, NE),
-    "rotate_180": (SE, S, SW, E, CENTRE, W, NE, N, NW),
-    "flip_x": (NE, N, NW, E, CENTRE, W, SE, S, SW),
-    "flip_y": (SW, S, SE, W, CENTRE, E, NW, N, NE),
-    "transpose": (NW, W, SW, N, CENTRE, S, NE, E, SE),
-    "antitranspose": (SE, E, NE, S, CENTRE, N, SW, W, NW),
-}
+TRANSFORMS = {name: tuple(CELLS[t.apply(*c)] for c in CELLS) for name, t in ORIENTATIONS.items()}
 
 # Hensel's letters for 1 to 4 neighbours, each with one of the arrangements that it stands for.
 _ARRANGEMENTS = {

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from hashlife.rules.grid import Grid
 
 _LONGEST_QUOTED = 200
+_FAMILY_FACTS = "states", "range", "has_b0", "strobes", "colors", "source"
 
 
 class Rule:
@@ -39,11 +40,17 @@ class Rule:
     True
     """
 
-    __slots__ = ("__weakref__", "_family", "_hash", "_table", "grid", "is_plain")
+    __slots__ = ("__weakref__", "_family", "_hash", "_table", "grid", "is_plain", *_FAMILY_FACTS)
     __module__ = "hashlife"
 
-    _family: Family
+    states: int  # how many there are, with the empty one, 0
+    range: int  # how far a cell sees, which is the speed of light
+    has_b0: bool  # whether the background turns on, so that we store the cells that differ from it
+    strobes: bool  # whether the background is on at odd generations, and off at even ones
+    colors: tuple[Color, ...] | None  # by state; two states have none, unless a rule file has
+    source: str | None  # the text of the rule file, where the name alone would not do
     grid: Grid | None
+    _family: Family
     _hash: int
     # Whether the rule is like Life: it has two states and sees the 3x3 block, its plane is
     # unbounded, and its background never changes.
@@ -57,6 +64,8 @@ class Rule:
 
     def _become(self, family: Family, grid: Grid | None) -> Self:
         table = None if grid else family.plain_table
+        for fact in _FAMILY_FACTS:
+            object.__setattr__(self, fact, getattr(family, fact))
         object.__setattr__(self, "_family", family)
         object.__setattr__(self, "grid", grid)
         object.__setattr__(self, "_hash", hash((family, grid)))
@@ -73,39 +82,9 @@ class Rule:
         return _rule_of(lookup.from_file(Path(path).expanduser()), None)
 
     @property
-    def states(self) -> int:
-        """The number of states, with the empty one, 0."""
-        return self._family.states
-
-    @property
     def bounds(self) -> tuple[int | None, int | None] | None:
         """The grid's `(width, height)`, with `None` for an infinite side; `None` if unbounded."""
         return (self.grid.width or None, self.grid.height or None) if self.grid else None
-
-    @property
-    def range(self) -> int:
-        """How far a cell sees, which is the speed of light."""
-        return self._family.range
-
-    @property
-    def has_b0(self) -> bool:
-        """Whether the background turns on, so that we store the cells that differ from it."""
-        return self._family.has_b0
-
-    @property
-    def strobes(self) -> bool:
-        """Whether the background is on at odd generations, and off at even ones."""
-        return self._family.strobes
-
-    @property
-    def colors(self) -> tuple[Color, ...] | None:
-        """A colour for each state. Two states have none, unless a rule file gives them."""
-        return self._family.colors
-
-    @property
-    def source(self) -> str | None:
-        """The text of the rule file, where the name alone would not do."""
-        return self._family.source
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Rule never changes")

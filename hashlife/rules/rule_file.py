@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from hashlife.base.errors import LimitError, RuleError
@@ -12,7 +12,7 @@ from hashlife.base.limits import MAX_RULE_FILE_BYTES
 from hashlife.base.text import printable
 from hashlife.rules.colors import BACKGROUND, RED, YELLOW, gradient
 from hashlife.rules.definition import DecisionTree, DefinitionError, TransitionTable, cells_named
-from hashlife.rules.family import Color, Family, RuleText
+from hashlife.rules.family import Color, Family, RuleText, fact
 from hashlife.rules.table import read_table, state_count
 
 # A file may be mostly prose. Regular expressions pass over that without making a string per line.
@@ -31,34 +31,26 @@ SUFFIXES = (".rule", *_SECTION_OF_SUFFIX)
 
 @dataclass(frozen=True)
 class NamedRule(Family):
-    """A rule that a table or a tree defines. `text` is its rule file, unless it is built in."""
+    """A rule that a table or a tree defines. `source` is its rule file, unless it is built in."""
 
     name: str
     definition: TransitionTable | DecisionTree
     states: int
-    palette: tuple[Color, ...] | None = field(compare=False)
-    text: str | None = field(default=None, compare=False)
+    colors: tuple[Color, ...] | None = field(compare=False)
+    source: str | None = field(default=None, compare=False)
     is_for_circuits = True
 
     def __str__(self) -> str:
         return self.name
 
-    @cached_property
+    @fact
     def plain_table(self) -> int | None:
         plain = self.states == 2 and not self.fills_empty_space
         return self.definition.two_state_table() if plain else None
 
-    @property
+    @fact
     def fills_empty_space(self) -> bool:
         return self.definition.fills_empty_space
-
-    @property
-    def colors(self) -> tuple[Color, ...] | None:
-        return self.palette
-
-    @property
-    def source(self) -> str | None:
-        return self.text
 
 
 def open_rule_file(path: Path) -> RuleText:

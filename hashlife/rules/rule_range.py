@@ -35,11 +35,7 @@ def is_hexagonal(rule: Rule) -> bool:
 @lru_cache(maxsize=64)
 def _conditions_of(table: int) -> list[int]:
     """The conditions, such as S8 or B2a, of the simplest notation that can write the table."""
-    return next(
-        conditions
-        for conditions in _notations()
-        if all(table & condition in (0, condition) for condition in conditions)
-    )
+    return next(sets for sets in _notations() if all(table & one in (0, one) for one in sets))
 
 
 def _notations() -> Iterator[list[int]]:
