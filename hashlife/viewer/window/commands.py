@@ -167,8 +167,6 @@ class Commands:
     def show_menu(self, is_open: bool) -> None:
         self.menu.set_visible(is_open)
         self.screen.hide_picture(is_open)
-        comments = self.chosen_in_menu().comments if is_open else ()
-        self.say(comments[-1] if comments else None)
 
     def chosen_in_menu(self) -> Pattern:
         file = catalogue_file(self.menu.chosen)  # `load` would prefer a local file of that name

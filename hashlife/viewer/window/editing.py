@@ -78,11 +78,8 @@ class Editor:
         cells = [cell for cell in line(start, end) if self._is_on_grid(Box(*cell, 1, 1))]
         if not cells and not continues:
             raise ValueError("that cell is outside the grid")
-        if state:
-            stroke = Pattern(dict.fromkeys(cells, state), rule=pattern.rule)._tree
-            tree = stroke | pattern._tree
-        else:
-            tree = pattern._tree - Tree.from_cells(cells)
+        stroke = Pattern(dict.fromkeys(cells, state or 1), rule=pattern.rule)._tree
+        tree = stroke | pattern._tree if state else pattern._tree - stroke
         self._session.edit(pattern._with(tree), self._session.selection, continues=continues)
 
     def select(self, box: Box | None, *, continues: bool = False) -> None:

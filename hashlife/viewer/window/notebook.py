@@ -35,19 +35,12 @@ class BrowserClipboard:
         self._box = Textarea(placeholder=_HINT, rows=1, layout=Layout(width="100%"))
         self._answer = Textarea(layout=Layout(display="none"))
         self._scripts = Output(layout=Layout(display="none"))
-        self._widgets = VBox([self._box, self._answer, self._scripts], layout=Layout(width="46em"))
+        self.widgets = VBox([self._box, self._answer, self._scripts], layout=Layout(width="46em"))
         self._css_class = f"hashlife-{uuid.uuid4().hex}"
         self._answer.add_class(self._css_class)
         self._answer.observe(self._on_answer, "value")
         self._requests = 0  # numbers make each script and answer differ from the last
         self._deliver: Callable[[str], None] | None = None
-
-    def show(self) -> None:
-        display(self._widgets)
-
-    def close(self) -> None:
-        for widget in self._widgets, *self._widgets.children:
-            widget.close()
 
     def write(self, text: str) -> None:
         self._box.value = text
@@ -83,7 +76,7 @@ class NotebookHost:
         canvas.capture_scroll = True
         canvas.toolbar_visible = canvas.header_visible = canvas.footer_visible = False
         output, destroy = display(canvas, display_id=True), canvas.manager.destroy
-        self.clipboard.show()
+        display(self.clipboard.widgets)
 
         # ipympl sends no close event, and a browser goes on showing a canvas that is destroyed.
         def close_and_destroy() -> None:
@@ -93,7 +86,8 @@ class NotebookHost:
             self._figure.savefig(png := io.BytesIO(), format="png", dpi="figure")
             width = round(canvas.get_width_height()[0])
             output.update(Image(png.getvalue(), width=width))
-            self.clipboard.close()
+            for widget in self.clipboard.widgets, *self.clipboard.widgets.children:
+                widget.close()
             destroy()
 
         canvas.manager.destroy = close_and_destroy

@@ -101,21 +101,18 @@ class Session:
         """Take in the jump if it has ended, and start what is next. Its error is raised here."""
         if self.job and not self.job.is_alive():
             try:
-                self._arrive(self.job.result())
+                later = self.job.result()
             except Exception:
                 self.stop()
                 raise
+            bases = self._bases_up_to(later.generation)
+            # Going back past an edit drops it, which must be a step of its own to undo.
+            if not self._last_was_jump or len(bases) < len(self._bases):
+                self._remember()
+            self.pattern, self._bases, self.job, self._last_was_jump = later, bases, None, True
         if self.running and self._target == self.pattern.generation:
             self._target += 1 << self.step_log2
         self._start_jump()
-
-    def _arrive(self, pattern: Pattern) -> None:
-        bases = self._bases_up_to(pattern.generation)
-        # Going back past an edit drops it, which must be a step of its own to undo.
-        if not self._last_was_jump or len(bases) < len(self._bases):
-            self._remember()
-        self._last_was_jump = True
-        self.pattern, self._bases, self.job = pattern, bases, None
 
     def _start_jump(self) -> None:
         target = self._target

@@ -76,7 +76,6 @@ class Window:
         in_browser = display.is_in_browser(figure)
         self._frame_seconds = _BROWSER_FRAME_SECONDS if in_browser else _FRAME_SECONDS
         self._panel.refresh()
-        self._panel.arrange()
         self._commands.fit()
         self._connect()
         self._next_frame = 0.0
@@ -153,6 +152,8 @@ class Window:
 
     def _help(self) -> str:
         commands = self._commands
+        if commands.menu.get_visible():
+            return " ".join(commands.chosen_in_menu().comments[-1:])
         if commands.editor.is_pasting and (clip := commands.editor.floating):
             return (
                 f"Pasting {labels.box(clip.box)}. A click or Enter places it, and Escape cancels. "
@@ -174,8 +175,10 @@ class Window:
         key, commands = display.key_name(event), self._commands
         if entry := next((entry for entry in self._panel.entries if entry.has_focus), None):
             self._on_typing(entry, key)
-        elif commands.menu.get_visible() and key in (*ARROWS, "enter", "escape"):
-            self._on_menu_key(key)
+        elif commands.menu.get_visible() and key in ARROWS:
+            commands.menu.move(*ARROWS[key])
+        elif commands.menu.get_visible() and key in ("enter", "escape"):
+            self._choose_from_menu(key == "enter")
         elif action := self._panel.action_for(key):
             if commands.mouse.is_editing and action.label not in ("Pan", "Zoom in", "Zoom out"):
                 commands.mouse.end_gesture()  # the key may change the pattern under the gesture
@@ -197,12 +200,10 @@ class Window:
         else:
             entry.type(key)
 
-    def _on_menu_key(self, key: str) -> None:
-        if key in ARROWS:
-            self._commands.menu.move(*ARROWS[key])
-        elif key == "enter":
+    def _choose_from_menu(self, is_chosen: bool) -> None:
+        self._commands.show_menu(False)
+        if is_chosen:
             self._commands.open(self._commands.chosen_in_menu())
-        self._commands.show_menu(key in ARROWS)
 
     def _on_press(self, event: MouseEvent) -> None:
         if event.dblclick and display.is_in_browser(self.figure):
@@ -217,19 +218,16 @@ class Window:
         elif isinstance(control, Button) and control.action.is_enabled():
             self._do(control.action.perform)
         elif control is commands.menu:
-            if commands.menu.point(event):
-                commands.open(commands.chosen_in_menu())
-            commands.show_menu(False)
+            self._choose_from_menu(commands.menu.point(event))
         elif isinstance(control, StatePicker) and (state := control.state_at(event)) is not None:
             commands.editor.choose_state(state)
 
     def _on_motion(self, event: MouseEvent) -> None:
-        commands = self._commands
         self._panel.hovered = self._panel.control_at(event)
-        if not commands.menu.get_visible():
-            commands.mouse.move(event)
-        elif commands.menu.point(event) and commands.menu.needs_drawing:
-            commands.show_menu(True)
+        if self._commands.menu.get_visible():
+            self._commands.menu.point(event)
+        else:
+            self._commands.mouse.move(event)
 
     def _on_scroll(self, event: MouseEvent) -> None:
         if self._commands.screen.ax.contains(event)[0] and not self._commands.menu.get_visible():
