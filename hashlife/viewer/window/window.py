@@ -76,6 +76,7 @@ class Window:
         in_browser = display.is_in_browser(figure)
         self._frame_seconds = _BROWSER_FRAME_SECONDS if in_browser else _FRAME_SECONDS
         self._panel.refresh()
+        self._panel.arrange()
         self._commands.fit()
         self._connect()
         self._next_frame = 0.0
