@@ -1,6 +1,7 @@
 """`hashlife objects`."""
 
 from contextlib import nullcontext
+from fractions import Fraction
 from itertools import islice
 
 import click
@@ -8,7 +9,6 @@ import click
 from hashlife import Box, LimitError
 from hashlife.analysis.objects.inventory import Inventory, as_max_period
 from hashlife.analysis.objects.listing import Object, as_objects, exact_text
-from hashlife.analysis.objects.motion import Exact
 from hashlife.analysis.objects.species import Wanted
 from hashlife.analysis.tables import Table, counted
 from hashlife.base.files import replacing
@@ -101,23 +101,13 @@ def objects(
 
 
 def _facts(found: Object) -> dict[str, object]:
-    return {
-        **found.box._asdict(),
-        "name": found.name,
-        "kind": found.kind,
-        "period": found.period,
-        "displacement": found.displacement,
-        "heading": found.heading,
-        "speed": found.speed,
-        "lane": _for_json(found.lane),
-        "timing": _for_json(found.timing),
-        "apgcode": found.apgcode,
-    }
+    keys = "name", "kind", "period", "displacement", "heading", "speed", "lane", "timing", "apgcode"
+    return found.box._asdict() | {key: _for_json(getattr(found, key)) for key in keys}
 
 
-def _for_json(number: Exact | None) -> int | str | None:
+def _for_json(value: object) -> object:
     """JSON has no fractions, so one becomes text such as `5/2`."""
-    return number if number is None or isinstance(number, int) else exact_text(number)
+    return exact_text(value) if isinstance(value, Fraction) else value
 
 
 def _texts(row: dict[str, object], heads: list[str]) -> list[str]:

@@ -9,24 +9,24 @@ short runs, going back from the present, through each stretch of time in which t
 """
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
 from importlib import import_module
 from itertools import combinations
-from typing import NamedTuple
 
 from hashlife.base.geometry import Box, enclosing, padded
 from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_PERIOD
 from hashlife.base.progress import report_done
-from hashlife.rules.grid import Grid
 from hashlife.rules.rule import Rule, without_grid
 from hashlife.separation.layers import Layers, NotPeriodicError, layers_of
 from hashlife.step import Stepper, stepper_for
 from hashlife.step.images import unfolded, wrapped
 from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, union
+
+_Zone = tuple[Recurrence, Box]  # a velocity, and a box that moves at it
 
 _FIRST_STRIDE = 16  # generations; a longer run through a collision could make a great mess
 
@@ -112,7 +112,7 @@ class _Past:
 
     def __init__(self, layers: Layers, stepper: Stepper) -> None:
         self._layers, self._stepper, self._plane = layers, stepper, _without_grid(stepper)
-        self._torus: Grid | None = stepper.rule.grid
+        self._torus = stepper.rule.grid
 
     def at(self, ago: int) -> Tree:
         return union(self._layer_at(motion, ago) for motion in self._layers)
@@ -123,13 +123,20 @@ class _Past:
 
     def look_for_meetings(self, generations: int) -> None:
         """Raises an error at the latest meeting of two objects that it finds."""
-        groups = _by_velocity(self._layers)
-        for group in groups:  # what holds for one period of a group holds for all of them
-            alone = _Past(group.layers, self._stepper)
-            alone._retrace(0, min(group.period, generations))
-            alone.check(0, generations % group.period)
-        light_speed, pairs = self._stepper.rule.range, combinations(groups, 2)
-        spans = [span for pair in pairs for span in _encounter(*pair, light_speed, generations)]
+        groups: dict[Recurrence, Layers] = defaultdict(dict)  # by velocity
+        for motion, cells in self._layers.items():
+            groups[motion.velocity][motion] = cells
+        zones = {}  # a box for each group, which moves with it and holds its cells' neighbours too
+        for velocity, layers in groups.items():
+            # What holds for one period of a group holds for all of them.
+            alone, period = _Past(layers, self._stepper), math.lcm(*(m.period for m in layers))
+            alone._retrace(0, min(period, generations))
+            alone.check(0, generations % period)
+            zones[velocity] = enclosing(
+                padded(cells.bounds, (2 * motion.period + 1) * self._plane.rule.range)
+                for motion, cells in layers.items()
+            )
+        spans = [_encounter(*pair, generations) for pair in combinations(zones.items(), 2)]
         checked = 0
         # On a torus, objects that fly apart can meet again at any time.
         for start, end in [(0, generations)] if self._torus else sorted(spans):
@@ -175,44 +182,16 @@ class _Past:
         return " and ".join(names) if len(names) > 1 else "its objects"
 
 
-class _Group(NamedTuple):
-    """The layers that move at one velocity, in cells a generation."""
-
-    velocity: tuple[Fraction, Fraction]
-    layers: Layers
-
-    @property
-    def period(self) -> int:
-        return math.lcm(*(motion.period for motion in self.layers))
-
-    def zone(self, light_speed: int) -> Box:
-        """A box that holds the cells and their neighbours, if it moves smoothly with them."""
-        return enclosing(
-            padded(tree.bounds, (2 * motion.period + 1) * light_speed)
-            for motion, tree in self.layers.items()
-        )
-
-
-def _by_velocity(layers: Layers) -> list[_Group]:
-    groups: dict[tuple[Fraction, Fraction], Layers] = {}
-    for motion, tree in layers.items():
-        dx, dy = (Fraction(move, motion.period) for move in motion.displacement)
-        groups.setdefault((dx, dy), {})[motion] = tree
-    return [_Group(*item) for item in groups.items()]
-
-
-def _encounter(
-    first: _Group, second: _Group, light_speed: int, generations: int
-) -> Iterator[tuple[int, int]]:
-    """The span of generations ago, if any, in which the two groups' boxes overlap."""
-    a, b = first.zone(light_speed), second.zone(light_speed)
+def _encounter(first: _Zone, second: _Zone, generations: int) -> tuple[int, int]:
+    """The span of generations ago in which two moving boxes overlap. It is (0, 0) if they don't."""
+    (u, a), (v, b) = first, second
     start, end = 0, generations
     gaps = (b.x - a.right, b.right - a.x), (b.y - a.bottom, b.bottom - a.y)
-    for (near, far), own, other in zip(gaps, first.velocity, second.velocity, strict=True):
-        if closing := other - own:  # how fast the first moves towards the second, going back
+    for (near, far), own, other in zip(gaps, u.displacement, v.displacement, strict=True):
+        # How fast the first moves towards the second, going back.
+        if closing := Fraction(other, v.period) - Fraction(own, u.period):
             enters, leaves = sorted([near / closing, far / closing])
             start, end = max(start, math.floor(enters)), min(end, math.ceil(leaves))
         elif not near <= 0 <= far:
-            return
-    if start < end:
-        yield start, end
+            return 0, 0
+    return (start, end) if start < end else (0, 0)

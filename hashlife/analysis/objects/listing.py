@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 
 from hashlife.analysis.objects.inventory import Inventory, as_max_period
 from hashlife.analysis.objects.motion import Body, Exact
 from hashlife.analysis.objects.species import (
-    Kind,
-    Species,
+    Described,
     Tally,
-    Vector,
     Wanted,
+    described,
     heading_of,
     identities,
     kind_of,
-    speed_of,
     tallies,
 )
 from hashlife.analysis.tables import exact_repr, fact_table, shortened
@@ -26,13 +25,12 @@ from hashlife.formats.object_names import NAMES
 from hashlife.pattern.pattern import Pattern, as_pattern, from_tree
 from hashlife.rules.rule import Rule, require_plain
 from hashlife.separation.reach import ANY_SHIP
-from hashlife.separation.shapes import cells_of
 from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, union
 
 
 @dataclass(frozen=True)
-class Object:
+class Object(Described):
     """A still life, an oscillator or a spaceship. `pattern` is its cells, where and when they are.
 
     A ship's `lane` is the x at which it crosses y = 0, and its `timing` is the generation at which
@@ -40,12 +38,6 @@ class Object:
     are an `int` when whole and a `Fraction` when not, and are `None` for what stays put.
     """
 
-    apgcode: str
-    name: str | None
-    kind: Kind
-    period: int
-    displacement: Vector
-    heading: str | None
     pattern: Pattern
     lane: Exact | None
     timing: Exact | None
@@ -57,11 +49,6 @@ class Object:
     def box(self) -> Box:
         """The smallest box that holds its cells."""
         return self.pattern._tree.bounds
-
-    @property
-    def speed(self) -> str | None:
-        """Such as `c/4`, `2c/5` or `(2,1)c/6`, or `None` for what stays put."""
-        return speed_of(self.period, self.displacement)
 
     def __str__(self) -> str:
         what = self.name or f"{self.kind} {shortened(self.apgcode)}"
@@ -113,24 +100,12 @@ def objects(
 
 
 def as_objects(bodies: Iterable[Body], rule: Rule, generation: int) -> Iterator[Object]:
-    @lru_cache(maxsize=1024)
-    def tree_of(species: Species) -> Tree:
-        return Tree.from_cells(cells_of(species.shape))
-
+    tree_of = lru_cache(maxsize=1024)(attrgetter("tree"))
     for body in bodies:
         species, x, y = body
-        lane, timing = body.lane_and_timing(generation) if species.heading else (None, None)
-        yield Object(
-            species.apgcode,
-            NAMES.get(species.apgcode),
-            species.kind,
-            species.period,
-            species.displacement,
-            species.heading,
-            from_tree(tree_of(species).shift(x, y), rule, generation),
-            lane,
-            timing,
-        )
+        facts = described(species.apgcode, species.period, species.displacement)
+        track = body.lane_and_timing(generation) if species.heading else (None, None)
+        yield Object(*facts, from_tree(tree_of(species).shift(x, y), rule, generation), *track)
 
 
 def isolate(

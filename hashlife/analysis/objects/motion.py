@@ -11,9 +11,9 @@ from hashlife.separation.reach import ANY_SPAN, Reach
 from hashlife.separation.search import Goal, TiledSearch
 from hashlife.separation.shapes import cells_of, size_of
 from hashlife.step import stepper_for
+from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Cell, Tree
 
-Velocity = tuple[int, int, int]  # cells right and down, in so many generations
 Exact = int | Fraction  # an int wherever it is whole
 
 # A test for an explosion pays only before a long search of many cells.
@@ -42,11 +42,12 @@ class Body(NamedTuple):
 
         A ship that flies due east or west never does, so for that ship the line is x = 0.
         """
-        (x, y, wait), (dx, dy, time) = self.species.reference, self.species.velocity
+        x, y, wait = self.species.reference
+        (dx, dy), period = self.species.displacement, self.species.period
         x, y, generation = self.x + x, self.y + y, generation + wait
         if not dy:
             x, y, dx, dy = y, x, dy, dx
-        return _quotient(x * dy - y * dx, dy), _quotient(generation * dy - y * time, dy)
+        return _quotient(x * dy - y * dx, dy), _quotient(generation * dy - y * period, dy)
 
 
 def _quotient(numerator: int, denominator: int) -> Exact:
@@ -90,8 +91,8 @@ def tree_of_bodies(bodies: Iterable[Body]) -> Tree:
     return Tree.from_cells([cell for body in bodies for cell in body.cells])
 
 
-def by_velocity(bodies: Iterable[Body]) -> dict[Velocity, list[Body]]:
-    groups: dict[Velocity, list[Body]] = {}
+def by_velocity(bodies: Iterable[Body]) -> dict[Recurrence, list[Body]]:
+    groups: dict[Recurrence, list[Body]] = {}
     for body in bodies:
         groups.setdefault(body.species.velocity, []).append(body)
     return groups

@@ -4,14 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal, get_args
 
 from hashlife.analysis.tables import Table, counted, exact_repr, shortened
 from hashlife.base.errors import RuleError
-from hashlife.base.geometry import Box, enclosing
+from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.formats.apgcode import canonical_code, decode, period_in
@@ -19,12 +18,14 @@ from hashlife.formats.object_names import NAMES, codes_for, name_key
 from hashlife.rules.hexagonal import apply, hexagonal_symmetries
 from hashlife.rules.rule import Rule, as_rule
 from hashlife.separation.reach import ANY_SHIP, Reach
-from hashlife.separation.shapes import cells_of, shape_of
+from hashlife.separation.shapes import cells_of, shape_of, size_of
 from hashlife.step import stepper_for
 from hashlife.tree.tree import Cell, Tree
 
 Kind = Literal["still life", "oscillator", "spaceship"]
 Vector = tuple[int, int]
+
+_Fields = tuple[str, str | None, Kind, int, Vector, str | None]
 
 HEADINGS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
 
@@ -32,8 +33,8 @@ _CACHED_SHAPES, _CACHED_SHAPE_BYTES = 4096, 8192
 
 
 @dataclass(frozen=True)
-class Tally:
-    """How many there are of one object. Ships with different headings are tallied apart.
+class Described:
+    """What a `Tally` and an `Object` both say of an object.
 
     `displacement` is how far it moves in a period. `name` is `None` if we have no name for it.
     """
@@ -44,15 +45,27 @@ class Tally:
     period: int
     displacement: Vector
     heading: str | None
-    count: int
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     @property
     def speed(self) -> str | None:
         """Such as `c/4`, `2c/5` or `(2,1)c/6`, or `None` for what stays put."""
         return speed_of(self.period, self.displacement)
+
+
+def described(code: str, period: int, move: Vector, *, headed: bool = True) -> _Fields:
+    """The fields of `Described`."""
+    heading = heading_of(move) if headed else None
+    return code, NAMES.get(code), kind_of(period, move), period, move, heading
+
+
+@dataclass(frozen=True)
+class Tally(Described):
+    """How many there are of one object. Ships with different headings are tallied apart."""
+
+    count: int
+
+    __module__ = "hashlife"
+    __repr__ = exact_repr
 
     def __str__(self) -> str:
         heading = f" heading {self.heading}" if self.heading else ""
@@ -118,21 +131,21 @@ class Species:
 
     def __init__(self, shape: bytes, rule: Rule) -> None:
         self.shape, self._rule = shape, rule
-        cells = cells_of(shape)
-        recurrence = stepper_for(rule).find_recurrence(Tree.from_cells(cells), MAX_OBJECT_PERIOD)
+        recurrence = stepper_for(rule).find_recurrence(self.tree, MAX_OBJECT_PERIOD)
         assert recurrence, "the core saw it come back"
-        self.population = len(cells)
+        self.population = size_of(shape)
         self.period, self.displacement = recurrence.period, recurrence.displacement
         self.kind = kind_of(self.period, self.displacement)
         self.heading = heading_of(self.displacement)
-        # Cells right, cells down and generations, in lowest terms.
-        divisor = math.gcd(*self.displacement, self.period)
-        dx, dy = self.displacement
-        self.velocity = dx // divisor, dy // divisor, self.period // divisor
+        self.velocity = recurrence.velocity
+
+    @property
+    def tree(self) -> Tree:
+        """It is built afresh, so that the cache of species keeps no nodes in the store."""
+        return Tree.from_cells(cells_of(self.shape))
 
     def _phases(self) -> Iterator[Tree]:
-        tree = Tree.from_cells(cells_of(self.shape))
-        return islice(stepper_for(self._rule).steps(tree), self.period)
+        return islice(stepper_for(self._rule).steps(self.tree), self.period)
 
     @cached_property
     def apgcode(self) -> str:
@@ -165,15 +178,9 @@ class Species:
     @cached_property
     def extent(self) -> Box:
         """A box that always holds it, if the box moves smoothly at its velocity."""
-
-        def held_back(generation: int, phase: Tree) -> Box:
-            assert phase.box
-            dx, dy = (Fraction(move * generation, self.period) for move in self.displacement)
-            x, y = math.floor(phase.box.x - dx), math.floor(phase.box.y - dy)
-            right, bottom = math.ceil(phase.box.right - dx), math.ceil(phase.box.bottom - dy)
-            return Box(x, y, right - x, bottom - y)
-
-        return enclosing(held_back(*phase) for phase in enumerate(self._phases()))
+        visited = stepper_for(self._rule).envelope(self.tree, self.period)
+        dx, dy = self.displacement
+        return (visited | visited.shift(-dx, -dy)).bounds
 
 
 _cached_species = lru_cache(maxsize=_CACHED_SHAPES)(Species)
@@ -195,18 +202,8 @@ def identities(counts: Iterable[tuple[Species, int]]) -> Counter[TallyKey]:
 
 def tallies(counts: Mapping[TallyKey, int], *, headed: bool = True) -> tuple[Tally, ...]:
     """Commonest first."""
-    return tuple(
-        Tally(
-            code,
-            NAMES.get(code),
-            kind_of(period, move),
-            period,
-            move,
-            heading_of(move) if headed else None,
-            count,
-        )
-        for (code, period, move), count in sorted(counts.items(), key=lambda row: (-row[1], row[0]))
-    )
+    rows = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    return tuple(Tally(*described(*key, headed=headed), count) for key, count in rows)
 
 
 class Wanted:
