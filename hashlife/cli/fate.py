@@ -64,7 +64,7 @@ def fate(
         print_json([{"pattern": source} | _as_json(result) for source, result in named])
     else:
         proved = sum(result.proved for result in results)
-        heads = "pattern", "fate", "period", "speed", "population", "since", "proved"
+        heads = "pattern", "fate", "period", "speed", "population", "since", "proved", "name"
         rows = [(source, *_as_row(result)) for source, result in named]
         print_report(
             Table(f"{counted(len(rows), 'pattern')}, {proved:,} proved", heads, rows).text()
@@ -83,12 +83,13 @@ def _as_row(result: "Fate") -> tuple[str, ...]:
         population = f"{result.trend} (estimate)"
     proved = "yes" if result.proved else f"no, checked to {number(result.checked_to)}"
     speed = result.speed or ""
-    return result.kind, number(result.period), speed, population, since, proved
+    return result.kind, number(result.period), speed, population, since, proved, result.name or ""
 
 
 def _as_json(result: "Fate") -> dict[str, Any]:
     shown = "degree", "period", "leading", "since", "upper_bounds"
     growth = result.growth and {name: getattr(result.growth, name) for name in shown}
     fields = asdict(replace(result, growth=None)) | {"growth": growth, "speed": result.speed}
+    fields["constellations"] = None if result.objects is None else dict(result.constellations or ())
     # JSON has no exact fractions, so a leading term, a lane or a timing may be a string.
     return dict(json.loads(json.dumps(fields, default=str)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import sub
+from typing import NamedTuple
 
 from hashlife.analysis.tables import Table
 from hashlife.base.integers import IntLike, abbreviated, as_count, digits
@@ -66,6 +67,24 @@ class LongLaw:
         times = range(phase, phase + min(periods + 1, self.degree + 1) * self.period, self.period)
         samples = tuple(self.pattern.advance(time).population for time in times)
         return Law(len(samples) - 1, 1, 0, samples).population(periods)
+
+
+class Stretch(NamedTuple):
+    """Generations, from `start` to before `stop`, in which a population is proved to obey a law.
+
+    The law has this period, and at most this degree. `law` is None until it has been worked out.
+    """
+
+    start: int
+    stop: float
+    degree: int
+    period: int
+    law: Law | None = None
+
+    @property
+    def samples_needed(self) -> int:
+        """How many consecutive populations determine the law."""
+        return (self.degree + 1) * self.period
 
 
 def differences(samples: Sequence[int], stride: int, order: int = 1) -> Sequence[int]:

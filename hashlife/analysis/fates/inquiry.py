@@ -17,10 +17,12 @@ from dataclasses import replace
 from functools import partial
 
 from hashlife.analysis.fates.conclusions import from_ash, from_certificate, from_law
+from hashlife.analysis.fates.ending import with_names
 from hashlife.analysis.fates.finders import ash as ash_finder
 from hashlife.analysis.fates.finders import laws, zones
 from hashlife.analysis.fates.finders.recurrences import PERIODS_NEEDED, find_recurrences
 from hashlife.analysis.fates.finders.snapshot import Snapshot
+from hashlife.analysis.fates.growth import Stretch
 from hashlife.analysis.fates.proofs import FOREVER
 from hashlife.analysis.fates.proofs.ash import Ash, check_ash
 from hashlife.analysis.fates.proofs.guns_and_puffers import check_growth
@@ -81,6 +83,8 @@ def fate(
     ('gun', 30, True)
     >>> fate(load("acorn")).since
     5206
+    >>> fate(load("tetromino")).name
+    'traffic light'
     """
     timeline = Timeline(as_pattern(pattern))
     generations = as_count(limit, "the limit")
@@ -89,11 +93,15 @@ def fate(
         raise ValueError("the period must be at least 1")
     as_count(pattern.generation + max(generations, hint or 0), "the generation")
     with tracking(progress, "Seeking its fate"):
-        return Inquiry(timeline, generations, hint).verdict()
+        return with_names(Inquiry(timeline, generations, hint).verdict(), timeline)
 
 
 class Inquiry:
-    """The searches for one pattern's fate. `hint` is the user's guess at its period."""
+    """The searches for one pattern's fate. `hint` is the user's guess at its period.
+
+    `stretches` collects every span of generations in which the population was proved to obey a law,
+    whether that lasts for ever or only until a meeting.
+    """
 
     def __init__(self, timeline: Timeline, limit: int, hint: int | None = None) -> None:
         self._timeline, self._limit, self._hint = timeline, limit, hint
@@ -101,23 +109,28 @@ class Inquiry:
         self._meeting = 0  # the generation of the last meeting that the checker predicted
         self._quiet_until = 0  # no finder is asked before this generation
         self._is_orderly = True  # false while some outlying part is seen not to repeat
+        self.stretches: list[Stretch] = []
 
     def verdict(self, max_population: float = math.inf) -> Fate:
         """The fate. It is given up as unknown at a look that finds over `max_population` cells."""
-        if found := self._as_hinted(0) or self._as_hinted(self._hint or 0):
-            return found
-        if self._timeline.rule.grid and self._timeline.rule.grid.box:
-            return self._on_finite_grid()
-        found, followed = self._search(max_population), 0
-        while not found and followed < MAX_MEETINGS and self._needs_search_from_meeting():
-            self._start, followed = self._meeting, followed + 1
-            found = self._search(max_population)
-        if found := found or self._as_hinted_growth() or self._as_fitted():
+        if found := self.search(max_population) or self._as_fitted():
             return found
         trend = trend_of(self._timeline, self._limit)
         if trend == "bounded" and self._start:
             trend = None  # it says only that the population was level before a meeting
         return replace(self._unknown(self._start + self._limit), trend=trend)
+
+    def search(self, max_population: float = math.inf) -> Fate | None:
+        """As `verdict`, but it gives None in place of a fitted law or an estimate."""
+        if found := self._as_hinted(0) or self._as_hinted(self._hint or 0):
+            return found
+        if self._timeline.rule.grid and self._timeline.rule.grid.box:
+            return self._on_finite_grid()
+        found, followed = self._search_from_start(max_population), 0
+        while not found and followed < MAX_MEETINGS and self._needs_search_from_meeting():
+            self._start, followed = self._meeting, followed + 1
+            found = self._search_from_start(max_population)
+        return found or self._as_hinted_growth()
 
     def _needs_search_from_meeting(self) -> bool:
         """Whether the meeting is too late for the search just made to have seen what follows."""
@@ -129,7 +142,7 @@ class Inquiry:
         meeting = origin + latest if self._start or latest > generation else None
         return Fate(kind="unknown", checked_to=origin + generation, meeting=meeting)
 
-    def _search(self, max_population: float) -> Fate | None:
+    def _search_from_start(self, max_population: float) -> Fate | None:
         """Looks at `limit` generations from `_start`. Its fate is unknown only if it explodes."""
         timeline, start = self._timeline, self._start
         before = initial = timeline.keep(start).population
@@ -280,7 +293,14 @@ class Inquiry:
         return from_ash(self._timeline, ash) if ash and self._proves(ash) else None
 
     def _proves(self, ash: Ash) -> bool:
-        return self._is_proved(ash.generation, check_ash(self._timeline, ash))
+        proved_to = check_ash(self._timeline, ash)
+        period = math.lcm(*(part.recurrence.period for part in ash.parts))
+        self._note(Stretch(ash.generation, proved_to, 0, period))
+        return self._is_proved(ash.generation, proved_to)
+
+    def _note(self, stretch: Stretch) -> None:
+        if stretch.start + stretch.samples_needed < stretch.stop:
+            self.stretches.append(stretch)
 
     def _as_ash(self, generation: int) -> Fate | None:
         timeline, age = self._timeline, generation - self._start
@@ -331,8 +351,11 @@ class Inquiry:
             return found
         if not (certificate := zones.find_certificate(now, recurrences)):
             return None
+        proved_to, periods = check_growth(timeline, certificate), certificate.recurrences
+        period = math.lcm(*(recurrence.period for recurrence in periods))
+        self._note(Stretch(generation, proved_to, len(periods) - 1, period))
         # The checker looks for zones that meet only after the period in which it tests the claim.
-        if self._is_proved(certificate.samples.stop, check_growth(timeline, certificate)):
+        if self._is_proved(certificate.samples.stop, proved_to):
             return from_certificate(timeline, certificate, self._start)
         return None
 

@@ -1,7 +1,7 @@
 """A pattern's fate as a value, and in words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -14,7 +14,7 @@ from hashlife.base.integers import abbreviated
 
 FateKind = Kind | Literal["dies", "settles", "gun", "grows", "unknown"]
 
-_DEBRIS_NAMED, _TIMINGS_SHOWN = 6, 8
+_OBJECTS_NAMED, _TIMINGS_SHOWN = 6, 8
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ class Fate:
     """What becomes of a pattern. Generations are absolute, and what doesn't apply is `None`.
 
     `kind` is `dies`, `still life`, `oscillator`, `spaceship`, `settles`, `gun`, `grows` or
-    `unknown`. That holds from generation `since`, when there are `population` cells. `ships` are
+    `unknown`. That holds from generation `since`, when there are `population` cells. If it repeats
+    or settles, those cells are these `objects`, some of which may form `constellations`, and it has
+    a `name` if it is all one known object or constellation. `ships` are
     those that escape, or those that a gun, puffer or rake emits each `period`. A gun also has
     `streams`, and a puffer `debris`. A verdict that is not `proved` was seen to hold up to
     generation `checked_to`, and may fail later. An unknown fate may have a `trend`, which is an
@@ -76,6 +78,9 @@ class Fate:
     debris: tuple[Tally, ...] | None = None
     trend: str | None = None
     meeting: int | None = None
+    name: str | None = field(default=None, compare=False)
+    objects: tuple[Tally, ...] | None = field(default=None, compare=False)
+    constellations: tuple[tuple[str, int], ...] | None = field(default=None, compare=False)
 
     __module__ = "hashlife"
     __repr__ = exact_repr
@@ -113,24 +118,40 @@ class Fate:
             case "dies":
                 return f"It dies: no cell is alive from generation {since}."
             case "still life":
-                return f"A still life of {cells}, from generation {since}."
+                return f"A still life of {cells}, from generation {since}.{self._ending()}"
             case "oscillator":
-                return f"An oscillator of period {period}, from generation {since}."
+                return f"An oscillator of period {period}, from generation {since}.{self._ending()}"
             case "spaceship":
                 assert self.displacement
                 dx, dy = map(abbreviated, self.displacement)
                 heading = heading_of(self.displacement)
                 return (
                     f"A spaceship of period {period}, from generation {since}. Each period it "
-                    f"moves by ({dx}, {dy}), heading {heading} at {self.speed}."
+                    f"moves by ({dx}, {dy}), heading {heading} at {self.speed}.{self._ending()}"
                 )
             case "settles":
                 escaping = _with_speeds(self.ships or ())
-                return f"It settles at generation {since}, with {cells}. Escaping: {escaping}."
+                settles = f"It settles at generation {since}, with {cells}."
+                return f"{settles}{self._ending()} Escaping: {escaping}."
             case "gun":
                 return self._as_gun()
             case _:
                 return f"{self._head()}It grows: at generation t its population is {self.growth}."
+
+    def _ending(self) -> str:
+        """A sentence on the objects that it ends with, apart from any ships that escape."""
+        staying = [tally for tally in self.objects or () if not (self.ships and tally.heading)]
+        if not staying:
+            return ""
+        if self.name:
+            parts = f", of {_some_of(staying)}" if self.constellations else ""
+            return f" It is {'an' if self.name[0] in 'aeio' else 'a'} {self.name}{parts}."
+        if len(staying) == staying[0].count == 1 and not self.ships:
+            code = staying[0].apgcode
+            return f" Its apgcode is {code}." if code == shortened(code) else ""
+        groups = [counted(n, name).replace("rys", "ries") for name, n in self.constellations or ()]
+        among = f", among them {_listed(groups)}" if groups else ""
+        return f" It {'leaves' if self.ships else 'is'} {_some_of(staying)}{among}."
 
     def _as_gun(self) -> str:
         assert self.growth
@@ -155,10 +176,7 @@ class Fate:
         if not (self.period and self.displacement):
             return ""
         output = [f"emits {_with_speeds(self.ships)}"] if self.ships else []
-        if self.debris:
-            rest = sum(tally.count for tally in self.debris[_DEBRIS_NAMED:])
-            others = [counted(rest, "other object")] if rest else []
-            output.append(f"leaves {_listed([*self.debris[:_DEBRIS_NAMED], *others])}")
+        output += [f"leaves {_some_of(self.debris)}"] if self.debris else []
         return (
             f"A {'puffer' if self.debris else 'rake'} of period {abbreviated(self.period)}, "
             f"heading {heading_of(self.displacement)} at {self.speed}. "
@@ -168,8 +186,8 @@ class Fate:
     def _repr_html_(self) -> str:
         if self.streams:
             return _stream_table(str(self), self.streams).html()
-        if self.ships or self.debris:
-            return tally_table(str(self), (self.ships or ()) + (self.debris or ())).html()
+        if objects := self.objects or (self.ships or ()) + (self.debris or ()):
+            return tally_table(str(self), objects).html()
         facts = {"since": self.since, "population": self.population, "period": self.period}
         shown = {"kind": str(self.kind)}
         shown |= {head: abbreviated(value) for head, value in facts.items() if value is not None}
@@ -183,6 +201,12 @@ def _cells(number: Fraction) -> str:
 def _listed(things: Iterable[object]) -> str:
     items = [str(thing) for thing in things]
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def _some_of(objects: Sequence[Tally]) -> str:
+    """The commonest objects by name, and a count of the rest."""
+    rest = sum(tally.count for tally in objects[_OBJECTS_NAMED:])
+    return _listed([*objects[:_OBJECTS_NAMED], *([counted(rest, "other object")] if rest else [])])
 
 
 def _without_speed(ships: Tally) -> str:

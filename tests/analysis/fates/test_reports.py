@@ -49,6 +49,7 @@ def test_the_command(command):
     assert json.loads(command("fate", "breeder", "--json").stdout) == {
         **dict.fromkeys(["period", "displacement", "ships", "checked_to"]),
         **dict.fromkeys(["streams", "debris", "trend", "speed", "meeting"]),
+        **dict.fromkeys(["name", "objects", "constellations"]),
         "kind": "grows",
         "since": 0,
         "population": load("breeder").population,
@@ -60,7 +61,7 @@ def test_the_command(command):
 def test_the_command_with_several_patterns(command):
     lines = command("fate", "glider", "gosper-gun", "acorn", "--limit", 2000).stdout.splitlines()
     assert [line.split() for line in lines[2:]] == [
-        ["glider", "spaceship", "4", "c/4", "5", "0", "yes"],
+        ["glider", "spaceship", "4", "c/4", "5", "0", "yes", "glider"],
         ["gosper-gun", "gun", "30", "1/6", "t", "0", "yes"],
         ["acorn", "unknown", "no,", "checked", "to", "2,000"],
     ]
