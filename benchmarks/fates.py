@@ -19,7 +19,7 @@ _ENGINEERED = {
     "loafer-gun-p8388608-linear.mc.gz": ("gun", 2**23),
 }
 _GIVE_UP_SECONDS = 120
-_TARGETS = {1: ("linear", "85%"), 2: ("quadratic", "50%")}
+_LAWS = {1: "linear", 2: "quadratic"}
 
 
 def _measured(path: Path, limit: int) -> tuple[float, str, int | None, int | None, bool]:
@@ -38,7 +38,7 @@ def _collection(laws: Counter[tuple[int | None, bool]]) -> Iterator[list[str]]:
             seconds, kind, period, degree, proved = _measured(path, 10**6)
             # A breeder whose law wasn't found still counts against us.
             laws[degree or (2 if folder == "Breeders" else None), proved] += 1
-            law = _TARGETS[degree][0] if degree else ""
+            law = _LAWS[degree] if degree else ""
             cells = [kind, f"{period:,}" if period else "", law, "yes" if proved else "no"]
             yield [f"{folder}/{path.name}", *cells, f"{seconds:.2f}"]
 
@@ -52,13 +52,13 @@ def _engineered() -> Iterator[list[str]]:
 
 def main() -> None:
     laws: Counter[tuple[int | None, bool]] = Counter()
-    heads = ["pattern", "kind", "period", "law", "proved", "seconds (target 60)"]
+    heads = ["pattern", "kind", "period", "law", "proved", "seconds"]
     print_table("The fates of Golly's growing patterns", heads, _collection(laws))
     rows = (
-        [name, f"{laws[degree, True]} of {laws[degree, True] + laws[degree, False]}", target]
-        for degree, (name, target) in _TARGETS.items()
+        [name, f"{laws[degree, True]} of {laws[degree, True] + laws[degree, False]}"]
+        for degree, name in _LAWS.items()
     )
-    print_table("Laws proved", ["law", "proved", "target"], rows)
+    print_table("Laws proved", ["law", "proved"], rows)
     print_table("Engineered patterns", ["pattern", "kind", "period", "seconds"], _engineered())
 
 

@@ -1,4 +1,4 @@
-"""The fates that have a target for their time."""
+"""The time that `fate` takes, on patterns of each kind."""
 
 import random
 from collections.abc import Iterator
@@ -33,6 +33,12 @@ def fate_of_methuselah() -> tuple[float, Any]:
     return timed(lambda: _summary(fate(pattern)))
 
 
+def fate_of_gun_with_far_eater() -> tuple[float, Any]:
+    eater = hashlife.load("eater").shift(10**12 + 13, 10**12)
+    pattern, fate = hashlife.load("gosper-gun") | eater, hashlife.fate
+    return timed(lambda: _summary(fate(pattern)))
+
+
 def fate_of_fleet() -> tuple[float, Any]:
     """Three million cells of ships of periods 12, 16 and 20, scattered at random and heading E."""
     forms = []
@@ -59,19 +65,22 @@ def _rows() -> Iterator[list[str]]:
     fates = {name: best(fate_of, name) for name in hashlife.catalogue() if name != "primer"}
     if unproved := [name for name, fate in fates.items() if not fate.answer[-1]]:
         raise SystemExit(f"No fate was proved for {', '.join(unproved)}")
-    yield ["acorn", f"{fates['acorn'].seconds:.3f}", "0.5"]
+    yield ["acorn", f"{fates['acorn'].seconds:.3f}"]
     slowest = max(fates, key=lambda name: fates[name].seconds)
-    yield [f"the slowest in the catalogue ({slowest})", f"{fates[slowest].seconds:.3f}", "5"]
+    yield [f"the slowest in the catalogue ({slowest})", f"{fates[slowest].seconds:.3f}"]
     gun = best(fate_of, GOLLY_PATTERNS / "Life/Guns/Cordership-gun-p784.rle")
     agree("the Cordership gun", gun.answer, ["gun", 1568, True])
-    yield ["Cordership-gun-p784", f"{gun.seconds:.3f}", "5"]
+    yield ["Cordership-gun-p784", f"{gun.seconds:.3f}"]
     methuselah = best(fate_of_methuselah)
     agree("the methuselah", methuselah.answer, ["settles", 52_514, True])
-    yield ["a methuselah of 52,514 generations", f"{methuselah.seconds:.3f}", "2"]
+    yield ["a methuselah of 52,514 generations", f"{methuselah.seconds:.3f}"]
     fleet = best(fate_of_fleet)
     agree("the fleet", fleet.answer, ["spaceship", 240, True])
-    yield ["a ship of three million cells and period 240", f"{fleet.seconds:.3f}", "60"]
+    yield ["a ship of three million cells and period 240", f"{fleet.seconds:.3f}"]
+    eaten = best(fate_of_gun_with_far_eater)
+    agree("the gun with an eater", eaten.answer, ["oscillator", 30, True])
+    yield ["the Gosper gun with an eater 10^12 cells down its lane", f"{eaten.seconds:.3f}"]
 
 
 def main() -> None:
-    print_table("Fates", ["pattern", "seconds", "target"], _rows())
+    print_table("Fates", ["pattern", "seconds"], _rows())

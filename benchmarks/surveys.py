@@ -39,17 +39,17 @@ def _command(soups: int, workers: int) -> Measurement:
 
 def _rows() -> Iterator[list[str]]:
     theirs = _LIFELIB_SOUPS / best(lifelib_loop).seconds
-    yield ["a loop over lifelib", f"{theirs:.0f}", "", ""]
+    yield ["a loop over lifelib", f"{theirs:.0f}", ""]
     one, two = fastest(lambda: _command(_SOUPS, 1)), fastest(lambda: _command(_SOUPS, 2))
     agree("one worker and two", one.answer, two.answer)
     rate = _SOUPS / one.seconds
-    yield ["one worker", f"{rate:.0f}", f"{rate / theirs:.1f} times lifelib", "15"]
+    yield ["one worker", f"{rate:.0f}", f"{rate / theirs:.1f} times lifelib"]
     gain = one.seconds / two.seconds
-    yield ["two workers", f"{rate * gain:.0f}", f"{gain:.2f} times one", "1.7"]
+    yield ["two workers", f"{rate * gain:.0f}", f"{gain:.2f} times one"]
 
 
 def main() -> None:
     _check_hashsoups()
-    print_table("Surveys of 16x16 soups", ["how", "soups a second", "ratio", "target"], _rows())
+    print_table("Surveys of 16x16 soups", ["how", "soups a second", "ratio"], _rows())
     rows = ([f"{soups:,}", f"{_command(soups, 1).megabytes:.0f}"] for soups in (5000, 20_000))
     print_table("A survey's memory", ["soups", "peak MB"], rows)

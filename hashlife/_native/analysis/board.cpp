@@ -10,17 +10,19 @@
 namespace hashlife::settling {
 namespace {
 
-// The rows of a tile. Without AVX2, the compiler does each operation in two halves. Code with
-// and without AVX2 pass such a vector differently, so functions that take one are always inlined.
-typedef uint16_t Rows __attribute__((vector_size(sizeof(Board::Tile))));
+// The 16 rows of a chunk, as one vector. Without AVX2, the compiler does each operation in two
+// halves. Code built with AVX2 passes such a vector differently from code built without it, so
+// every function that takes or returns one is always inlined.
+typedef uint16_t Rows __attribute__((vector_size(sizeof(Board::Chunk))));
 
-// GCC's memcpy goes by halves, and a whole vector can't be read quickly from those.
+// For loading and storing a vector at any address. GCC's memcpy would store it as two halves, and
+// the processor stalls when it next loads those halves as one vector.
 struct [[gnu::packed, gnu::may_alias]] RowsInMemory {
     Rows rows;
 };
 RowsInMemory& at(uint16_t* first) { return *reinterpret_cast<RowsInMemory*>(first); }
 
-// The rows of a tile, and those of the tiles on either side.
+// The rows of a chunk, and those of the chunks on either side.
 struct Across {
     Rows west, middle, east;
 
@@ -44,7 +46,8 @@ struct Sum {
     return add(bits.west_neighbours(), bits.middle, bits.east_neighbours());
 }
 
-// The 3x3 block round each cell holds ones + 2 twos live cells.
+// The live cells in the 3x3 block round each cell. `ones` and `twos` are each a two-bit number, and
+// the count is ones + 2 * twos.
 struct Counts {
     Sum ones, twos;
 };
@@ -91,23 +94,23 @@ struct Counts {
     return output[-1];
 }
 
-std::array<uint64_t, 4> words_of(const Board::Tile& tile) {
-    return std::bit_cast<std::array<uint64_t, 4>>(tile);
+std::array<uint64_t, 4> words_of(const Board::Chunk& chunk) {
+    return std::bit_cast<std::array<uint64_t, 4>>(chunk);
 }
 
-bool is_blank(const Board::Tile& tile) {
-    const auto words = words_of(tile);
+bool is_blank(const Board::Chunk& chunk) {
+    const auto words = words_of(chunk);
     return !(words[0] | words[1] | words[2] | words[3]);
 }
 
-int count_cells(const Board::Tile& tile) {
+int count_cells(const Board::Chunk& chunk) {
     int count = 0;
-    for (uint64_t word : words_of(tile)) count += std::popcount(word);
+    for (uint64_t word : words_of(chunk)) count += std::popcount(word);
     return count;
 }
 
-Board::Tile difference(Board::Tile a, const Board::Tile& b) {
-    for (int y = 0; y < Board::kTileSide; ++y) a[y] ^= b[y];
+Board::Chunk difference(Board::Chunk a, const Board::Chunk& b) {
+    for (int y = 0; y < Board::kChunkSide; ++y) a[y] ^= b[y];
     return a;
 }
 
@@ -115,25 +118,25 @@ Board::Tile difference(Board::Tile a, const Board::Tile& b) {
 
 Board::Board(TwoStateRule::Gates rule)
     : rule_(std::move(rule)),
-      active_(kTiles * kTiles),
-      is_active_(kTiles * kTiles),
-      changes_(kTiles * kTiles),
-      is_used_(kTiles * kTiles),
+      active_(kChunks * kChunks),
+      is_active_(kChunks * kChunks),
+      changes_(kChunks * kChunks),
+      is_used_(kChunks * kChunks),
       log_(kLogLength) {
-    for (auto& bitmap : cells_) bitmap.resize(kTiles * kColumnRows);
+    for (auto& bitmap : cells_) bitmap.resize(kChunks * kColumnRows);
 }
 
-Board::Tile Board::read(int generation, Place place) const {
-    Tile tile;
-    std::memcpy(&tile, &cells_[generation & 1][place * kTileSide], sizeof tile);
-    return tile;
+Board::Chunk Board::read(int generation, Place place) const {
+    Chunk chunk;
+    std::memcpy(&chunk, &cells_[generation & 1][place * kChunkSide], sizeof chunk);
+    return chunk;
 }
 
-void Board::write(int generation, Place place, const Tile& tile) {
-    std::memcpy(&cells_[generation & 1][place * kTileSide], &tile, sizeof tile);
+void Board::write(int generation, Place place, const Chunk& chunk) {
+    std::memcpy(&cells_[generation & 1][place * kChunkSide], &chunk, sizeof chunk);
 }
 
-[[gnu::always_inline]] inline Board::Change::Change(Place place, const Tile& cells)
+[[gnu::always_inline]] inline Board::Change::Change(Place place, const Chunk& cells)
     : place(place), top(cells.front()), bottom(cells.back()) {
     const auto words = words_of(cells);
     uint64_t all = words[0] | words[1] | words[2] | words[3];
@@ -141,16 +144,17 @@ void Board::write(int generation, Place place, const Tile& tile) {
     columns = uint16_t(all | all >> 16);
 }
 
-// Makes the tiles that can see a change active.
+// Adds to the next step every chunk that has a cell next to one of the changed cells.
 [[gnu::always_inline]] inline void Board::wake_around(Change change) {
     const size_t place = change.place;
     if (!is_used_[place]) [[unlikely]] {
         used_.push_back(place);
         is_used_[place] = true;
-        const int column = place / kTiles, row = place % kTiles;
-        reached_edge_ |= std::min(column, row) <= 1 || std::max(column, row) >= kTiles - 2;
+        const int column = place / kChunks, row = place % kChunks;
+        reached_edge_ |= std::min(column, row) <= 1 || std::max(column, row) >= kChunks - 2;
     }
-    // Which tiles wake can't be predicted, so there are no branches here.
+    // The processor can't predict which chunks wake, so this avoids branches: each chunk is always
+    // written at the end of the list, and the count moves past it only if it has just woken.
     size_t count = active_count_;
     const auto wake_if = [&](unsigned wanted, size_t other) {
         const unsigned was = is_active_[other], is = was | wanted;
@@ -159,9 +163,9 @@ void Board::write(int generation, Place place, const Tile& tile) {
         count += is - was;
     };
     const auto wake_row = [&](uint16_t columns, size_t middle) {
-        wake_if(columns & 1, middle - kTiles);
+        wake_if(columns & 1, middle - kChunks);
         wake_if(columns != 0, middle);
-        wake_if(columns >> 15, middle + kTiles);
+        wake_if(columns >> 15, middle + kChunks);
     };
     wake_row(change.top, place - 1);
     wake_row(change.columns, place);
@@ -177,21 +181,21 @@ void Board::start(const bool* cells, int width, int height) {
     logged_ = undone_ = 0;
     reached_edge_ = false;
     while (active_count_) is_active_[active_[--active_count_]] = 0;
-    const int first_column = (kTiles - width / kTileSide) / 2;
-    const int first_row = (kTiles - height / kTileSide) / 2;
-    for (int top = 0; top < height; top += kTileSide) {
-        for (int left = 0; left < width; left += kTileSide) {
-            Tile tile{};
-            for (int y = top; y < std::min(top + kTileSide, height); ++y) {
-                for (int x = left; x < std::min(left + kTileSide, width); ++x) {
-                    tile[y - top] |= cells[y * width + x] << (x - left);
+    const int first_column = (kChunks - width / kChunkSide) / 2;
+    const int first_row = (kChunks - height / kChunkSide) / 2;
+    for (int top = 0; top < height; top += kChunkSide) {
+        for (int left = 0; left < width; left += kChunkSide) {
+            Chunk chunk{};
+            for (int y = top; y < std::min(top + kChunkSide, height); ++y) {
+                for (int x = left; x < std::min(left + kChunkSide, width); ++x) {
+                    chunk[y - top] |= cells[y * width + x] << (x - left);
                 }
             }
             const Place place =
-                (first_column + left / kTileSide) * kTiles + first_row + top / kTileSide;
-            if (is_blank(tile)) continue;
-            wake_around({place, tile});
-            write(0, place, tile);
+                (first_column + left / kChunkSide) * kChunks + first_row + top / kChunkSide;
+            if (is_blank(chunk)) continue;
+            wake_around({place, chunk});
+            write(0, place, chunk);
         }
     }
 }
@@ -206,26 +210,27 @@ template <bool is_life>
     for (const Place place : std::span(active_.data(), std::exchange(active_count_, 0))) {
         is_active_[place] = 0;
         const auto around = [&](int y) {
-            uint16_t* const first = now + place * kTileSide + y;
+            uint16_t* const first = now + place * kChunkSide + y;
             return Across{at(first - kColumnRows).rows, at(first).rows,
                           at(first + kColumnRows).rows};
         };
         const Neighbourhood cells{around(-1), around(0), around(1)};
         const Rows rows = is_life ? next_in_life(cells) : next_by_circuit(cells, rule_);
-        const Rows old = at(then + place * kTileSide).rows;
-        at(then + place * kTileSide).rows = rows;
-        // These two entries are kept only if the tile has changed.
+        const Rows old = at(then + place * kChunkSide).rows;
+        at(then + place * kChunkSide).rows = rows;
+        // The log entry and the change are always written. If the chunk has not changed, `changed`
+        // stays as it is, and the next chunk writes over them.
         Overwritten& entry = log_[(logged_ + changed) % kLogLength];
-        at(entry.tile.data()).rows = old, entry.place = place;
-        Tile differing;
+        at(entry.chunk.data()).rows = old, entry.place = place;
+        Chunk differing;
         at(differing.data()).rows = rows ^ old;
         changes_[changed] = {place, differing};
         changed += changes_[changed].columns != 0;
     }
     logged_ += changed;
     for (const Change& change : std::span(changes_.data(), changed)) wake_around(change);
-    // Generation 0 did not follow from the one before it, so generation 2 may differ from it even
-    // where generation 1 is no change.
+    // A chunk sleeps because equal surroundings give equal results. But generation 0 was given, and
+    // not computed, so generation 2 may differ from it anywhere. Wake all of it once more.
     if (next == 1) {
         for (Place place : used_) wake_around({place, read(0, place)});
     }
@@ -238,8 +243,8 @@ void Board::step() {
 bool Board::step_back() {
     if (logged_ - log_starts_.back() >= kLogLength) return false;
     while (logged_ - undone_ > log_starts_.back()) {
-        const auto& [tile, place] = log_[(logged_ - ++undone_) % kLogLength];
-        write(generation(), place, tile);
+        const auto& [chunk, place] = log_[(logged_ - ++undone_) % kLogLength];
+        write(generation(), place, chunk);
     }
     log_starts_.pop_back();
     return true;
@@ -250,25 +255,25 @@ int Board::changed_cells() const {
         int count = 0;
         for (size_t entry = log_starts_.back(); entry < logged_; ++entry) {
             const auto& [old, place] = log_[entry % kLogLength];
-            count += count_cells(difference(old, tile(place)));
+            count += count_cells(difference(old, chunk(place)));
         }
         return count;
     });
 }
 
-// Takes the cells off the board, sees that nothing is left, and puts them back.
+// Removes the cells from the board, sees that nothing is left, and puts them back.
 bool Board::holds_exactly(std::span<const Position> cells) {
     uint16_t* const bitmap = cells_[generation() & 1].data();
     const auto row_at = [&](unsigned x, unsigned y) -> uint16_t& {
-        return bitmap[x / kTileSide * kColumnRows + y];
+        return bitmap[x / kChunkSide * kColumnRows + y];
     };
-    const auto bit = [](unsigned x) { return 1u << x % kTileSide; };
+    const auto bit = [](unsigned x) { return 1u << x % kChunkSide; };
     for (const auto [x, y] : cells) {
         if (std::max<unsigned>(x, y) >= kColumnRows || !(row_at(x, y) & bit(x))) return false;
         row_at(x, y) ^= bit(x);
     }
     for (Place place : used_) {
-        if (!is_blank(tile(place))) return false;
+        if (!is_blank(chunk(place))) return false;
     }
     for (const auto [x, y] : cells) row_at(x, y) ^= bit(x);
     return true;

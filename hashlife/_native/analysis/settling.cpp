@@ -8,11 +8,12 @@
 namespace hashlife::settling {
 namespace {
 
-// The periods tried are 12, 24, ... 60. The first takes in blinkers, pulsars and the usual ships.
+// The periods tried are 12, 24, ... 60. Blinkers, pulsars and the usual ships are all back
+// after 12.
 constexpr int kBasePeriod = 12, kMostMultiples = 5;
 constexpr int kLastGeneration = 1 << 14;
-constexpr size_t kExplosionTiles = 512;  // this many more active tiles than at the start
-constexpr int kReach = 2;                // cells farther apart have no neighbour in common
+constexpr size_t kExplosionChunks = 512;  // a soup that gains this many active chunks has exploded
+constexpr int kReach = 2;                 // cells farther apart have no neighbour in common
 
 // A cell that was alive at some time in the watched period.
 struct Cell {
@@ -21,7 +22,7 @@ struct Cell {
     int cluster = 0;
 };
 
-// From low to high, both included, along one axis; and how far that moves in a period.
+// A cluster's span along one axis, from low to high inclusive, and how far it moves in a period.
 struct Extent {
     int low = INT_MAX, high = INT_MIN, move = 0;
 
@@ -90,8 +91,9 @@ public:
         return true;
     }
 
-    // Whether the board holds just the clusters, none overlapping another, where their courses put
-    // them at its generation. If not, it is left spoilt.
+    // Whether the board holds just the clusters, each where it would be at the board's generation
+    // if it had always been repeating, and none overlapping another. If not, the board is left
+    // spoilt.
     bool is_all_of(Board& board) {
         const int periods = floor_divide(board.generation() - start_, period_);
         const int phase = board.generation() - start_ - periods * period_;
@@ -105,18 +107,18 @@ public:
         return board.holds_exactly(std::span(expected_).first(count));
     }
 
-    std::vector<Shape> shapes;  // once it `repeats`
+    std::vector<Shape> shapes;  // of the clusters; filled in by `repeats`
 
 private:
     void record(Board& board) {
         const size_t phases = period_ + 1;
-        std::vector<Board::Tile> history;  // all the phases of each used tile in turn
+        std::vector<Board::Chunk> history;  // all the phases of each used chunk in turn
         for (size_t phase = 0; phase < phases && !board.reached_edge(); ++phase) {
             mutator_.safepoint();
             if (phase) board.step();
             history.resize(board.used().size() * phases);
             for (size_t i = 0; i < board.used().size(); ++i) {
-                history[i * phases + phase] = board.tile(board.used()[i]);
+                history[i * phases + phase] = board.chunk(board.used()[i]);
             }
         }
         for (size_t i = 0; i < history.size() / phases; ++i) {
@@ -127,14 +129,14 @@ private:
         });
     }
 
-    void list_cells(Board::Place place, std::span<const Board::Tile> phases) {
-        Board::Tile ever{};
-        for (const Board::Tile& tile : phases) {
-            for (int y = 0; y < Board::kTileSide; ++y) ever[y] |= tile[y];
+    void list_cells(Board::Place place, std::span<const Board::Chunk> phases) {
+        Board::Chunk ever{};
+        for (const Board::Chunk& chunk : phases) {
+            for (int y = 0; y < Board::kChunkSide; ++y) ever[y] |= chunk[y];
         }
-        const int left = place / Board::kTiles * Board::kTileSide;
-        const int top = place % Board::kTiles * Board::kTileSide;
-        for (int y = 0; y < Board::kTileSide; ++y) {
+        const int left = place / Board::kChunks * Board::kChunkSide;
+        const int top = place % Board::kChunks * Board::kChunkSide;
+        for (int y = 0; y < Board::kChunkSide; ++y) {
             for (unsigned bits = ever[y]; bits; bits &= bits - 1) {
                 const int x = std::countr_zero(bits);
                 uint64_t alive = 0;
@@ -146,7 +148,7 @@ private:
         }
     }
 
-    // By union-find. The root of each tree is its first cell.
+    // Joins cells that are within reach, by union-find. The root of a cluster is its first cell.
     void find_clusters() {
         std::vector<int> parent(cells_.size());
         std::iota(parent.begin(), parent.end(), 0);
@@ -154,7 +156,7 @@ private:
             while (parent[cell] != cell) cell = parent[cell] = parent[parent[cell]];
             return cell;
         };
-        std::array<int, kReach + 1> first_near{};  // in this row, and in each of those above it
+        std::array<int, kReach + 1> first_near{};  // the first cell within reach, by rows up
         for (int i = 0; i < int(cells_.size()); ++i) {
             for (int up = 0; up <= kReach; ++up) {
                 const auto is_before = [&](int other, int dx) {
@@ -192,7 +194,8 @@ private:
     std::vector<Position> expected_;
 };
 
-// Guesses the period of the ash, from how many cells are changing at each multiple of the base.
+// Guesses the period of the ash. Every 12 generations it notes how many cells are changing, and it
+// looks for a repeat in those numbers.
 class PeriodGuesser {
 public:
     // A period to watch for, or 0.
@@ -208,12 +211,12 @@ public:
         return 0;
     }
 
-    // A wrong period waits longer each time, so that the others get a turn.
+    // A period that proved wrong is not offered again for a while, so that the others get a turn.
     void reject(int period, int generation) {
         retry_at_[period / kBasePeriod] = generation + ++rejections_ * 4 * period;
     }
 
-    // A watch leaves a gap in the samples.
+    // Forgets the samples, since none were taken while the board was being watched.
     void restart() { activity_.clear(); }
 
 private:
@@ -222,6 +225,7 @@ private:
     int rejections_ = 0;
 };
 
+// Steps back to the first generation at which the board holds just the watched clusters.
 std::optional<Settled> trace_back(Mutator& mutator, Board& board, Watch& watch) {
     for (int lifespan = board.generation();; --lifespan) {
         mutator.safepoint();
@@ -233,10 +237,10 @@ std::optional<Settled> trace_back(Mutator& mutator, Board& board, Watch& watch) 
 }  // namespace
 
 std::optional<Settled> settle(Mutator& mutator, Board& board, int limit) {
-    const size_t most_active = board.active_tiles() + kExplosionTiles;
+    const size_t most_active = board.active_chunks() + kExplosionChunks;
     PeriodGuesser guesser;
     while (board.generation() < std::min(limit, kLastGeneration)) {
-        if (board.reached_edge() || board.active_tiles() > most_active) break;
+        if (board.reached_edge() || board.active_chunks() > most_active) break;
         mutator.safepoint();
         board.step();
         if (board.generation() % kBasePeriod) continue;
