@@ -14,8 +14,16 @@ from typing import NamedTuple
 from hashlife.analysis.fates.inquiry import Inquiry
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import FateKind
-from hashlife.analysis.objects.census import census, take_census
-from hashlife.analysis.objects.species import Tally, TallyKey, kind_of, unheaded
+from hashlife.analysis.objects.census import census
+from hashlife.analysis.objects.inventory import Inventory
+from hashlife.analysis.objects.species import (
+    Tally,
+    TallyKey,
+    identities,
+    kind_of,
+    tallies,
+    unheaded,
+)
 from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.integers import abbreviated
@@ -101,11 +109,12 @@ def _small_array(soup: Soup) -> Cells | None:
 def _census_of_cluster(shape: bytes, rule: Rule) -> tuple[list[Counted], Recurrence] | None:
     """A cluster's objects and their one velocity, or None if some cells are unidentified."""
     with tracking():
-        found = take_census(Tree.from_cells(cells_of(shape)), rule, 0, None, _BOARD_PERIOD)
-    if found.unidentified:
+        cells = Tree.from_cells(cells_of(shape))
+        counts = Inventory(cells, rule, None, _BOARD_PERIOD).counts()
+    if sum(species.population * count for species, count in counts.items()) < cells.population:
         return None
-    velocity = Recurrence(found.objects[0].period, found.objects[0].displacement).velocity
-    return _listed(found.objects, rule), velocity
+    objects = tallies(identities(counts.items()))
+    return _listed(objects, rule), Recurrence(objects[0].period, objects[0].displacement).velocity
 
 
 _cached_census = lru_cache(maxsize=_CACHED_CLUSTERS)(_census_of_cluster)
