@@ -1,5 +1,6 @@
 """The other families of rules, each beside the algorithm that Golly has for it."""
 
+import random
 from collections.abc import Iterator
 from statistics import geometric_mean
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from benchmarks import harness
 from benchmarks.harness import GOLLY_PATTERNS, agree, best, fastest, print_table, timed
 from benchmarks.jumps import Case
-from hashlife import configure, load, stats
+from hashlife import configure, load, soup, stats
+from hashlife.rules import weights
 
 CASES = [
     (Case("WireWorld/primes.mc", 1 << 20, 62037), "RuleLoader"),
@@ -20,6 +22,31 @@ CASES = [
     (Case("Margolus/CrittersCircle.rle", 400, 90000), "RuleLoader"),
     (Case("Larger-than-Life/GunCollection.rle", 2000, 3923), "Larger than Life"),
 ]
+
+_RANDOM = random.Random(1)
+NEIGHBOURHOODS = {
+    **{f"`N{letter}`": letter for letter in "MNC2+X*#BDHA3G"},
+    "a random mask": f"@{_RANDOM.getrandbits(120):030x}",
+    "random weights, 1 to 7": "W" + "".join(_RANDOM.choices("1234567", k=121)),
+    "random weights, 1 to 127": "W" + bytes(_RANDOM.choices(range(1, 128), k=121)).hex(),
+}
+
+
+def _soup_at_range_5(neighbourhood: str) -> tuple[float, Any]:
+    """So few generations that every soup is still chaotic throughout, and the work is alike."""
+    most = weights.parse(neighbourhood, 5, 2).extremes[1]
+    rule = f"R5,C2,S{most * 2 // 5}-{most // 2},B{most // 5}-{most // 2},N{neighbourhood}"
+    configure(threads=1)
+    pattern = soup(4096, 4096, seed=1, rule=rule)
+    return timed(lambda: pattern.advance(4).population)
+
+
+def _neighbourhood_rows() -> Iterator[list[str]]:
+    square = None
+    for name, neighbourhood in NEIGHBOURHOODS.items():
+        seconds = best(_soup_at_range_5, neighbourhood).seconds
+        square = square or seconds
+        yield [name, f"{seconds:.3f}", f"{seconds / square:.1f}"]
 
 
 def _ours(source: str, generations: int, threads: int) -> tuple[float, Any]:
@@ -58,3 +85,5 @@ def main() -> None:
 
     heads = [f"{count} thread{'s' * (count > 1)}" for count in threads]
     print_table("Other rules (seconds)", ["pattern", "Golly's algorithm", "Golly", *heads], rows())
+    title = "Range 5: a soup of 4096 by 4096 for 4 generations, on one thread"
+    print_table(title, ["neighbourhood", "seconds", "times `NM`"], _neighbourhood_rows())

@@ -19,6 +19,7 @@ _LAZY = {
     "base.geometry": ["Box"],
     "base.settings": ["Stats", "configure", "stats"],
     "rules.rule": ["Rule"],
+    "pattern.metafy": ["metafy"],
     "pattern.pattern": ["Pattern"],
     "pattern.soups": ["hashsoup", "soup"],
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
     from hashlife.base.geometry import Box
     from hashlife.base.settings import Stats, configure, stats
     from hashlife.formats import catalogue, dumps, load, loads, save
+    from hashlife.pattern.metafy import metafy
     from hashlife.pattern.pattern import Pattern
     from hashlife.pattern.soups import hashsoup, soup
     from hashlife.render import Raster, raster
@@ -121,6 +123,7 @@ __all__ = [
     "isolate",
     "load",
     "loads",
+    "metafy",
     "objects",
     "plot",
     "populations",

@@ -42,7 +42,16 @@ class Automaton:
     @staticmethod
     def with_super_marks(table: bytes, neighbours: int, /) -> Automaton: ...
     @staticmethod
-    def by_counting(states: int, reach: int, terms: bytes, turns: list[bytes], /) -> Automaton: ...
+    def by_counting(
+        states: int,
+        reach: int,
+        state_weights: bytes,
+        span: int,
+        directions: bytes,
+        terms: bytes,
+        turns: list[bytes],
+        /,
+    ) -> Automaton: ...
 
 @final
 class ByteRule(Rule):

@@ -160,6 +160,23 @@ def marked(text):
     return rule
 
 
+def investigator(text):
+    ring = neighbours_of(text)
+
+    def rule(see):
+        state, near = see(0, 0), {see(*cell) for cell in ring}
+        if state > 1:
+            return {6: 7, 7: 6, 10: 11, 11: 10, 12: 13, 13: 12, 19: 20, 20: 19}.get(state, state)
+        if near & ({2, 3, 6, 7, 14, 16} if state else {8, 9, 12, 13, 14}):
+            return 1 - state
+        if not state and near & {15, 16} and 1 not in near:
+            return 0
+        alive = {1, 2, 4, 6, 8, 10, 12, 15, 16, 17 + state, 19 + state}
+        return two_state(text, lambda other: other in alive)(see)
+
+    return rule
+
+
 def _child(live):
     top = max(live, default=0)
     if (

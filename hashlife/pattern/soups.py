@@ -1,6 +1,5 @@
 """Random patterns: ours, from a whole number, and Catagolue's, from a text."""
 
-import hashlib
 import math
 import os
 
@@ -8,10 +7,11 @@ import numpy as np
 
 from hashlife.base.errors import LimitError
 from hashlife.base.integers import IntLike, abbreviated, as_count, digits
-from hashlife.base.limits import MAX_SOUP_CELLS, MAX_SYMMETRIC_SOUP_CELLS
+from hashlife.base.limits import MAX_SOUP_CELLS
 from hashlife.base.progress import Progress, report_done, tracking
+from hashlife.pattern.hashed_blocks import GLIDER_REACH, hashed_block
 from hashlife.pattern.pattern import Pattern, from_tree
-from hashlife.pattern.symmetry import SYMMETRIES, Cells, symmetry_name
+from hashlife.pattern.symmetry import Cells, symmetry_name, symmetry_of
 from hashlife.rules.rule import Rule, as_rule
 from hashlife.tree.tree import Cell, Tree, union
 
@@ -36,30 +36,24 @@ def soup(
     bits of the next word of PCG64, as a fraction, are below the density. With no seed, one is
     drawn, and the soup's comment records it.
 
-    `symmetry` is one of Catagolue's, `C2_1` to `D8_4`. As there, the random cells are then turned
-    or mirrored, so the soup is up to twice as wide and as high. On a bounded grid it is centred.
+    `symmetry` is one of Catagolue's, such as `D8_1`. As there, the random cells are then turned or
+    mirrored, so the soup is larger than the box. On a bounded grid it is centred.
 
     >>> soup(16, 16, seed=1).population
     127
     >>> soup(16, 16, seed=1, symmetry="D4_+4").population
     508
     """
-    columns, rows = as_count(width, "the width"), as_count(height, "the height")
     symmetry = symmetry_name(symmetry)
-    most = MAX_SOUP_CELLS if symmetry == "C1" else MAX_SYMMETRIC_SOUP_CELLS
-    if columns * rows > most:
-        raise LimitError(
-            f"a {symmetry} soup of {abbreviated(columns)} by {abbreviated(rows)} is past the limit "
-            f"of {most:,} cells"
-        )
-    if columns != rows and SYMMETRIES[symmetry].needs_square:
-        raise ValueError(f"a {symmetry} soup is square, not {columns:,} by {rows:,}")
+    columns, rows = block_size(
+        as_count(width, "the width"), as_count(height, "the height"), symmetry
+    )
     check_density(density)
     rule = as_rule(rule)
     if isinstance(seed, str):
         raise TypeError("this seed is a whole number; for a text seed use hashsoup()")
     seed = int.from_bytes(os.urandom(8)) if seed is None else as_count(seed, "the seed")
-    corner = _corner(*SYMMETRIES[symmetry].size(columns, rows), rule, (0, 0))
+    corner = _corner(columns, rows, rule, (0, 0))
     generator = np.random.PCG64(seed)
     across = min(columns, _CELLS_AT_ONCE) or 1
     down = 1 << (_CELLS_AT_ONCE // across).bit_length() - 1
@@ -75,7 +69,8 @@ def soup(
             tree = union(Tree.from_array(piece(x, y)).shift(x, y) for y in ys for x in xs)
         else:
             block = np.block([[piece(x, y) for x in xs] for y in ys])
-            tree = Tree.from_array(SYMMETRIES[symmetry].unfold(block))
+            cells = symmetry_of(symmetry).unfold(block)[0]
+            tree, corner = Tree.from_array(cells), _corner(cells.shape[1], len(cells), rule, (0, 0))
     call = f"{digits(columns)}, {digits(rows)}, density={density}, seed={digits(seed)}"
     comment = f"soup({call}{symmetry_argument(symmetry)})"
     return from_tree(tree.shift(*corner), rule, 0, "soup", (comment,))
@@ -95,27 +90,52 @@ def hashsoup(seed: str, *, symmetry: str = "C1", rule: Rule | str = "B3/S23") ->
             "for a whole number use soup()"
         )
     symmetry, rule = symmetry_name(symmetry), as_rule(rule)
-    cells = hashsoup_cells(seed, symmetry)
-    height, width = cells.shape
-    lifelibs = (0, HASHSOUP_SIDE - height) if SYMMETRIES[symmetry].copies else (8, 8)
-    tree = Tree.from_array(cells).shift(*_corner(width, height, rule, lifelibs))
+    cells, lifelibs_corner = _placed_hashsoup(seed, symmetry)
+    tree = Tree.from_array(cells).shift(*_corner(cells.shape[1], len(cells), rule, lifelibs_corner))
     comment = f"hashsoup({seed!r}{symmetry_argument(symmetry)})"
     return from_tree(tree, rule, 0, "soup", (comment,))
 
 
+def block_size(columns: int, rows: int, symmetry: str) -> tuple[int, int]:
+    """The size of the block of random cells for a `soup`, after checking that it can be made."""
+    way = symmetry_of(symmetry)
+    if "Glider" in symmetry:
+        raise ValueError(f"a {symmetry} soup is made of gliders, and needs a text seed")
+    if way.block_size and (columns, rows) not in (way.block_size, (HASHSOUP_SIDE,) * 2):
+        raise ValueError(
+            f"the symmetry {symmetry} sets its own size, so give 16 by 16; for another size use C1"
+        )
+    columns, rows = way.block_size or (columns, rows)
+    if columns != rows and way.needs_square:
+        raise ValueError(f"a {symmetry} soup is square, not {columns:,} by {rows:,}")
+    _check_limit(columns, rows, symmetry)
+    return columns, rows
+
+
+def _check_limit(columns: int, rows: int, symmetry: str) -> None:
+    most = MAX_SOUP_CELLS if symmetry == "C1" else symmetry_of(symmetry).largest_block
+    if columns * rows > most:
+        raise LimitError(
+            f"a {symmetry[:50]} soup of {abbreviated(columns)} by {abbreviated(rows)} is past the "
+            f"limit of {most:,} cells"
+        )
+
+
 def soup_cells(size: int, density: float, seed: int, symmetry: str) -> Cells:
-    """The cells of a small square `soup`, with no checks and no tree."""
-    return SYMMETRIES[symmetry].unfold(_draw(np.random.PCG64(seed), size, size, density))
+    """The cells of a small `soup` of `size` by `size`, as an array."""
+    block = _draw(np.random.PCG64(seed), *block_size(size, size, symmetry), density)
+    return symmetry_of(symmetry).unfold(block)[0]
 
 
 def hashsoup_cells(seed: str, symmetry: str) -> Cells:
-    """The block is the 256 bits of the seed's SHA-256, each row from right to left."""
-    seed = seed.removeprefix("@")  # to lifelib it is a switch, and no part of the seed
-    digest = hashlib.sha256(seed.encode(errors="surrogateescape")).digest()
-    bits = np.unpackbits(np.frombuffer(digest, np.uint8)).view(np.bool_).reshape(HASHSOUP_SIDE, -1)
-    if symmetry == "C2_2" and not seed.startswith("l_"):
-        bits = bits.T  # Catagolue's older searchers made these soups the other way round
-    return SYMMETRIES[symmetry].unfold(bits[:, ::-1])
+    return _placed_hashsoup(seed, symmetry)[0]
+
+
+def _placed_hashsoup(seed: str, symmetry: str) -> tuple[Cells, Cell]:
+    block, way = hashed_block(seed, symmetry), symmetry_of(symmetry)
+    _check_limit(block.shape[1], len(block), symmetry)
+    start = -GLIDER_REACH if "Glider" in symmetry else 0 if way.block_size else 8
+    return way.unfold(block, (start, start))
 
 
 def check_density(density: float) -> None:

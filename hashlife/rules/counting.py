@@ -1,48 +1,75 @@
-"""How to count the live cells of a large neighbourhood from a few running sums.
+"""How to get each cell's count in a large neighbourhood from a few entries of one table.
 
-An entry of the *area* table counts the live cells above and to the left of a place, so any
-rectangle's count comes from the entries at its four corners. A stack of rows needs only the corners
-of its outline. Where those lie along a diagonal, as in a diamond, the difference of two entries in
-a table of running sums along that diagonal gives them all.
+Take running sums of the cells along the rows, and then running sums of those down the columns. An
+entry of that table counts the cells above and to the left of it, so the count in any rectangle
+comes from the entries at its four corners.
+
+The same works for any weights and any direction. A running sum in some direction turns each weight
+into its difference from the next weight in that direction. A run of equal weights thus leaves only
+two terms, at its ends. We try a few lists of directions, and take the one that leaves least work.
 """
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from __future__ import annotations
 
-AREA, DIAGONAL, ANTIDIAGONAL = range(3)
+from typing import TYPE_CHECKING, NamedTuple
 
-_LEAST_RUN = 6  # a shorter one saves less than the diagonal tables cost
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Direction = tuple[int, int]
+
+_ACROSS, _DOWN, _TWO_DOWN, _DIAGONAL, _ANTIDIAGONAL = (1, 0), (0, 1), (0, 2), (1, 1), (-1, 1)
+
+# The kernel can sum across only at the start, and together with a sum down.
+_CANDIDATES: tuple[tuple[Direction, ...], ...] = (
+    (),  # scattered cells
+    (_DOWN,),
+    (_ACROSS, _DOWN),  # squares, discs and crosses
+    (_DIAGONAL, _ANTIDIAGONAL),  # diamonds and diagonal crosses
+    (_DIAGONAL, _TWO_DOWN),  # checkerboards
+    (_ACROSS, _DOWN, _DIAGONAL),  # hexagons
+    (_ACROSS, _DOWN, _DOWN),  # Gaussian weights
+    (_ACROSS, _DOWN, _DIAGONAL, _ANTIDIAGONAL),  # stars
+)
+_MARGIN = 3  # no candidate moves a term farther than this from the neighbourhood
+
+# Rough costs, where reading one entry of a table of sums costs 1. Without sums, the kernel adds up
+# the cells of each weight as bytes, which is cheaper.
+_COST_OF_SUM, _COST_OF_CELL, _COST_OF_WEIGHT = 4, 0.4, 2
 
 
-class Term(NamedTuple):
-    """The entry of a table at (dx, dy) from the cell, times a weight."""
+class Plan(NamedTuple):
+    """The directions to sum in, and the terms of a count: rows of (dx, dy, weight), by weight."""
 
-    table: int
-    dx: int
-    dy: int
-    weight: int
+    directions: tuple[Direction, ...]
+    terms: NDArray[np.int32]
 
 
-def terms_for(half_widths: Sequence[int]) -> list[Term]:
-    """The terms that add up to the count, for rows that reach so far to each side of the centre.
+def plan_for(weights: NDArray[np.int32]) -> Plan:
+    """The quickest way to count with a square array of weights.
 
-    >>> len(terms_for([100] * 201)), len(terms_for([100 - abs(y) for y in range(-100, 101)])) < 20
-    (4, True)
+    >>> import numpy
+    >>> plan_for(numpy.ones((201, 201), "int32")).terms.tolist()
+    [[100, -101, -1], [-101, 100, -1], [-101, -101, 1], [100, 100, 1]]
     """
-    corners = Counter[tuple[int, int]]()
-    for y, half in enumerate(half_widths, -(len(half_widths) // 2)):
-        corners.update({(half, y): 1, (-half - 1, y): -1, (half, y - 1): -1, (-half - 1, y - 1): 1})
-    terms = []
-    for x, y in sorted(corners, key=lambda corner: corner[1]):
-        for table, step in (DIAGONAL, 1), (ANTIDIAGONAL, -1):
-            weight, length = corners[x, y], 1
-            while weight and corners[x + step * length, y + length] == weight:
-                length += 1
-            if length >= _LEAST_RUN:
-                terms.append(Term(table, x + step * (length - 1), y + length - 1, weight))
-                terms.append(Term(table, x - step, y - 1, -weight))
-                corners.subtract({(x + step * k, y + k): weight for k in range(length)})
-        if corners[x, y]:
-            terms.append(Term(AREA, x, y, corners[x, y]))
-    return terms
+    from hashlife.base.arrays import np
+
+    def differences(directions: tuple[Direction, ...]) -> NDArray[np.int32]:
+        left = padded
+        for dx, dy in directions:
+            left = left - np.roll(left, (-dy, -dx), (0, 1))
+        return left
+
+    def cost(directions: tuple[Direction, ...]) -> float:
+        terms = int(np.count_nonzero(differences(directions)))
+        if directions:
+            return terms + _COST_OF_SUM * len(directions)
+        return _COST_OF_CELL * terms + _COST_OF_WEIGHT * len(np.unique(weights[weights != 0]))
+
+    padded = np.pad(weights, _MARGIN)
+    best = min(_CANDIDATES, key=cost)
+    factors = differences(best)
+    ys, xs = np.nonzero(factors)
+    terms = np.column_stack([xs - len(padded) // 2, ys - len(padded) // 2, factors[ys, xs]])
+    return Plan(best, terms[np.argsort(terms[:, 2], kind="stable")].astype(np.int32))

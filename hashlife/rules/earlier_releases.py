@@ -7,7 +7,7 @@ from hashlife.rules.rule import Rule
 def spelling_in_digests(rule: Rule) -> str:
     """The rule as those releases spelt it. A checkpoint's digest includes this spelling."""
     family = rule._family
-    if isinstance(family, LargerThanLife) and len(family.births) == 1 >= len(family.survivals):
+    if isinstance(family, LargerThanLife) and family.fits_older_spelling:
         return str(rule).replace(str(family), family.older_spelling)
     return str(rule)
 

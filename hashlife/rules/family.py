@@ -35,13 +35,14 @@ class Family:
     """How a cell's next state follows from its neighbours. It knows nothing of a grid's edges.
 
     A family's `str` is the name or spelling that Golly knows. It overrides those of these facts
-    that differ for it. `Rule` describes the first six, and shows them as its own.
+    that differ for it. `Rule` shows some as its own, and describes them.
     """
 
     states: int
     range: int = 1
     has_b0: bool = False
     strobes: bool = False
+    has_dying_states: bool = False
     colors: tuple[Color, ...] | None = None
     source: str | None = None
 
@@ -56,6 +57,11 @@ class Family:
     def symmetries(self) -> tuple[str, ...]:
         """The transforms that are known to commute with the rule, starting with `identity`."""
         return ("identity",) if self.plain_table is None else symmetries_of(self.plain_table)
+
+    @fact
+    def state_names(self) -> tuple[str | None, ...]:
+        ages = range(1, self.states - 1)
+        return "dead", "alive", *(f"dying {age}" if self.has_dying_states else None for age in ages)
 
 
 @dataclass(frozen=True)

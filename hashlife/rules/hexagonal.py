@@ -6,6 +6,7 @@ SW. A turn of 60 degrees takes (x, y) to (x - y, x), and swapping x and y is a r
 
 from functools import lru_cache
 
+from hashlife.rules.multistate import Generations
 from hashlife.rules.neighbourhood import CELLS, subsets
 from hashlife.rules.rule import Rule, symmetries
 
@@ -20,9 +21,12 @@ def apply(matrix: Matrix, x: int, y: int) -> tuple[int, int]:
 @lru_cache(maxsize=256)
 def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
     """Those of the hexagon's 12 symmetries that commute with the rule, if it is hexagonal."""
-    if not rule.is_plain or "flip_x" in symmetries(rule):
+    # Dying states don't affect a rule's symmetries, so a Generations rule has those of its table.
+    family = rule._family
+    table = family.table if isinstance(family, Generations) else family.plain_table
+    if table is None or rule.grid or "flip_x" in symmetries(rule):
         return ()
-    states = [rule._table >> block & 1 for block in range(512)]
+    states = [table >> block & 1 for block in range(512)]
 
     def commutes(matrix: Matrix) -> bool:
         # NE and SW have no image, so a rule that depends on them fails even for the identity.

@@ -1,16 +1,15 @@
 """Larger than Life: a cell counts the live cells within a range, which may be hundreds of cells."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
-from hashlife.base.geometry import ORIENTATIONS
 from hashlife.base.limits import MAX_RANGE, MAX_STATES
+from hashlife.rules import weights
 from hashlife.rules.colors import BACKGROUND, RED, YELLOW, gradient
 from hashlife.rules.family import Color, Family, fact
 from hashlife.rules.notation import SpellingError
+from hashlife.rules.weights import Neighbourhood
 
 Intervals = tuple[tuple[int, int], ...]  # each has its first count and its last; sorted and apart
 
@@ -19,19 +18,18 @@ _COUNTS = r"(?:[0-9]+(?:(?:\.\.|-)[0-9]+)?(?:,|$))*+"
 _LETTERED = f"r([0-9]+),(?:c([0-9]+),)?(?:m([01]),)?s({_COUNTS}),?b({_COUNTS}),?(?:n(.+))?"
 _FIVE_NUMBERS = "()" + ",".join(["([0-9]+)"] * 5)
 _CATAGOLUE = "(?:g([0-9]+))?r([0-9]+)b([0-9]+)t([0-9]+)s([0-9]+)t([0-9]+)"
+_CATAGOLUE_HEXADECIMAL = "(?:g([0-9]+))?r([0-9]+)b([0-9a-f]+)s([0-9a-f]+)(z?)"
 
 
 @dataclass(frozen=True)
 class LargerThanLife(Family):
-    """`births` and `survivals` are counts of live cells, the centre among them.
+    """`births` and `survivals` are counts in the neighbourhood, which includes the cell itself.
 
-    `shape` is M for the square, N for the diamond and C for the disc. States above 1 are dying, as
-    in Generations.
+    States above 1 are dying, as in Generations.
     """
 
-    radius: int
+    neighbourhood: Neighbourhood
     states: int
-    shape: str
     births: Intervals
     survivals: Intervals
 
@@ -40,53 +38,49 @@ class LargerThanLife(Family):
 
         Golly 5 refuses the older one if nothing survives, and misreads it under B0.
         """
-        if len(self.births) == len(self.survivals) == 1 and not self.has_b0:
+        if self.fits_older_spelling and self.survivals and not self.has_b0:
             return self.older_spelling
+        own_count = 0 if self.neighbourhood.is_weighted else 1
         survivals, births = (
             ",".join(str(first) if first == last else f"{first}-{last}" for first, last in counts)
-            for counts in (_moved(self.survivals, -1), self.births)
+            for counts in (_moved(self.survivals, -own_count), self.births)
         )
-        shape = "" if self.shape == "M" else f",N{self.shape}"
-        return f"R{self.radius},C{self.states},S{survivals},B{births}{shape}"
+        shape = "" if self.neighbourhood.letter == "M" else f",N{self.neighbourhood}"
+        return f"R{self.range},C{self.states},S{survivals},B{births}{shape}"
+
+    @property
+    def fits_older_spelling(self) -> bool:
+        return self.neighbourhood.letter in "MNC" and len(self.survivals) <= len(self.births) == 1
 
     @property
     def older_spelling(self) -> str:
-        """The spelling with `M1`, which has room for only the first interval of each list."""
+        """The spelling with `M1`, which has one interval of births and one of survivals."""
         survivals, births = (
             "{}..{}".format(*counts[0]) for counts in (self.survivals or [(0, 0)], self.births)
         )
         states = self.states if self.states > 2 else 0
-        return f"R{self.radius},C{states},M1,S{survivals},B{births},N{self.shape}"
+        return f"R{self.range},C{states},M1,S{survivals},B{births},N{self.neighbourhood}"
 
     @fact
     def range(self) -> int:
-        return self.radius
-
-    @cached_property
-    def half_widths(self) -> tuple[int, ...]:
-        """How far the neighbourhood reaches to each side, in each row from the top."""
-        return _half_widths(self.radius, self.shape)
+        return self.neighbourhood.radius
 
     @property
     def size(self) -> int:
-        """The cells of the neighbourhood, with its centre."""
-        return sum(2 * half + 1 for half in self.half_widths)
-
-    @property
-    def _born_from_nothing(self) -> bool:
-        return bool(self.births) and self.births[0][0] == 0
-
-    @fact
-    def fills_empty_space(self) -> bool:
-        return self._born_from_nothing and self.states > 2
+        """The greatest count. Under B0, that is the count where every cell is alive."""
+        return self.neighbourhood.extremes[1]
 
     @fact
     def has_b0(self) -> bool:
-        return self._born_from_nothing and self.states == 2
+        return self.states == 2 and _holds(self.births, 0)
+
+    @fact
+    def fills_empty_space(self) -> bool:
+        return _holds(self.births, self.neighbourhood.count_in_empty_space) and not self.has_b0
 
     @fact
     def strobes(self) -> bool:
-        return self.has_b0 and not (self.survivals and self.survivals[-1][1] == self.size)
+        return self.has_b0 and not _holds(self.survivals, self.size)
 
     @property
     def turns(self) -> tuple[tuple[Intervals, Intervals], ...]:
@@ -104,11 +98,15 @@ class LargerThanLife(Family):
 
     @property
     def symmetries(self) -> tuple[str, ...]:
-        return tuple(ORIENTATIONS)
+        return self.neighbourhood.symmetries
 
     @fact
     def colors(self) -> tuple[Color, ...] | None:
         return (BACKGROUND, *gradient(YELLOW, RED, self.states - 1)) if self.states > 2 else None
+
+    @fact
+    def has_dying_states(self) -> bool:
+        return self.states > 2
 
 
 def parse(text: str) -> LargerThanLife | None:
@@ -122,35 +120,56 @@ def parse(text: str) -> LargerThanLife | None:
     if match := re.fullmatch(_FIVE_NUMBERS, lower) or re.fullmatch(_CATAGOLUE, lower):
         states, radius, middle, shape = match[1], match[2], "1", "m"
         births, survivals = f"{match[3]}-{match[4]}", f"{match[5]}-{match[6]}"
+    elif match := re.fullmatch(_CATAGOLUE_HEXADECIMAL, lower):
+        states, radius, middle, shape = match[1], match[2], "0", "m"
+        births, survivals = (_counts_in_bits(match[half], int(radius)) for half in (3, 4))
+        survivals += ",0" if match[5] else ""
     elif match := re.fullmatch(_LETTERED, lower):
         radius, states, middle, survivals, births, shape = match.groups()
     elif re.match("r[0-9]+,", lower):
         raise SpellingError("Larger than Life is written as in R5,C0,M1,S34..58,B34..45,NM")
     else:
         return None
-    shape = (shape or "m").upper()
     if not 1 <= int(radius) <= MAX_RANGE:
         raise SpellingError(f"the range is from 1 to {MAX_RANGE}, not {radius}")
     if int(states or 0) > MAX_STATES:
         raise SpellingError(f"the limit is {MAX_STATES} states, not {states}")
-    if shape not in ("M", "N", "C"):
-        raise SpellingError(f"the neighbourhood N{shape[0]} is not supported, only NM, NN and NC")
-    size = sum(2 * half + 1 for half in _half_widths(int(radius), shape))
-    with_centre = _moved(_parse_counts(survivals, size), 0 if middle == "1" else 1)
-    return LargerThanLife(
-        int(radius),
-        max(int(states or 0), 2),
-        shape,
-        _tidied((first, min(last, size - 1)) for first, last in _parse_counts(births, size)),
-        _tidied((max(first, 1), min(last, size)) for first, last in with_centre),
+    state_count = max(int(states or 0), 2)
+    neighbourhood = weights.parse(shape or "m", int(radius), state_count)
+    return _rule_of(neighbourhood, state_count, births, survivals, middle == "1")
+
+
+def _rule_of(
+    neighbourhood: Neighbourhood, states: int, births: str, survivals: str, m1: bool
+) -> LargerThanLife:
+    least, most = neighbourhood.extremes
+    own_count = 0 if neighbourhood.is_weighted else 1
+    # M1 says that the written survivals count 1 for the cell itself. Golly ignores it under W.
+    # Under G, it takes that 1 to be on top of the cell's own weight.
+    written_own_count = int(m1 and neighbourhood.letter != "W")
+    limit = most + max(written_own_count - own_count, 0)
+    born = _parse_counts(births, limit)
+    surviving = _moved(_parse_counts(survivals, limit), own_count - written_own_count)
+    rule = LargerThanLife(
+        neighbourhood,
+        states,
+        _tidied((first, min(last, most - own_count)) for first, last in born),
+        _tidied((max(first, own_count), min(last, most)) for first, last in surviving),
     )
+    if rule.has_b0 and (least < 0 or neighbourhood.state_weights):
+        raise SpellingError(
+            "B0 is not supported with negative weights or state weights, "
+            "where Golly doesn't run the rule as it is written"
+        )
+    return rule
 
 
-def _half_widths(radius: int, shape: str) -> tuple[int, ...]:
-    rows = range(-radius, radius + 1)
-    if shape == "C":
-        return tuple(math.isqrt(radius * radius + radius - y * y) for y in rows)
-    return tuple(radius - abs(y) if shape == "N" else radius for y in rows)
+def _counts_in_bits(digits: str, radius: int) -> str:
+    """The list of counts that a hexadecimal number gives. Its lowest bit is for the count 1."""
+    if len(digits) != (wanted := radius * (radius + 1)):
+        raise SpellingError(f"at this range, b and s each take {wanted} digits, not {len(digits)}")
+    bits = reversed(f"{int(digits, 16):b}")
+    return ",".join(str(count) for count, bit in enumerate(bits, 1) if bit == "1")
 
 
 def _parse_counts(text: str, size: int) -> Intervals:
@@ -160,9 +179,13 @@ def _parse_counts(text: str, size: int) -> Intervals:
         if first > last:
             raise SpellingError(f"the counts {item} run backward")
         if last > size:
-            raise SpellingError(f"the neighbourhood has {size} cells, so no count is {last}")
+            raise SpellingError(f"the greatest count in this neighbourhood is {size}, not {last}")
         intervals.append((first, last))
     return tuple(intervals)
+
+
+def _holds(counts: Intervals, count: int) -> bool:
+    return any(first <= count <= last for first, last in counts)
 
 
 def _moved(counts: Intervals, by: int) -> Intervals:

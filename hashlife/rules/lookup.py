@@ -1,7 +1,8 @@
 """From a rule's text to its family and its grid.
 
 A name is looked for in these places, in order: the notations; a rule file that came with the
-pattern, lies beside it, or is in HASHLIFE_RULES; the common names; an installed Golly's rule files.
+pattern, lies beside it, or is in HASHLIFE_RULES or the user's folder for Golly; the common names;
+an installed Golly's own rule files.
 """
 
 import difflib
@@ -18,6 +19,7 @@ from hashlife.rules import grid as grids
 from hashlife.rules import larger_than_life, multistate, notation
 from hashlife.rules.family import Family, RuleText, TwoState
 from hashlife.rules.grid import Grid
+from hashlife.rules.investigator import Investigator
 from hashlife.rules.langtons_loops import langtons_loops
 from hashlife.rules.larger_than_life import LargerThanLife
 from hashlife.rules.names import COMMON_NAMES, LIFEVIEWER_MEANINGS, SPELLINGS, simplified
@@ -26,7 +28,11 @@ from hashlife.rules.rule_file import SUFFIXES, name_of, open_rule_file, read_rul
 from hashlife.rules.von_neumann import von_neumann_rule
 
 _VON_NEUMANN = {"jvn29": "JvN29", "jvn-29": "JvN29", "nobili32": "Nobili32", "jvn-32": "Nobili32"}
-_NOT_BUILT_IN = "(hutton32|modjvn-32)|.*(investigator)"
+_GOLLY_USER_FOLDERS = [
+    Path(home, "Rules")
+    for home in ("~/.golly", "~/Library/Application Support/Golly", "~/AppData/Roaming/Golly")
+]
+_HUTTON = "hutton32", "modjvn-32"
 
 
 def on_grid(family: Family, suffix: str) -> tuple[Family, Grid | None]:
@@ -74,7 +80,7 @@ def find_family(name: str, inline: Iterable[RuleText], folder: Path | None, type
             return read_rule_file(file, name)
     own_folders = [folder] if folder else []
     own_folders += map(Path, filter(None, os.environ.get("HASHLIFE_RULES", "").split(os.pathsep)))
-    if family := _from_folders(name, own_folders):
+    if family := _from_folders(name, own_folders + _GOLLY_USER_FOLDERS):
         return family
     if not typed and (theirs := LIFEVIEWER_MEANINGS.get(simplified(name))):
         ours = SPELLINGS[simplified(name)]
@@ -93,15 +99,28 @@ def _from_notation(text: str) -> Family | None:
         return von_neumann_rule(_VON_NEUMANN[text.lower()])
     # A MAP's data may end in letters that look like a suffix. At a valid length, they are data.
     if not re.fullmatch("map(.{6}|.{22}|.{86})(==)?", text, re.IGNORECASE):
-        if match := re.fullmatch(r"(.+?)(?:\b[-_/]|_)?(history|super)", text, re.IGNORECASE):
+        if match := re.fullmatch(
+            r"(.+?)(?:\b[-_/]|_)?(history|super|investigator)", text, re.IGNORECASE
+        ):
             base = text[: match.start(2)] if text.lower().startswith("map") else match[1]
             base = SPELLINGS.get(simplified(base), base)
             plain = built_in(base)
-            return multistate.with_marks(plain, base, match[2].title()) if plain else None
+            return _with_suffix(plain, base, match[2].title()) if plain else None
         if family := larger_than_life.parse(text) or multistate.parse_generations(text):
             return family
     table = notation.parse(text)
     return None if table is None else TwoState(table)
+
+
+def _with_suffix(plain: Family, spelling: str, suffix: str) -> Family:
+    if not isinstance(plain, TwoState):
+        raise SpellingError(f"{suffix} follows a two-state rule on the 3x3 neighbourhood")
+    if plain.strobes:
+        raise SpellingError(f"{suffix} can't follow B0, unless a cell survives with all neighbours")
+    neighbours = notation.neighbours_in(spelling)
+    if suffix == "Investigator":
+        return Investigator(plain, neighbours)
+    return multistate.Marked(plain, neighbours, suffix, 7 if suffix == "History" else 26)
 
 
 def _from_common_name(name: str) -> Family | None:
@@ -131,9 +150,7 @@ def existing_file(path: Path) -> Path | None:
 
 
 def _golly_folders() -> Iterator[Path]:
-    """Where Golly keeps its user's rules, and then its own, on each system."""
-    for home in "~/.golly", "~/Library/Application Support/Golly", "~/AppData/Roaming/Golly":
-        yield Path(home, "Rules")
+    """Where an installed Golly keeps its own rules, on each system."""
     for program in filter(None, map(shutil.which, ("golly", "bgolly"))):
         beside = Path(program).resolve().parent
         yield from (beside / "Rules", beside.parent / "share/golly/Rules")
@@ -145,9 +162,8 @@ def _why_unknown(name: str) -> str:
     if not name.isascii():
         return "it has a character that is not ASCII"
     where = "beside the pattern, in a folder of HASHLIFE_RULES, or in an installed Golly"
-    if match := re.fullmatch(_NOT_BUILT_IN, name.lower()):
-        family = "Hutton32" if match[1] else "Investigator"
-        return f"{family} is not built in, and there is no rule file for it {where}"
+    if name.lower() in _HUTTON:
+        return "Hutton32 is not supported, only JvN29 and Nobili32"
     known = [*COMMON_NAMES, "Life", "LifeHistory", "WireWorld", "Langtons-Loops", "JvN29"]
     known += [path.stem for folder in _golly_folders() for path in folder.glob("*.rule")]
     by_key = {simplified(other): other for other in known}

@@ -18,6 +18,7 @@ from hashlife.rules.notation import SpellingError
 
 BOUNDARY_STATE = 6  # of History and Super: it kills its neighbours
 
+_HISTORY_NAMES = "dead", "alive", "was alive", "marked alive", "marked dead", "start", "boundary"
 _HISTORY_COLORS = "303030 00ff00 000080 d8ffd8 ff0000 ffff00 606060"
 _SUPER_COLORS = (
     "ff69b4 80002a 00bfff 004060 ffa040 603010 f0f0f0 404858 "
@@ -54,6 +55,7 @@ class Generations(Extended):
     """A cell that fails to survive counts up through the dying states, and only then is empty."""
 
     states: int
+    has_dying_states = True
 
     def __str__(self) -> str:
         base = notation.spell(self.table)
@@ -76,6 +78,7 @@ class WireWorld(Extended):
     states = 4
     is_for_circuits = True
     colors = from_hex("303030 0080ff ffffff ff8000")
+    state_names = "empty", "head", "tail", "wire"
 
     def __str__(self) -> str:
         return "WireWorld"
@@ -87,24 +90,19 @@ WIREWORLD = WireWorld(
 
 
 @dataclass(frozen=True)
-class Marked(Family):
-    """A two-state rule with marks on its cells: History has 7 states, and Super 26.
+class Suffixed(Family):
+    """A two-state rule, with more states that are named by a suffix such as `History`.
 
-    Odd states are alive. The only mark that affects which cells live is state 6, which kills its
-    neighbours. Those are the `neighbours` that the two-state rule was spelt with.
+    Those states react to the `neighbours` that the two-state rule was spelt with.
     """
 
     plain: TwoState
     neighbours: int
-    states: int
+    suffix: str
 
     def __str__(self) -> str:
         base = notation.spell(self.plain.table, neighbours=self.neighbours)
-        return ("Life" if base == "B3/S23" else base) + ("Super" if self.is_super else "History")
-
-    @property
-    def is_super(self) -> bool:
-        return self.states > 7
+        return ("Life" if base == "B3/S23" else base) + self.suffix
 
     @fact
     def has_b0(self) -> bool:
@@ -115,9 +113,25 @@ class Marked(Family):
         of_neighbours = symmetries_of(with_count(self.neighbours, 1))
         return tuple(name for name in self.plain.symmetries if name in of_neighbours)
 
+
+@dataclass(frozen=True)
+class Marked(Suffixed):
+    """A two-state rule with marks on its cells: History has 7 states, and Super 26.
+
+    Odd states are alive. The only mark that affects which cells live is state 6, which kills its
+    neighbours.
+    """
+
+    states: int
+
     @fact
     def colors(self) -> tuple[Color, ...]:
         return from_hex(f"{_HISTORY_COLORS} {_SUPER_COLORS}")[: self.states]
+
+    @fact
+    def state_names(self) -> tuple[str | None, ...]:
+        others = ("alive" if state % 2 else "dead" for state in range(7, self.states))
+        return *_HISTORY_NAMES, *(f"{word}, mark {state}" for state, word in enumerate(others, 7))
 
 
 HISTORY_OUTCOMES = Outcomes((1, 3, 5), (0, 2, 2, 4, 4, 4, 6), (1, 1, 1, 3, 3, 5, 6), BOUNDARY_STATE)
@@ -142,12 +156,3 @@ def parse_generations(text: str) -> Family | None:
     dying = (*range(2, int(states)), 0)
     outcomes = Outcomes((1,), (0, *dying), (1, 1, *dying[1:]))
     return TwoState(table) if int(states) == 2 else Generations(table, outcomes, int(states))
-
-
-def with_marks(plain: Family, spelling: str, suffix: str) -> Marked:
-    """The rule that was spelt so, with the suffix `History` or `Super`."""
-    if not isinstance(plain, TwoState):
-        raise SpellingError(f"{suffix} follows a two-state rule on the 3x3 neighbourhood")
-    if plain.strobes:
-        raise SpellingError(f"{suffix} can't follow B0, unless a cell survives with all neighbours")
-    return Marked(plain, notation.neighbours_in(spelling), 7 if suffix == "History" else 26)

@@ -56,9 +56,9 @@ def parse(text: str) -> int | None:
         return None
     if lower.startswith("map"):
         return _parse_map(text[3:].removesuffix("=="))
-    if lower == "life":
-        return _parse_halves("3", "23", MOORE)
     suffix = lower[-1] if lower.endswith(("h", "v")) else ""
+    if lower == f"life{suffix}":
+        return _parse_halves("3", "23", _NEIGHBOURS_BY_SUFFIX[suffix.upper()])
     for form, order in _FORMS:
         if match := re.fullmatch(form, lower.removesuffix(suffix)):
             birth, survival = match.groups() if order == "birth first" else match.groups()[::-1]

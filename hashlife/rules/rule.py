@@ -22,7 +22,16 @@ if TYPE_CHECKING:
     from hashlife.rules.grid import Grid
 
 _LONGEST_QUOTED = 200
-_FAMILY_FACTS = "states", "range", "has_b0", "strobes", "colors", "source"
+_FAMILY_FACTS = (
+    "states",
+    "range",
+    "has_b0",
+    "strobes",
+    "has_dying_states",
+    "state_names",
+    "colors",
+    "source",
+)
 
 
 class Rule:
@@ -47,6 +56,8 @@ class Rule:
     range: int  # how far a cell sees, which is the speed of light
     has_b0: bool  # whether the background turns on, so that we store the cells that differ from it
     strobes: bool  # whether the background is on at odd generations, and off at even ones
+    has_dying_states: bool  # whether the states above 1 count up and vanish, as in Generations
+    state_names: tuple[str | None, ...]  # by state, such as "wire"; None where a state has none
     colors: tuple[Color, ...] | None  # by state; two states have none, unless a rule file has
     source: str | None  # the text of the rule file, where the name alone would not do
     grid: Grid | None

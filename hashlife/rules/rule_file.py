@@ -1,4 +1,4 @@
-"""Golly's `.rule` files: a name, a `@TABLE` or a `@TREE`, and perhaps `@COLORS`."""
+"""Golly's `.rule` files: a name, a `@TABLE` or a `@TREE`, and perhaps `@COLORS` and `@NAMES`."""
 
 import re
 from array import array
@@ -20,6 +20,7 @@ _RULE_LINE = re.compile(r"(?<![^\r\n])[ \t]*+@RULE[ \t]+(\S+)[^\r\n]*")
 _SECTION_LINE = r"(?m)^[^\S\n]*+@({})[^\S\n]*+(?:#.*)?$"
 _CODE = re.compile(r"^[^\S\n]*+([^#\n]+)", re.MULTILINE)  # a line, up to its comment
 _NUMBERS = re.compile(r"^[^\S\n]*+((?:[0-9]{1,3}\b(?:[^\S\n]|,)*+){4,6})", re.MULTILINE)
+_STATE_NAME = re.compile(r"^[ \t]*+([0-9]{1,3})[ \t]++([^#\n]{1,80})", re.MULTILINE)
 
 _TREE_CELLS = {"4": cells_named("N W E S C"), "8": cells_named("NW NE SW SE N W E S C")}
 _TREE_SETTINGS = ("num_states", "num_neighbors", "num_nodes")
@@ -51,6 +52,13 @@ class NamedRule(Family):
     @fact
     def fills_empty_space(self) -> bool:
         return self.definition.fills_empty_space
+
+    @fact
+    def state_names(self) -> tuple[str | None, ...]:
+        text = self.source or ""
+        lines = _STATE_NAME.finditer(text, *_section(text, "NAMES")[1:])
+        names = {int(line[1]): printable(line[2].rstrip()) for line in lines}
+        return tuple(map(names.get, range(self.states)))
 
 
 def open_rule_file(path: Path) -> RuleText:

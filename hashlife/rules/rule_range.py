@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hashlife.rules import notation
+from hashlife.rules.larger_than_life import LargerThanLife
+from hashlife.rules.multistate import Suffixed
 from hashlife.rules.neighbourhood import (
     CENTRE,
     HEXAGONAL,
@@ -27,7 +29,11 @@ def rule_range(table: int, used: int) -> tuple[str, str]:
 
 
 def is_hexagonal(rule: Rule) -> bool:
-    """Whether the rule counts the six neighbours of the hexagonal grid."""
+    """Whether the rule is one for the hexagonal grid."""
+    if isinstance(rule._family, LargerThanLife):
+        return rule._family.neighbourhood.is_hexagonal
+    if isinstance(rule._family, Suffixed):
+        return rule._family.neighbours == HEXAGONAL
     table = getattr(rule._family, "table", None)
     return table is not None and notation.spell(table).endswith("H") and "MAP" not in str(rule)
 

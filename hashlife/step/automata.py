@@ -7,15 +7,15 @@ smallest windows; for most families it unpacks the window and runs the automaton
 """
 
 import hashlib
-import itertools
 from array import array
 from functools import lru_cache
 
 from hashlife import _core
 from hashlife._core import LEAF_LEVEL, Automaton
-from hashlife.rules.counting import terms_for
+from hashlife.rules.counting import plan_for
 from hashlife.rules.definition import DecisionTree, TransitionTable
 from hashlife.rules.family import Family, TwoState
+from hashlife.rules.investigator import Investigator
 from hashlife.rules.larger_than_life import LargerThanLife
 from hashlife.rules.multistate import (
     HISTORY_OUTCOMES,
@@ -58,26 +58,41 @@ def automaton(family: Family, odd: bool) -> Automaton:
             return _by_verdict(TWO_STATE_OUTCOMES, *family.turns[::order])
         case Extended():
             return _by_verdict(family.outcomes, family.table)
-        case Marked(plain, neighbours) if family.is_super or neighbours != MOORE:
+        case Marked(plain, neighbours, suffix) if suffix == "Super" or neighbours != MOORE:
             # History is Super's first seven states. Its quicker kernel assumes eight neighbours.
             return Automaton.with_super_marks(plain.turns[0].to_bytes(64, "little"), neighbours)
         case Marked(plain):
             return _by_verdict(HISTORY_OUTCOMES, plain.turns[0])
         case LargerThanLife():
-            terms = array("i", itertools.chain.from_iterable(terms_for(family.half_widths)))
-            turns = [
-                array("I", [n for alive in (0, 1) for pair in turn[alive] for n in (alive, *pair)])
-                for turn in family.turns[::order]
-            ]
-            return Automaton.by_counting(
-                family.states, family.range, bytes(terms), list(map(bytes, turns))
-            )
-        case NamedRule(definition=TransitionTable(states, cells, sets, inputs, results)):
+            return _by_counting(family, order)
+        case (
+            NamedRule(definition=TransitionTable(states, cells, sets, inputs, results))
+            | Investigator(definition=TransitionTable(states, cells, sets, inputs, results))
+        ):
             masks = b"".join(mask.to_bytes(32, "little") for mask in sets)
             return Automaton.by_table(states, list(cells), masks, inputs, results)
         case NamedRule(definition=DecisionTree(states, cells, entries)):
             return Automaton.by_tree(states, list(cells), entries)
     raise NotImplementedError(type(family))
+
+
+def _by_counting(rule: LargerThanLife, order: int) -> Automaton:
+    neighbourhood = rule.neighbourhood
+    directions, terms = plan_for(neighbourhood.weights)
+    least, most = neighbourhood.extremes
+    turns = [
+        array("I", [n for alive in (0, 1) for pair in turn[alive] for n in (alive, *pair)])
+        for turn in rule.turns[::order]
+    ]
+    return Automaton.by_counting(
+        rule.states,
+        rule.range,
+        bytes(neighbourhood.state_weights or (0, 1)),
+        most - least,
+        bytes(array("i", [n for direction in directions for n in direction])),
+        terms.tobytes(),
+        list(map(bytes, turns)),
+    )
 
 
 def _by_verdict(outcomes: Outcomes, *tables: int) -> Automaton:

@@ -50,7 +50,9 @@ short = st.integers(0, 9)
 def families(draw):
     """A rule's text, its naive stepper and its states. Each has range 1, and no B0."""
     base = draw(strategies.rules)
-    kind = draw(st.sampled_from(["plain", "Generations", "History", "Super", "WireWorld"]))
+    kind = draw(
+        st.sampled_from(["plain", "Generations", "History", "Super", "Investigator", "WireWorld"])
+    )
     if kind == "plain":
         return base, naive_rules.two_state(base), 2
     if kind == "Generations":
@@ -60,6 +62,8 @@ def families(draw):
         return text, naive_rules.generations(base, states), states
     if kind == "WireWorld":
         return kind, naive_rules.wireworld, 4
+    if kind == "Investigator":
+        return base + kind, naive_rules.investigator(base), 21
     return base + kind, naive_rules.marked(base), 7 if kind == "History" else 26
 
 

@@ -1,10 +1,11 @@
 """Real runs of Golly 5, which has rules that the Golly on this system may lack."""
 
 import csv
+import re
 
 import pytest
 
-from hashlife import Pattern, RuleError, dumps, loads
+from hashlife import Pattern, Rule, RuleError, dumps, loads
 
 
 def cells_of(rle, rule):
@@ -19,15 +20,24 @@ def test_each_recorded_run_gives_gollys_cells(shared):
     compared = 0
     for run in runs:
         rule, corner = run["rule"], int(run["corner"])
-        try:
-            start = cells_of(run["cells"], rule).shift(corner, corner).replace(rule=rule)
-        except RuleError:
+        if re.search(",N([@W].*)?L", rule):
+            with pytest.raises(RuleError, match="triangular grid"):
+                Rule(rule)
             continue
+        start = cells_of(run["cells"], rule).shift(corner, corner).replace(rule=rule)
         later = start.advance(int(run["generations"]))
         assert later.to_array().tolist() == cells_of(run["later"], rule).to_array().tolist(), rule
-        assert loads(dumps(later), marks=True) == later, rule
+        for format_name in "rle", "macrocell":
+            assert loads(dumps(later, format=format_name), marks=True) == later, rule
         compared += 1
-    assert compared == 26
+    assert compared == 75
+
+
+def test_investigators_states_are_not_marks_so_load_keeps_them():
+    pattern = loads("x = 3, y = 1, rule = LifeInvestigator\nABT!")
+    assert (pattern.state_counts, pattern.population) == ({1: 1, 2: 1, 20: 1}, 3)
+    with pytest.raises(RuleError, match="state 20"):
+        pattern.replace(rule="Life")
 
 
 def test_under_super_a_7_beside_a_boundary_leaves_no_mark():

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import naive
 from hashlife.base.errors import RuleError
+from hashlife.rules.hexagonal import hexagonal_symmetries
+from hashlife.rules.names import COMMON_NAMES
 from hashlife.rules.rule import LIFE, Rule, as_rule, read_rule, symmetries
 
 LIFE_MAP = (
@@ -90,6 +92,18 @@ def naive_table(text):
         ("LifeHistory", ["lifehistory", "B3/S23History", "23/3history", LIFE_MAP + "History"]),
         ("B36/S23Super:P8,8", ["HighLifeSuper:p8"]),
         ("B2/S34HHistory", ["b2s34hhistory"]),
+        ("B3/S23HHistory", ["LifeHHistory"]),
+        ("B3/S23VSuper", ["LifeVSuper"]),
+        ("LifeInvestigator", ["B3/S23Investigator", "StateInvestigator"]),
+        ("B2n3/S23-qInvestigator", ["LeapLifeInvestigator"]),
+        ("2/2/25", ["Faders"]),
+        ("R2,C0,M1,S6..8,B6..7,NM", ["r2b000060s000070"]),
+        ("R2,C4,S0-1,24,B2", ["g4r2b000002s800001z"]),
+        ("R2,C2,S1-3,B2,N+", ["R2,C0,M1,S2..4,B2..2,N+", "r2,c2,s1-3,b2,n+"]),
+        ("R2,C2,S9-30,B20,NG", ["R2,C0,M0,S9..30,B20..20,NG", "R2,C0,M1,S10..31,B20..20,NG"]),
+        ("R1,C2,S1,B2,N@0fH", ["R1,C0,S1,B2,N@0Fh"]),
+        ("R1,C2,S1,B2,NW123090321", ["R1,C2,M1,S1,B2,NW010203808100030201,01"]),
+        ("R1,C3,S1,B2,NW108100000000000000,0a1H", []),
         ("WireWorld", ["wireworld"]),
         ("Langtons-Loops", ["Langton's Loops"]),
         ("JvN29", ["jvn29", "JvN-29"]),
@@ -128,11 +142,16 @@ def test_every_spelling_gives_the_canonical_one(canonical, spellings):
         ("2 to 256 states", ["345/2/257", "345/2/1"]),
         ("can't have B0", ["345/02/4"]),
         ("follows a two-state", ["345/2/4History", "WireWorldSuper"]),
-        ("can't follow B0", ["B03/S23History"]),
+        ("can't follow B0", ["B03/S23History", "B03/S23Investigator"]),
         ("range is from 1 to 500", ["R501,C0,M1,S1..2,B1..2,NM", "0,1,1,1,1"]),
-        ("has 9 cells", ["R1,C0,M1,S1..10,B1..2,NM"]),
+        ("is 9, not 10", ["R1,C0,M1,S1..10,B1..2,NM"]),
         ("backward", ["R2,C0,M1,S5..2,B1..2,NM"]),
-        ("N+ is not supported", ["R2,C2,S1-3,B2,N+"]),
+        ("triangular grid", ["R2,C2,S1-3,B2,NL", "R1,C2,S1,B2,N@ffL", "R1,C2,S1,B2,NW111101111L"]),
+        ("after N comes", ["R2,C2,S1-3,B2,NZ", "R2,C2,S1,B2,NMH", "R1,C2,S1,B2,N@fg"]),
+        ("digits", ["R2,C2,S1,B2,N@ff", "R1,C2,S1,B2,NW1111011110", "r2b60s000070"]),
+        ("gives weights for 3", ["R1,C2,S1,B2,NW111101111,012"]),
+        ("at most 50", ["R51,C2,S1,B2,NG"]),
+        ("B0 is not supported", ["R1,C2,S1,B0,NW911101111", "R1,C2,S1,B0,NW111101111,02"]),
         ("is written as in", ["R2,C0,M1,B1..2"]),
         ("on a plane, or on a torus", ["Bugs:K50*,50", "Bugs:T50+1,50"]),
         ("after the colon", ["Life:X5", "Life:T5,5,5", "Life:T-5", "Life:T5:T5"]),
@@ -140,8 +159,7 @@ def test_every_spelling_gives_the_canonical_one(canonical, spellings):
         ("square", ["Life:S5,6"]),
         ("a star marks", ["Life:T5*,5", "Life:K5*,5*"]),
         ("shift", ["Life:T5+1,5+1", "Life:T0,5+1", "Life:P5+1,5", "Life:K4*,4+1"]),
-        ("Hutton32 is not built in", ["Hutton32"]),
-        ("Investigator is not built in", ["B3/S23Investigator"]),
+        ("Hutton32 is not supported", ["Hutton32"]),
         ("no such file", ["nowhere/Missing.rule", "~nobody-at-all/Missing.rule"]),
         ("8 neighbours, not 9", ["B39/S23"]),
         ("6 neighbours, not 7", ["B2/S7H"]),
@@ -169,6 +187,25 @@ def test_a_file_may_not_use_a_name_that_lifeviewer_gives_to_another_rule(name):
     assert Rule(name).range > 1
     with pytest.raises(RuleError, match=r"to LifeViewer and R[45],"):
         read_rule(name)
+
+
+def test_no_common_name_is_taken_for_a_notation():
+    for name, spelling in COMMON_NAMES.items():
+        assert Rule(name) == Rule(spelling)
+
+
+def test_dying_states_leave_the_hexagonal_symmetries_as_they_are():
+    assert hexagonal_symmetries(Rule("34/2/5H")) == hexagonal_symmetries(Rule("B2/S34H")) != ()
+    dying = [Rule(text).has_dying_states for text in ("/2/3", "ModernArt", "Bugs", "WireWorld")]
+    assert dying == [True, True, False, False]
+
+
+def test_states_have_names():
+    assert Rule("Life").state_names == ("dead", "alive")
+    assert Rule("WireWorld").state_names == ("empty", "head", "tail", "wire")
+    assert Rule("345/2/4").state_names[2:] == ("dying 1", "dying 2")
+    for text in "LifeHistory", "LifeSuper", "LifeInvestigator", "JvN29", "ModernArt":
+        assert len(Rule(text).state_names) == len(Rule(text).colors) == Rule(text).states
 
 
 def test_a_huge_rule_is_quoted_in_short():

@@ -184,6 +184,19 @@ def test_two_states_have_colors_if_the_file_gives_them(tmp_path):
     assert Rule(str(path)).colors == ((0, 0, 90), (255, 128, 0))
 
 
+def test_a_file_may_name_its_states(tmp_path):
+    path = written(tmp_path, DRIFT + "@NAMES\n0 empty space  # no cell\n2 \x1bhead\n7 extra\n")
+    assert Rule(str(path)).state_names == ("empty space", None, r"\x1bhead")
+
+
+def test_a_file_in_gollys_user_folder_comes_before_a_common_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    (tmp_path / ".golly").mkdir()
+    written(tmp_path / ".golly/Rules", DRIFT, "Snake.rule")
+    assert drifts(Rule("Snake"))
+
+
 def test_a_table_that_expands_past_the_limit_is_refused_before_it_is_expanded(tmp_path):
     every = ",".join(map(str, range(256)))
     lines = ["@TABLE", "n_states:256", "neighborhood:Moore", "symmetries:permute"]

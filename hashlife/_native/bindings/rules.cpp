@@ -46,12 +46,14 @@ void bind_automata(nb::module_& module) {
                     [](nb::bytes table, int neighbours) {
                         return super_automaton(items_of<uint8_t>(table), neighbours);
                     })
-        .def_static("by_counting", [](int states, int range, nb::bytes terms, nb::sequence turns) {
+        .def_static("by_counting", [](int states, int range, nb::bytes state_weights, size_t span,
+                                      nb::bytes directions, nb::bytes terms, nb::sequence turns) {
             std::vector<std::vector<CountingRule::Interval>> intervals;
             for (const nb::bytes& turn : vector_of<nb::bytes>(turns))
                 intervals.push_back(items_of<CountingRule::Interval>(turn));
-            return counting_automaton(states, range, items_of<CountingRule::Term>(terms),
-                                      std::move(intervals));
+            return counting_automaton({states, range, items_of<uint8_t>(state_weights), span,
+                                       items_of<CountingRule::Direction>(directions),
+                                       items_of<CountingRule::Term>(terms), std::move(intervals)});
         });
 
     nb::class_<ByteRule, Rule>(module, "ByteRule")

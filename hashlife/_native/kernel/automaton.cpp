@@ -213,31 +213,35 @@ struct SuperMarks {
 
 class CountingAutomaton final : public Automaton {
 public:
-    CountingAutomaton(int states, int range, std::vector<CountingRule::Term> terms,
-                      std::vector<std::vector<CountingRule::Interval>> intervals)
-        : Automaton(range, int(intervals.size()), tables_for(terms)),
-          states_(states),
-          terms_(std::move(terms)),
-          intervals_(std::move(intervals)) {}
+    explicit CountingAutomaton(CountingData data)
+        : Automaton(data.range, int(data.turns.size()), true), data_(std::move(data)) {
+        const bool weighs_high_states = data_.state_weights.size() > 15;
+        data_.state_weights.resize(256);
+        const int heaviest = std::max<int>(*std::ranges::max_element(data_.state_weights), 1);
+        for (const CountingRule::Term& term : data_.terms) {
+            if (groups_.empty() || groups_.back().weight != term.weight ||
+                groups_.back().size == 255 / heaviest) {
+                groups_.push_back({0, term.weight});
+            }
+            ++groups_.back().size;
+        }
+        for (const auto& intervals : data_.turns) {
+            rules_.push_back({data_.state_weights.data(), data_.directions.data(),
+                              data_.terms.data(), groups_.data(), intervals.data(),
+                              data_.directions.size(), data_.terms.size(), groups_.size(),
+                              intervals.size(), size_t(range), data_.states, weighs_high_states,
+                              data_.span <= 0xffff});
+        }
+    }
 
     void step(const Sweep& sweep, int turn, void* sums) const override {
-        const bool small_counts = (2 * range + 1) * (2 * range + 1) <= 0xffff;
-        const CountingRule rule{terms_.data(), intervals_[turn].data(),
-                                terms_.size(), intervals_[turn].size(),
-                                size_t(range), sum_tables,
-                                small_counts,  states_};
-        byte_kernel().by_counting(sweep, rule, sums);
+        byte_kernel().by_counting(sweep, rules_[turn], sums);
     }
 
 private:
-    static size_t tables_for(const std::vector<CountingRule::Term>& terms) {
-        const auto slants = [](const auto& term) { return term.table != CountingRule::kArea; };
-        return std::any_of(terms.begin(), terms.end(), slants) ? CountingRule::kTableCount : 1;
-    }
-
-    const int states_;
-    const std::vector<CountingRule::Term> terms_;
-    const std::vector<std::vector<CountingRule::Interval>> intervals_;
+    CountingData data_;
+    std::vector<CountingRule::Group> groups_;
+    std::vector<CountingRule> rules_;
 };
 
 }  // namespace
@@ -265,15 +269,13 @@ std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table, int n
         std::vector{0, 1, 2, 3, 4, 5, 6, 7, 8});
 }
 
-std::unique_ptr<Automaton> counting_automaton(
-    int states, int range, std::vector<CountingRule::Term> terms,
-    std::vector<std::vector<CountingRule::Interval>> turns) {
-    return std::make_unique<CountingAutomaton>(states, range, std::move(terms), std::move(turns));
+std::unique_ptr<Automaton> counting_automaton(CountingData data) {
+    return std::make_unique<CountingAutomaton>(std::move(data));
 }
 
-// The memory holds `extra`, `cells`, `earlier`, `spare_` and the tables of sums, in that order.
+// The memory holds `extra`, `cells`, `earlier`, `spare_` and the table of sums, in that order.
 size_t CellArray::bytes_for(const Automaton& automaton, size_t width, size_t height) {
-    const size_t sums = automaton.sum_tables * sum_table_size(width, height) * sizeof(uint32_t);
+    const size_t sums = automaton.needs_sums ? sum_table_size(width, height) * sizeof(uint32_t) : 0;
     return Sweep::kPadding + 4 * padded(width * height) + sums;
 }
 

@@ -14,12 +14,12 @@ namespace hashlife {
 class Automaton {
 public:
     // `turns` is 2 where even and odd generations differ, as under B0, and else 1.
-    Automaton(int range, int turns, size_t sum_tables = 0)
-        : range(range), turns(turns), sum_tables(sum_tables) {}
+    Automaton(int range, int turns, bool needs_sums = false)
+        : range(range), turns(turns), needs_sums(needs_sums) {}
     virtual ~Automaton() = default;
 
     const int range, turns;
-    const size_t sum_tables;
+    const bool needs_sums;  // whether `step` needs room for a table of running sums
 
     virtual void step(const Sweep& sweep, int turn, void* sums) const = 0;
 };
@@ -39,9 +39,17 @@ std::unique_ptr<Automaton> tree_automaton(int states, std::vector<int> cells,
 // a bit for each cell that the marks react to, as in rules/neighbourhood.py.
 std::unique_ptr<Automaton> super_automaton(std::span<const uint8_t> table, int neighbours);
 
-std::unique_ptr<Automaton> counting_automaton(
-    int states, int range, std::vector<CountingRule::Term> terms,
-    std::vector<std::vector<CountingRule::Interval>> turns);
+// What a CountingRule points to. `span` is the greatest count less the least.
+struct CountingData {
+    int states, range;
+    std::vector<uint8_t> state_weights;
+    size_t span;
+    std::vector<CountingRule::Direction> directions;
+    std::vector<CountingRule::Term> terms;
+    std::vector<std::vector<CountingRule::Interval>> turns;
+};
+
+std::unique_ptr<Automaton> counting_automaton(CountingData data);
 
 // A rectangle of cells and the generation before it, in memory that it borrows.
 class CellArray {

@@ -56,36 +56,50 @@ struct CachedRule {
 // centre as its digits, in this base. On Evoloop that takes two thirds of the time of the cache.
 constexpr int kListedStates = 9;
 
-// Larger than Life. A cell's count of live neighbours is a weighted sum of a few entries in tables
-// of running sums; rules/counting.py says which.
+// Larger than Life. The kernel fills a table with the weight of each cell's state, and takes
+// running sums of it in some directions. A cell's count is then a weighted sum of a few entries
+// near it. rules/counting.py explains this, and chooses the directions and the terms.
 struct CountingRule {
-    enum Table : int32_t { kArea, kDiagonal, kAntidiagonal, kTableCount };
+    // The directions add up to at most this many rows, and fewer columns than a Sweep's padding.
+    static constexpr size_t kRowsAbove = 4;
+
+    struct Direction {
+        int32_t dx, dy;  // dy is 0 only in the first, and then the second is straight down
+    };
     struct Term {
-        Table table;
         int32_t dx, dy, weight;
+    };
+    // Consecutive terms of one weight, few enough that the sum of their entries fits a byte.
+    struct Group {
+        int32_t size, weight;
     };
     struct Interval {
         uint32_t alive, first, last;  // `alive` is 1 for survivals, and 0 for births
     };
 
+    const uint8_t* state_weights;  // 256 of them, each below 16
+    const Direction* directions;
     const Term* terms;
+    const Group* groups;  // used only if there are no directions
     const Interval* intervals;
-    size_t term_count, interval_count;
-    size_t range, tables;  // how many of the tables the terms use
-    bool small_counts;     // whether every count fits 16 bits
+    size_t direction_count, term_count, group_count, interval_count, range;
     int states;
+    bool weighs_high_states;  // whether a state from 15 up has a weight
+    // Whether the counts span less than 2^16. A negative count wraps round to a number above the
+    // greatest count, and so lies in no interval.
+    bool small_counts;
 };
 
-// The room for one table of running sums, in 32-bit words.
+// The room for the table of running sums, in 32-bit words.
 constexpr size_t sum_table_size(size_t width, size_t height) {
-    return width * (height + 4) + 2 * Sweep::kPadding;
+    return width * (height + CountingRule::kRowsAbove + 1) + 2 * Sweep::kPadding;
 }
 
 struct ByteKernel {
     void (*by_verdict)(const Sweep& sweep, const VerdictRule& rule);
     void (*by_cache)(const Sweep& sweep, const CachedRule& rule);
     void (*by_listing)(const Sweep& sweep, const uint8_t* listing);
-    void (*by_counting)(const Sweep& sweep, const CountingRule& rule, void* sum_tables);
+    void (*by_counting)(const Sweep& sweep, const CountingRule& rule, void* sum_table);
 };
 
 }  // namespace hashlife
