@@ -22,3 +22,10 @@ def test_a_run_starts_again_if_its_checkpoint_stored_other_cells(tmp_path):
     path.write_text(path.read_text().replace(" v2", ""))
     with pytest.warns(UserWarning, match="starts again"):
         assert advance_with_checkpoint(start, 7, path) == start.advance(7)
+
+
+def test_a_digest_keeps_the_control_characters_in_a_name(tmp_path):
+    path = tmp_path / "a.rule"
+    table = "@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n"
+    path.write_text(f"@RULE a\x1b1\u200b2\n{table}", encoding="utf-8")
+    assert spelling_in_digests(Rule.from_file(path)) == "a\x1b1\u200b2"
