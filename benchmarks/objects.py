@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import hashlife
-from benchmarks.harness import GOLLY_PATTERNS, agree, best, lifetree, print_table, timed
+from benchmarks.harness import GOLLY_PATTERNS, ROOT, agree, best, lifetree, print_table, timed
 
 _CURVE = 10_000
 
@@ -39,6 +39,17 @@ def passing_gliders(generations: int) -> tuple[float, Any]:
 def glider_curve(points: int) -> tuple[float, Any]:
     gun = _ready("gosper-gun")
     return timed(lambda: hashlife.populations(gun, range(points), object="glider")[-1])
+
+
+def gemini_by_lane() -> tuple[float, Any]:
+    gemini = _ready(str(ROOT.parent / "shared/large/gemini.mc.gz"))
+    return timed(lambda: sum(len(lane.timings) for lane in hashlife.lanes(gemini)))
+
+
+def soup_census(side: int, generations: int) -> tuple[float, Any]:
+    _ready("block")
+    soup = hashlife.soup(side, side, seed=1).advance(generations)
+    return timed(lambda: hashlife.census(soup).population)
 
 
 def _ash() -> hashlife.Pattern:
@@ -87,7 +98,10 @@ def _alone() -> Iterator[list[str]]:
         ("Gosper gun: jump to 10^18 and first glider", best(first_glider, 10**18), "0.5"),
         ("Gosper gun: jump to 10^18 and isolate gliders", best(isolated_gliders, 10**18), ""),
         ("Gosper gun: ships through a line in 30,000", best(passing_gliders, 30_000), ""),
-        ("Gosper gun: gliders at 1,000 generations", best(glider_curve, 1000), ""),
+        ("Gosper gun: gliders at 1,000 generations", best(glider_curve, 1000), "1"),
+        ("Gemini: all its ships by lane", best(gemini_by_lane), "20"),
+        ("census of an active soup of 7,220 cells", best(soup_census, 300, 300), ""),
+        ("census of an active soup of 44,841 cells", best(soup_census, 600, 50), ""),
     ):
         yield [job, f"{measured.seconds:.3f}", target]
 

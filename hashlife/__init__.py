@@ -26,6 +26,7 @@ _LAZY = {
     "analysis.identity": ["Identity", "identify"],
     "analysis.populations": ["populations"],
     "analysis.objects.census": ["Census", "census"],
+    "analysis.objects.lanes": ["Lane", "lanes"],
     "analysis.objects.listing": ["Object", "isolate", "objects"],
     "analysis.objects.species": ["Tally"],
     "analysis.objects.traffic": ["ships_through"],
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from hashlife.analysis.fates.verdict import Fate, Stream
     from hashlife.analysis.identity import Identity, identify
     from hashlife.analysis.objects.census import Census, census
+    from hashlife.analysis.objects.lanes import Lane, lanes
     from hashlife.analysis.objects.listing import Object, isolate, objects
     from hashlife.analysis.objects.species import Tally
     from hashlife.analysis.objects.traffic import ships_through
@@ -101,6 +103,7 @@ __all__ = [
     "Growth",
     "HashLifeError",
     "Identity",
+    "Lane",
     "LimitError",
     "MemoryBudgetError",
     "Object",
@@ -121,6 +124,7 @@ __all__ = [
     "hashsoup",
     "identify",
     "isolate",
+    "lanes",
     "load",
     "loads",
     "metafy",

@@ -169,6 +169,7 @@ class Goal(enum.Enum):
     LARGEST_OBJECTS = 0
     ANY_OBJECTS = 1
     OBJECTS_AND_SHIPS = 2
+    SHIPS = 3
 
 def separate(
     node: Node,

@@ -81,7 +81,7 @@ def shortened(cell: str) -> str:
 
 def exact_repr(result: Any) -> str:
     """A dataclass's usual repr, which Python itself refuses for integers past 4,300 digits."""
-    values = ((field.name, getattr(result, field.name)) for field in fields(result))
+    values = ((field.name, getattr(result, field.name)) for field in fields(result) if field.repr)
     items = (f"{name}={digits(v) if type(v) is int else repr(v)}" for name, v in values)
     return f"{type(result).__name__}({', '.join(items)})"
 

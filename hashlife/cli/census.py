@@ -54,6 +54,6 @@ def census(
     pattern = jump.apply(pattern)
     result = hashlife.census(pattern, region, max_period=max_period, progress=show_progress())
     if as_json:
-        print_json(asdict(result))
+        print_json({key: value for key, value in asdict(result).items() if key[0] != "_"})
     else:
         print_report(result)

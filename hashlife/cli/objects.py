@@ -6,8 +6,9 @@ from itertools import islice
 
 import click
 
-from hashlife import Box, LimitError
+from hashlife import Box, LimitError, Pattern
 from hashlife.analysis.objects.inventory import Inventory, as_max_period
+from hashlife.analysis.objects.lanes import Lane, find_lanes, first_gaps
 from hashlife.analysis.objects.listing import Object, as_objects, exact_text
 from hashlife.analysis.objects.species import Wanted
 from hashlife.analysis.tables import Table, counted
@@ -22,7 +23,14 @@ from hashlife.cli.population import csv_text
 from hashlife.rules.rule import require_plain
 
 _DEFAULT_FIRST = 1000
-_COLUMNS = "x y width height name kind period heading speed lane timing apgcode".split()  # noqa: SIM905
+
+Row = dict[str, object]  # an object or a lane, as JSON has it
+
+# The columns of the printed table and of a CSV file, for objects and for lanes.
+_OBJECT_TABLE = "x y name kind period heading speed lane timing apgcode"
+_OBJECT_CSV = "x y width height name kind period heading speed lane timing apgcode"
+_LANE_TABLE = "heading lane name count timing gaps apgcode"
+_LANE_CSV = "heading lane name count timings gaps apgcode"
 
 
 @click.command()
@@ -35,6 +43,9 @@ _COLUMNS = "x y width height name kind period heading speed lane timing apgcode"
     help="Only this object or kind, such as glider or oscillator.",
 )
 @click.option("--heading", metavar="H", help="Only the ships with this heading, such as SE.")
+@click.option(
+    "--by", type=click.Choice(["lane"]), help="List each lane, with the gaps between its ships."
+)
 @options.region_option
 @click.option("--first", type=options.COUNT, help="List at most N.  [default: 1000]")
 @max_period_option
@@ -48,6 +59,7 @@ def objects(
     jump: options.Jump,
     name: str | None,
     heading: str | None,
+    by: str | None,
     region: Box | None,
     first: int | None,
     max_period: int | None,
@@ -69,38 +81,68 @@ def objects(
         raise click.UsageError("-o - and --json would both print; give one")
     pattern = options.open_to_count(source, rule, marks)
     require_plain(pattern.rule, "a list of objects")
-    wanted, period = Wanted(name, heading, pattern.rule), as_max_period(max_period)
+    wanted = (Wanted.ships if by else Wanted)(name, heading, pattern.rule)
+    period, most = as_max_period(max_period), _DEFAULT_FIRST if first is None else first
+    noun, table_heads, csv_heads = (
+        ("lane", _LANE_TABLE, _LANE_CSV) if by else ("object", _OBJECT_TABLE, _OBJECT_CSV)
+    )
     with replacing(output) if output and output != "-" else nullcontext() as file:
         pattern = jump.apply(pattern)
         with tracking(show_progress(), "Finding objects"):
-            inventory = Inventory(pattern._tree, pattern.rule, region, period, wanted)
-        total = inventory.counts(wanted).total()
-        count = min(total, _DEFAULT_FIRST if first is None else first)
-        if count > MAX_LISTED_OBJECTS:
-            raise LimitError(
-                f"the limit is {MAX_LISTED_OBJECTS:,} objects, not {abbreviated(count)}; "
-                "lower --first, or give a --region"
-            )
-        bodies = islice(inventory.bodies(wanted), count)
-        rows = [_facts(found) for found in as_objects(bodies, pattern.rule, pattern.generation)]
+            if by:
+                lanes = find_lanes(pattern, wanted, region, period)
+                total, rows = len(lanes), [_lane_facts(lane) for lane in lanes[:most]]
+            else:
+                total, rows = _first_objects(pattern, wanted, region, period, most)
         if file:
-            file.write_text(_csv(rows), encoding="utf-8")
-    remaining = total - count
+            file.write_text(csv_text(*_texts(rows, csv_heads)), encoding="utf-8")
+    remaining = total - len(rows)
     if as_json:
-        print_json({"generation": pattern.generation, "objects": rows, "remaining": remaining})
+        print_json({"generation": pattern.generation, f"{noun}s": rows, "remaining": remaining})
         return
     if output == "-":
-        click.echo(_csv(rows), nl=False)
+        click.echo(csv_text(*_texts(rows, csv_heads)), nl=False)
     elif not output:
-        caption = f"Generation {abbreviated(pattern.generation)}: {counted(total, 'object')}"
-        heads = [head for head in _COLUMNS if head not in ("width", "height")]
-        print_report(Table(caption, heads, [_texts(row, heads) for row in rows]).text())
+        if by:
+            rows = [
+                row | {"timing": exact_text(lane.timings[0]), "gaps": first_gaps(lane)}
+                for row, lane in zip(rows, lanes, strict=False)
+            ]
+        caption = f"Generation {abbreviated(pattern.generation)}: {counted(total, noun)}"
+        print_report(Table(caption, *_texts(rows, table_heads)).text())
     if remaining and (first is None or not output):
         note = f"{abbreviated(remaining)} more {'remains' if remaining == 1 else 'remain'}"
         click.echo(f"{note}; --first N lists more.", err=bool(output))
 
 
-def _facts(found: Object) -> dict[str, object]:
+def _first_objects(
+    pattern: Pattern, wanted: Wanted, region: Box | None, max_period: int | None, most: int
+) -> tuple[int, list[Row]]:
+    """How many there are in all, and the facts of the first few."""
+    inventory = Inventory(pattern._tree, pattern.rule, region, max_period, wanted)
+    total = inventory.counts(wanted).total()
+    if (count := min(total, most)) > MAX_LISTED_OBJECTS:
+        raise LimitError(
+            f"the limit is {MAX_LISTED_OBJECTS:,} objects, not {abbreviated(count)}; "
+            "lower --first, or give a --region"
+        )
+    bodies = islice(inventory.bodies(wanted), count)
+    return total, [_facts(found) for found in as_objects(bodies, pattern.rule, pattern.generation)]
+
+
+def _lane_facts(lane: Lane) -> Row:
+    return {
+        "apgcode": lane.apgcode,
+        "name": lane.name,
+        "heading": lane.heading,
+        "lane": _for_json(lane.lane),
+        "count": len(lane.timings),
+        "timings": [_for_json(timing) for timing in lane.timings],
+        "gaps": [_for_json(gap) for gap in lane.gaps],
+    }
+
+
+def _facts(found: Object) -> Row:
     keys = "name", "kind", "period", "displacement", "heading", "speed", "lane", "timing", "apgcode"
     return found.box._asdict() | {key: _for_json(getattr(found, key)) for key in keys}
 
@@ -110,10 +152,13 @@ def _for_json(value: object) -> object:
     return exact_text(value) if isinstance(value, Fraction) else value
 
 
-def _texts(row: dict[str, object], heads: list[str]) -> list[str]:
-    values = (row[head] for head in heads)
-    return [digits(value) if isinstance(value, int) else str(value or "") for value in values]
+def _texts(rows: list[Row], columns: str) -> tuple[list[str], list[list[str]]]:
+    """The heads of these columns, and the text of each row under them."""
+    heads = columns.split()
+    return heads, [[_text(row[head]) for head in heads] for row in rows]
 
 
-def _csv(rows: list[dict[str, object]]) -> str:
-    return csv_text(_COLUMNS, (_texts(row, _COLUMNS) for row in rows))
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    return digits(value) if isinstance(value, int) else str(value or "")

@@ -10,8 +10,7 @@ import click
 
 from hashlife import Box, LimitError, Pattern
 from hashlife.analysis.extrema import with_extrema
-from hashlife.analysis.objects.species import HEADINGS
-from hashlife.analysis.populations import TOTAL, Columns, Grouping, counter, measure
+from hashlife.analysis.populations import TOTAL, Grouping, as_columns, counter, measure
 from hashlife.base.files import replacing
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.limits import MAX_EXTREMA_SPAN, MAX_OBJECT_EXTREMA_SPAN, MAX_POINTS
@@ -99,7 +98,7 @@ def population(
         else:
             rows = measure(pattern, offsets, count, show_progress())
         generations = [pattern.generation + offset for offset in offsets]
-        columns = _columns(rows, by)
+        columns = as_columns(rows, by)
         if file and format in _PLOTS:
             from hashlife.viewer.curves import curve
 
@@ -139,19 +138,6 @@ def _offsets(span: int, every: int | None, points: int | None, logarithmic: bool
     if logarithmic and count > 1:
         return [0, *equal_ratios(span, count - 1)]
     return equal_steps(span, count)
-
-
-def _columns(rows: Sequence[Columns], by: Grouping | None) -> dict[str, list[int]]:
-    """Headings go clockwise from north, states in order, and objects from the commonest."""
-    heads = sorted({head for row in rows for head in row}) if by else [TOTAL]
-    columns = {head: [row.get(head, 0) for row in rows] for head in heads}
-    if by == "heading":
-        heads.sort(key=HEADINGS.index)
-    elif by == "object":
-        heads.sort(key=lambda head: -max(columns[head]))
-    else:
-        heads.sort(key=len)  # so that "state 10" follows "state 9"
-    return {head: columns[head] for head in heads}
 
 
 def _extremes(generations: Sequence[int], counts: list[int]) -> dict[str, dict[str, int]]:

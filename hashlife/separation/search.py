@@ -30,6 +30,9 @@ from hashlife.tree.tree import EMPTY, Node, Tree, level_for
 __all__ = ["Goal", "Role", "TiledSearch", "ships_in"]
 
 _BYTES_PER_SHAPE = 150  # that Python spends on an entry of a `_Separation`, besides its contents
+# Tiles overlap, so a few cells in a small square are searched soonest as one tile. That halves the
+# time to count a gun's gliders at every generation.
+_FEW_CELLS, _ONE_TILE_LEVEL = 2000, 16
 _PLACE = struct.Struct("qq")
 
 
@@ -78,7 +81,7 @@ def ships_in(
     area = padded(box, reach.margin)
     node = tree.crop(area).square(area.x, area.y, level_for(max(area.width, area.height)))
     core = box._replace(x=reach.margin, y=reach.margin)
-    found = _separate(node, rule, core, reach, Goal.OBJECTS_AND_SHIPS)
+    found = _separate(node, rule, core, reach, Goal.SHIPS)
     return [
         (shape, box.x + x, box.y + y)
         for role in ([Role.SHIP, Role.INNER_SHIP] if parts else [Role.SHIP])
@@ -122,7 +125,10 @@ class TiledSearch(Generic[Sort]):
         return self.within(padded(self.region, self.reach.span)) if self.region else self
 
     def _search(self, region: Box | None) -> None:
-        self.region, self._tiling = region, Tiling(self.tree, region, self.reach.level)
+        level = self.reach.level
+        if self.tree.level < _ONE_TILE_LEVEL and self.tree.population <= _FEW_CELLS:
+            level = max(level, self.tree.level + 1)
+        self.region, self._tiling = region, Tiling(self.tree, region, level)
         for done, tile in enumerate(self._tiling.counts):
             report_part_done(done / len(self._tiling.counts))
             if tile.node not in self._found:

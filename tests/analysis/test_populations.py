@@ -120,11 +120,11 @@ def test_objects_are_counted_as_a_census_counts_them(name, heading):
     assert any(counts)
 
 
-def test_a_glider_inside_a_slow_oscillator_is_not_counted():
+def test_a_glider_inside_a_slow_oscillator_is_counted_but_its_reflectors_are_not():
     relay = loads("2bo4bo$2ob4ob2o$2bo4bo12$28bo$29bo$27b3o3$42bo4bo$40b2ob4ob2o$42bo4bo!")
     assert [tally.period for tally in census(relay).objects] == [180]
     both = relay | load("glider").shift(100, 0)
-    assert populations(both, range(0, 400, 45), object="glider") == [1] * 9
+    assert populations(both, range(0, 400, 90), object="glider") == [2] * 5
     assert populations(both, [0, 50], object="pentadecathlon") == [0, 0]
 
 

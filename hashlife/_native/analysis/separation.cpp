@@ -30,7 +30,7 @@ Separation separate(Mutator& mutator, Square square, const BlockRule& rule, cons
         mutator.safepoint();
         add_if_in_core(found.objects, object, search.core);
     }
-    if (search.goal != Goal::kObjectsAndShips) return found;
+    if (search.goal != Goal::kObjectsAndShips && search.goal != Goal::kShips) return found;
 
     add_ships_about_to_crash(mutator, rule, cells, search, claims.ships);
     // The larger ships go first, so a ship is an inner one if its first cell is taken already.

@@ -10,6 +10,12 @@ namespace {
 // A group that grows past this is taken for an explosion, and abandoned.
 constexpr uint64_t kGrowthFactor = 16, kGrowthCells = 256;
 
+// A search for ships alone goes past this generation only while some group could be a slow ship.
+constexpr int64_t kShipPatience = 128;
+// A group whose first cells are all alive again, this late, stays put as a gun does. Sooner than
+// this, a small ship may only be swelling.
+constexpr int64_t kLeastStay = 16;
+
 // A group of `size` cells that was back after `period` generations, moved by (dx, dy).
 struct Claim {
     int64_t period, dx, dy;
@@ -67,6 +73,7 @@ public:
             groups_.step(light_cone());
             ++generation_;
             claim_those_back();
+            if (search_.goal == Goal::kShips && !may_hold_slow_ship()) break;
             waiting = generation_ < watch_until || any_candidate();
             if (!waiting && search_.goal != Goal::kAnyObjects) {
                 waiting = generation_ < (watch_until = last_meeting());
@@ -112,6 +119,21 @@ private:
             if (is_candidate(label)) return true;
         }
         return false;
+    }
+
+    // Whether a search for ships alone has to go on. It gives up on the groups that stay put.
+    bool may_hold_slow_ship() {
+        if (generation_ < kLeastStay || search_.max_generations <= kShipPatience) return true;
+        const auto is_alive = [&](Point cell) {
+            return std::binary_search(groups_.now().begin(), groups_.now().end(), cell);
+        };
+        bool found = generation_ < kShipPatience;
+        for (Label label = 0; label < groups_.labels(); ++label) {
+            if (!groups_[label].has_unclaimed_cells || !matters(label)) continue;
+            groups_[label].has_unclaimed_cells = !groups_.all_at_start(label, is_alive);
+            found |= groups_[label].has_unclaimed_cells;
+        }
+        return found;
     }
 
     // A generation by which any two objects have met, if they do in this search. Neighbours of one

@@ -20,6 +20,8 @@ enum class Goal {
     kAnyObjects,
     // The largest objects, and also the ships in flight (separation_ships.hpp).
     kObjectsAndShips,
+    // The same ships, without a long wait for oscillators. So some large objects may be missed.
+    kShips,
 };
 
 struct Search {

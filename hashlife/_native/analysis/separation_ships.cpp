@@ -10,6 +10,10 @@ namespace {
 // A ship is known by its shape only up to this size and period. Every distinct piece of a soup has
 // to be run alone to find out, so these are as low as the ships of syntheses allow.
 constexpr int64_t kSmallSpan = 24, kSmallPeriod = 16;
+// The pieces of a small ship are at most this far apart. A ship and its target are told apart by
+// trial only if they have at most so many pieces, and are at most so wide, together.
+constexpr int kWidestLink = 4;
+constexpr int64_t kMostPieces = 8, kCrashSpan = 40;
 // The longest period of an oscillator that a ship may be about to meet.
 constexpr int64_t kTargetPeriod = 64;
 
@@ -36,6 +40,22 @@ bool has(const Cells& cells, Point cell) {
     return std::binary_search(cells.begin(), cells.end(), cell);
 }
 
+// Whether the cells hold a copy of the piece that has moved.
+bool holds_moved_copy(const Cells& cells, const Cells& piece) {
+    return std::ranges::any_of(cells, [&](Point first) {
+        const int64_t dx = first.x - piece[0].x, dy = first.y - piece[0].y;
+        const auto has_copy = [&](Point cell) { return has(cells, {cell.y + dy, cell.x + dx}); };
+        return (dx || dy) && std::ranges::all_of(piece, has_copy);
+    });
+}
+
+Cells without(const Cells& cells, const Cells& others) {
+    Cells rest;
+    std::set_difference(cells.begin(), cells.end(), others.begin(), others.end(),
+                        std::back_inserter(rest));
+    return rest;
+}
+
 Cells cropped(const Cells& cells, const Rectangle& box) {
     Cells inside;
     auto cell = std::lower_bound(cells.begin(), cells.end(), Point{box.top, box.left});
@@ -58,16 +78,22 @@ public:
     // It starts from each piece for which `is_wanted` is true.
     List<Ship> small_ships(const Cells& cells, int64_t max_period, auto is_wanted) {
         List<Ship> ships;
-        // A glider is one piece of touching cells, even when it has a neighbour one cell away. A
-        // loafer is several such pieces, each one cell from the next.
-        for (const bool bridges_gaps : {false, true}) {
-            for (const Cells& piece : pieces(cells, bridges_gaps)) {
-                if (!is_wanted(piece) || box_of(piece).span() > kSmallSpan) continue;
-                const Ship& known = ship_with(from_first(piece), max_period);
-                if (known.cells.empty()) continue;
-                Ship ship{moved(known.cells, piece[0].x, piece[0].y), known.period};
-                if (stands_apart(ship.cells, cells)) ships.push_back(std::move(ship));
-            }
+        const auto try_piece = [&](const Cells& piece) {
+            if (!is_wanted(piece) || box_of(piece).span() > kSmallSpan) return;
+            const Ship& known = ship_with(from_first(piece), max_period);
+            if (known.cells.empty()) return;
+            Ship ship{moved(known.cells, piece[0].x, piece[0].y), known.period};
+            if (stands_apart(ship.cells, cells)) ships.push_back(std::move(ship));
+        };
+        // A glider is one piece of touching cells, however close its neighbours are.
+        for (const Cells& piece : pieces(cells, 1)) try_piece(piece);
+        // A loafer is a cluster of such pieces, and its target may be in that cluster too.
+        for (const Cells& cluster : pieces(cells, kWidestLink)) {
+            if (!is_wanted(cluster) || box_of(cluster).span() > kCrashSpan) continue;
+            const List<Cells> parts = pieces(cluster, 1);
+            if (parts.size() < 2 || std::ssize(parts) > kMostPieces) continue;
+            try_piece(cluster);
+            for (const Cells& part : parts) try_piece(without(cluster, part));
         }
         return ships;
     }
@@ -100,7 +126,7 @@ private:
             left_out.insert(left_out.end(), these.begin(), these.end());
         };
         // A piece that the crop may have cut would explode.
-        for (const Cells& piece : pieces(around, false)) {
+        for (const Cells& piece : pieces(around, 1)) {
             if (!std::ranges::all_of(piece, [&](Point cell) { return inner.holds(cell); })) {
                 leave_out(piece);
             }
@@ -110,10 +136,7 @@ private:
             if (!has(other.cells, ship[0])) leave_out(other.cells);
         }
         std::sort(left_out.begin(), left_out.end());
-        Cells rest;
-        std::set_difference(around.begin(), around.end(), left_out.begin(), left_out.end(),
-                            std::back_inserter(rest));
-        return rest;
+        return without(around, left_out);
     }
 
     bool touches(int64_t dx, int64_t dy) const {
@@ -121,8 +144,8 @@ private:
                rule_.touching >> (kCentreBit - 3 * dy - dx) & 1;
     }
 
-    // The sets of cells that are connected by touching or, if asked, also across a gap of one cell.
-    List<Cells> pieces(const Cells& cells, bool bridges_gaps) {
+    // The sets of cells that are connected by links of up to this length. A link of 1 is a touch.
+    List<Cells> pieces(const Cells& cells, int link) {
         const auto count = uint32_t(cells.size());
         List<uint32_t> earlier(count);  // a union-find forest, whose roots are first cells
         std::iota(earlier.begin(), earlier.end(), 0);
@@ -130,15 +153,15 @@ private:
             while (earlier[index] != index) index = earlier[index] = earlier[earlier[index]];
             return index;
         };
-        std::array<uint32_t, kReach + 1> row_starts{};  // by the number of rows above the cell
+        std::array<uint32_t, kWidestLink + 1> row_starts{};  // by the number of rows above the cell
         for (uint32_t index = 0; index < count; ++index) {
             mutator_.safepoint();
             const auto [y, x] = cells[index];
-            for (int up = 0; up <= kReach; ++up) {
+            for (int up = 0; up <= link; ++up) {
                 uint32_t& start = row_starts[up];
-                while (cells[start] < Point{y - up, x - kReach}) ++start;
-                for (uint32_t i = start; i < index && cells[i] <= Point{y - up, x + kReach}; ++i) {
-                    if (!bridges_gaps && !touches(cells[i].x - x, -up)) continue;
+                while (cells[start] < Point{y - up, x - link}) ++start;
+                for (uint32_t i = start; i < index && cells[i] <= Point{y - up, x + link}; ++i) {
+                    if (link == 1 && !touches(cells[i].x - x, -up)) continue;
                     const uint32_t a = first(index), b = first(i);
                     earlier[std::max(a, b)] = std::min(a, b);
                 }
@@ -183,12 +206,16 @@ private:
         const Rectangle light_cone = box_of(piece).padded(2 * max_period);
         Groups groups(mutator_, rule_, piece);
         List<Cells> phases{piece};
-        for (int64_t period = 1; period <= max_period; ++period) {
-            for (int step = 0; step < 2; ++step) {
-                groups.step(light_cone);
-                if (groups.now().empty() || groups.now().size() > most_cells) return {};
-                phases.emplace_back(groups.now().begin(), groups.now().end());
+        // Most pieces never show a copy of themselves, and so need only half of the run.
+        for (int64_t now = 1, last = max_period; now <= last; ++now) {
+            groups.step(light_cone);
+            if (groups.now().empty() || groups.now().size() > most_cells) return {};
+            phases.emplace_back(groups.now().begin(), groups.now().end());
+            if (now <= max_period && holds_moved_copy(phases.back(), piece)) {
+                last = std::max(last, 2 * now);
             }
+            if (now % 2) continue;
+            const int64_t period = now / 2;
             const Cells &once = phases[period], &twice = phases[2 * period];
             if (once.size() != twice.size() || from_first(once) != from_first(twice)) continue;
             const Cells ship = moved(once, once[0].x - twice[0].x, once[0].y - twice[0].y);
@@ -219,7 +246,7 @@ void add_ships_about_to_crash(Mutator& mutator, const BlockRule& rule, const Cel
     };
     // A ship that starts outside the core matters if it may hold a smaller one that starts inside.
     const Rectangle starts = search.core.padded(kSmallSpan);
-    const Cells near = cropped(cells, starts.padded(kSmallSpan + 1));
+    const Cells near = cropped(cells, starts.padded(kCrashSpan + kWidestLink));
     CrashFinder finder(mutator, rule);
     List<Ship> found =
         finder.small_ships(near, std::min(search.max_generations, kSmallPeriod), is_new);

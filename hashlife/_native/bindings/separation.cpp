@@ -17,7 +17,8 @@ void bind_separation(nb::module_& module) {
     nb::enum_<Goal>(module, "Goal")
         .value("LARGEST_OBJECTS", Goal::kLargestObjects)
         .value("ANY_OBJECTS", Goal::kAnyObjects)
-        .value("OBJECTS_AND_SHIPS", Goal::kObjectsAndShips);
+        .value("OBJECTS_AND_SHIPS", Goal::kObjectsAndShips)
+        .value("SHIPS", Goal::kShips);
     module.def("separate", [](const Handle& node, nb::bytes table, unsigned touching, Goal goal,
                               std::tuple<int64_t, int64_t, int64_t, int64_t> core,
                               int64_t min_generations, int64_t max_generations, int64_t max_span,

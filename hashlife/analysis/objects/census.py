@@ -1,15 +1,26 @@
 """What a pattern is made of: how many there are of each object."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
-from hashlife.analysis.objects.inventory import Inventory, as_max_period
-from hashlife.analysis.objects.species import Tally, count_in, identities, tallies, tally_table
+from hashlife.analysis.objects.inventory import as_max_period, ships_and_objects
+from hashlife.analysis.objects.species import (
+    Tally,
+    TallyKey,
+    identities,
+    tallies,
+    tally_table,
+    wanted_of_result,
+)
 from hashlife.analysis.tables import Table, counted, exact_repr
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
 from hashlife.rules.rule import Rule
+from hashlife.separation.search import Role
 from hashlife.tree.tree import Tree
 
 
@@ -18,6 +29,8 @@ class Census:
     """The objects in a pattern, commonest first, and the number of cells that are in none.
 
     `population` is the two together. Periods were searched up to `max_period`, everywhere.
+    `in_flight` has the ships in flight, even those that are inside a larger object or are about to
+    crash.
     """
 
     objects: tuple[Tally, ...]
@@ -26,13 +39,38 @@ class Census:
     generation: int
     rule: str
     max_period: int = field(compare=False)
+    in_flight: tuple[Tally, ...] = ()
+    _inner_ships: tuple[Tally, ...] = field(default=(), repr=False)  # parts of larger ships
 
     __module__ = "hashlife"
     __repr__ = exact_repr
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A census from before version 2 knows only the ships that are whole objects.
+        ships = tuple(tally for tally in state["objects"] if tally.heading)
+        vars(self).update({"in_flight": ships} | state)
+
     def count(self, name_or_apgcode: str, heading: str | None = None) -> int:
-        """How many there are of an object, or of a kind. A name that we don't know is an error."""
-        return count_in(self.objects, self.rule, name_or_apgcode, heading)
+        """How many there are of an object, or of a kind. A name that we don't know is an error.
+
+        Ships are counted by `in_flight`. One that is part of a larger ship counts only by its name.
+        """
+        wanted = wanted_of_result(name_or_apgcode, heading, self.rule)
+
+        def among(found: Iterable[Tally]) -> int:
+            return sum(tally.count for tally in found if wanted(tally))
+
+        if Role.OBJECT in wanted.roles:
+            return among(self.objects)
+        left_out = () if Role.INNER_SHIP in wanted.roles else self._inner_ships
+        return among(self.in_flight) - among(left_out)
+
+    def _other_ships(self) -> Table:
+        """A line for the ships in flight that are not whole objects, if there are any."""
+        others = tallies(_by_key(self.in_flight) - _by_key(self.objects))
+        is_beyond = any(tally.period > self.max_period for tally in others)
+        why = "" if is_beyond else ", inside larger objects or about to crash"
+        return Table(f"Also in flight{why}: {'; '.join(map(str, others))}" if others else "")
 
     def _table(self) -> Table:
         objects = counted(sum(tally.count for tally in self.objects), "object")
@@ -44,10 +82,14 @@ class Census:
         return tally_table(caption, self.objects)
 
     def __str__(self) -> str:
-        return self._table().text()
+        return f"{self._table().text()}\n{self._other_ships().text()}".rstrip()
 
     def _repr_html_(self) -> str:
-        return self._table().html()
+        return self._table().html() + self._other_ships().html()
+
+
+def _by_key(found: Iterable[Tally]) -> Counter[TallyKey]:
+    return Counter({(t.apgcode, t.period, t.displacement): t.count for t in found})
 
 
 def census(
@@ -78,9 +120,12 @@ def census(
 def take_census(
     tree: Tree, rule: Rule, generation: int, region: Box | None, max_period: int | None
 ) -> Census:
-    inventory = Inventory(tree, rule, region, max_period)
-    counts = inventory.counts()
+    ships, whole = ships_and_objects(tree, rule, region, max_period)
+    counts, inner = whole.counts(), ships.in_role(Role.INNER_SHIP).counts()
     in_objects = sum(species.population * count for species, count in counts.items())
-    rest = inventory.other_cells().population if region else tree.population - in_objects
-    objects = tallies(identities(counts.items()))
-    return Census(objects, rest, in_objects + rest, generation, str(rule), inventory.reach.period)
+    rest = whole.other_cells().population if region else tree.population - in_objects
+    objects, in_flight, inner_ships = (
+        tallies(identities(found.items())) for found in (counts, ships.counts() + inner, inner)
+    )
+    population, period = in_objects + rest, whole.reach.period
+    return Census(objects, rest, population, generation, str(rule), period, in_flight, inner_ships)

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
 
-from hashlife.analysis.objects.inventory import Inventory, as_max_period
+from hashlife.analysis.objects.inventory import (
+    Inventory,
+    as_max_period,
+    ships_and_objects,
+    stays_put,
+)
 from hashlife.analysis.objects.motion import Body, Exact
 from hashlife.analysis.objects.species import (
     Described,
+    Species,
     Tally,
     Wanted,
     described,
@@ -83,8 +89,9 @@ def objects(
 ) -> Iterator[Object]:
     """The objects that `census` counts, in the reading order of their first cells.
 
-    `name` is a name, an apgcode, or one of `still life`, `oscillator` and `spaceship`. The call
-    costs as much as a census, and then each object is found as it is asked for.
+    `name` is a name, an apgcode, or one of `still life`, `oscillator` and `spaceship`. Asked for
+    ships or for a heading, it lists the ships in flight, even those inside a larger object. The
+    call costs as much as a census, and then each object is found as it is asked for.
 
     >>> from hashlife import load
     >>> print(next(objects(load("gosper-gun").advance(10**18), "glider")))
@@ -113,7 +120,7 @@ def isolate(
 ) -> Pattern:
     """Only the objects with this name or kind, where they stand. It costs by distinct nodes.
 
-    `name` may also be `unidentified`, for the cells that are in no object.
+    Ships are those in flight. `name` may also be `unidentified`, for the cells in no object.
 
     >>> from hashlife import load
     >>> later = load("gosper-gun").advance(10**18)
@@ -136,22 +143,28 @@ def isolate(
 def split_by_tally(
     tree: Tree, rule: Rule, region: Box | None, max_period: int | None
 ) -> tuple[dict[Tally, Tree], Tree]:
-    """The cells in the region of each row of a census, commonest first, and the unidentified cells.
+    """The cells in the region of each sort of object, commonest first, and the other cells.
 
-    The tallies also count the objects just outside the region.
+    A ship in flight is given as a ship, even if it is inside an oscillator. The tallies also count
+    the objects just outside the region.
     """
 
     def inside(cells: Tree) -> Tree:
         return cells if region is None else cells.crop(region)
 
     with tracking():
-        inventory = Inventory(tree, rule, region, max_period).overlapping()
+        both = ships_and_objects(tree, rule, region, max_period)
+        ships, whole = (inventory.overlapping() for inventory in both)
+        ship_cells = ships.cells()
 
         def cells_of_row(tally: Tally) -> Tree:
-            row = tally.apgcode, tally.displacement
-            return inventory.cells(lambda species: (species.apgcode, species.displacement) == row)
+            def is_in_row(species: Species) -> bool:
+                moves_alike = species.displacement == tally.displacement
+                return moves_alike and species.apgcode == tally.apgcode
 
-        rows = tallies(identities(inventory.counts().items()))
+            return ships.cells(is_in_row) if tally.heading else whole.cells(is_in_row) - ship_cells
+
+        rows = tallies(identities((ships.counts() + whole.counts(stays_put)).items()))
         found = {tally: cells for tally in rows if (cells := inside(cells_of_row(tally)))}
         return found, inside(tree) - union(found.values())
 

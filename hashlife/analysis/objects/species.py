@@ -18,6 +18,7 @@ from hashlife.formats.object_names import NAMES, codes_for, name_key
 from hashlife.rules.hexagonal import apply, hexagonal_symmetries
 from hashlife.rules.rule import Rule, as_rule
 from hashlife.separation.reach import ANY_SHIP, Reach
+from hashlife.separation.search import Role
 from hashlife.separation.shapes import cells_of, shape_of, size_of
 from hashlife.step import stepper_for
 from hashlife.tree.tree import Cell, Tree
@@ -215,12 +216,28 @@ class Wanted:
             raise ValueError(f"{self.heading!r} is not a heading; try {', '.join(HEADINGS)}")
         key = name_key(name) if isinstance(name, str) else None
         self.kind = next((kind for kind in get_args(Kind) if name_key(kind) == key), None)
-        self._is_cordership = key == "cordership"
+        self.is_cordership = key == "cordership"
         self._codes: frozenset[str] = frozenset()
         self._period = None
-        if name is not None and not self.kind and not self._is_cordership:
+        if name is not None and not self.kind and not self.is_cordership:
             self._codes = codes_for(name, rule, other_names=[*get_args(Kind), "Cordership"])
             self._period = period_in(min(self._codes))
+
+    @staticmethod
+    def ships(name: str | None, heading: str | None, rule: Rule) -> "Wanted":
+        """The same, for a caller that deals only in ships. With no name, it is every ship."""
+        wanted = Wanted("spaceship" if name is None else name, heading, rule)
+        if not wanted.can_move:
+            raise ValueError(f"{name!r} is no spaceship, and only a spaceship has a lane")
+        return wanted
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        """Where to look: among whole objects, or among the ships in flight."""
+        if self.is_named and self.can_move:
+            return Role.SHIP, Role.INNER_SHIP
+        is_for_ships = self.kind == "spaceship" or self.heading or self.is_cordership
+        return (Role.SHIP,) if is_for_ships else (Role.OBJECT,)
 
     @property
     def can_move(self) -> bool:
@@ -242,7 +259,7 @@ class Wanted:
         return Reach(period, side + 3 * period)
 
     def __call__(self, found: "Species | Tally") -> bool:
-        if self._is_cordership and not _is_cordership(found.period, found.displacement):
+        if self.is_cordership and not _is_cordership(found.period, found.displacement):
             return False
         return (
             self.kind in (None, found.kind)
@@ -261,18 +278,19 @@ Selection = Callable[[Species], bool]
 
 
 def count_in(objects: Iterable[Tally], rule: str, name: str, heading: str | None = None) -> int:
-    if name is None:
-        raise TypeError("an object is a name or an apgcode, not None")
-    wanted = Wanted(name, heading, _naming_rule(rule))
+    wanted = wanted_of_result(name, heading, rule)
     return sum(tally.count for tally in objects if wanted(tally))
 
 
-def _naming_rule(spelling: str) -> Rule | None:
-    """The rule that a result names, unless it came from a rule file that is not to be found."""
+def wanted_of_result(name: str, heading: str | None, spelling: str) -> Wanted:
+    """What a user asks of a result, which holds only the spelling of its rule."""
+    if name is None:
+        raise TypeError("an object is a name or an apgcode, not None")
     try:
-        return as_rule(spelling)
-    except RuleError:
-        return None
+        rule = as_rule(spelling)
+    except RuleError:  # it came from a rule file that is not to be found now
+        rule = None
+    return Wanted(name, heading, rule)
 
 
 def tally_table(caption: str, objects: Iterable[Tally]) -> Table:

@@ -240,14 +240,15 @@ def test_only_what_touches_or_depends_is_one_object(rle, expected):
     assert (by_name(result), result.unidentified) == (expected, 0)
 
 
-def test_a_glider_is_an_object_until_a_period_before_it_crashes():
+def test_a_glider_is_a_whole_object_until_a_period_before_it_crashes():
     glider, block = loads("bo$2bo$3o!"), loads("2o$2o!").shift(9, 9)
     alone, both = set(glider.cells()), set((glider | block).cells())
     crash = 0
     while both == alone | set(block.cells()):
         alone, both, crash = naive.step(alone), naive.step(both), crash + 1
-    counts = [census((glider | block).advance(t)).count("glider") for t in range(crash)]
-    assert counts == [1] * (crash - 4) + [0] * 4
+    results = [census((glider | block).advance(t)) for t in range(crash)]
+    assert [by_name(result)["glider"] for result in results] == [1] * (crash - 4) + [0] * 4
+    assert [result.count("glider") for result in results] == [1] * crash
 
 
 def test_active_cells_are_unidentified():

@@ -63,8 +63,10 @@ def test_isolating_each_kind_shares_out_the_cells(size):
     rest, found = pattern, list(objects(pattern))
     for kind in "still life", "oscillator", "spaceship":
         part = isolate(pattern, kind)
-        assert set(part.cells()) == {c for o in found if o.kind == kind for c in o.pattern.cells()}
-        rest -= part
+        assert set(part.cells()) == {c for o in objects(pattern, kind) for c in o.pattern.cells()}
+        whole = Pattern([c for o in found if o.kind == kind for c in o.pattern.cells()])
+        assert not (whole - part if kind == "spaceship" else whole ^ part)
+        rest -= whole
     assert isolate(pattern, "unidentified") == rest
     assert (rest.population, part.generation) == (census(pattern).unidentified, 700)
 
@@ -166,7 +168,7 @@ def test_ships_reach_a_distant_region_at_once():
 def test_gliders_on_their_way_to_an_eater_pass_through():
     eaters = (GUN | load("eater").shift(x, y) for x in range(40, 46) for y in range(26, 32))
     closed = next(p.advance(300) for p in eaters if p.advance(300) == p.advance(330))
-    assert census(closed).count("glider") == 0
+    assert [tally.kind for tally in census(closed).objects] == ["oscillator"]
     assert len(list(ships_through(closed, (0, 18, 60, 1), 3000))) in (100, 101)
 
 
