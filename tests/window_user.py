@@ -25,11 +25,19 @@ class Clipboard:
         deliver(self.text)
 
 
+def finish(session):
+    """The session's pattern, once its jump has ended."""
+    while session.job:
+        session.job.join(60)
+        session.poll()
+    return session.pattern
+
+
 class User:
     """Each action waits for the window to finish, and returns its pattern."""
 
-    def __init__(self, pattern, color_by=None, dpi=100):
-        self.canvas, self.clipboard = Canvas(Figure(INCHES, dpi)), Clipboard()
+    def __init__(self, pattern, color_by=None, dpi=100, inches=INCHES, canvas=None):
+        self.canvas, self.clipboard = canvas or Canvas(Figure(inches, dpi)), Clipboard()
         self.window = Window(self.canvas.figure, pattern, color_by, self.clipboard)
         self.commands, self.panel = self.window._commands, self.window._panel
         self.screen, self.session = self.commands.screen, self.commands.session
@@ -49,7 +57,7 @@ class User:
         """Through some pixels."""
         self.send(MouseEvent, "button_press_event", *start, button, modifiers=modifiers)
         for place in path:
-            self.send(MouseEvent, "motion_notify_event", *place)
+            self.send(MouseEvent, "motion_notify_event", *place, buttons=[button])
         self.send(MouseEvent, "button_release_event", *(start, *path)[-1], button)
         return self.settle()
 
@@ -67,7 +75,8 @@ class User:
         return self.settle()
 
     def push(self, label):
-        return self.drag(self.panel.buttons[label].within.transform((0.5, 0.5)))
+        buttons = {button.action.label: button for button in self.panel.notice.buttons}
+        return self.drag((self.panel.buttons | buttons)[label].within.transform((0.5, 0.5)))
 
     def select(self, corner, other):
         self.press("e", "k")
@@ -78,10 +87,20 @@ class User:
         while True:
             self.window._next_frame = 0
             self.window._tick()
-            if not self.commands.jobs:
+            if self.is_closed or not self.commands.jobs:
                 return self.window.pattern
             self.commands.jobs[0].join(60)
 
     @property
     def message(self):
         return self.screen._message.get_text().replace("\n", " ")
+
+    @property
+    def notice(self):
+        """The text of the question, warning or answer that is on show, if any."""
+        bar = self.panel.notice
+        return bar._words.get_text().replace("\n", " ") if bar.get_visible() else ""
+
+    @property
+    def is_closed(self):
+        return self.window._is_closed

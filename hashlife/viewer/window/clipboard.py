@@ -1,8 +1,8 @@
 """Copying and pasting as text, through the system's clipboard, which Golly and forums share."""
 
 import time
+import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, Protocol
 
 import pyperclip
@@ -71,12 +71,17 @@ class Clipboard:
 def _with_marks_for(text: str, rule: Rule) -> Rule:
     """The History or Super form of the rule if the text has marks that it lacks, or else itself."""
     plain = without_marks(rule) or rule
-    # The text may be readable only under the window's rule, and some rules have no such form.
-    with suppress(FormatError, RuleError):
-        if plain.states == 2 and has_marks(own := formats.loads(text, marks=True)):
-            suffix = "History" if max(rule.states - 1, *own.state_counts) < 7 else "Super"
-            return Rule(f"{without_grid(plain)}{suffix}" + (f":{rule.grid}" if rule.grid else ""))
-    return rule
+    try:
+        if plain.states > 2 or not has_marks(own := formats.loads(text, marks=True)):
+            return rule
+    except (FormatError, RuleError):  # it may still be readable under the window's rule
+        return rule
+    suffix = "History" if max(rule.states - 1, *own.state_counts) < 7 else "Super"
+    try:
+        return Rule(f"{without_grid(plain)}{suffix}" + (f":{rule.grid}" if rule.grid else ""))
+    except RuleError:
+        warnings.warn(f"{rule} can't have marks, so only live cells are pasted", stacklevel=1)
+        return rule
 
 
 def desktop_clipboard(canvas: FigureCanvasBase) -> SystemClipboard:

@@ -1,16 +1,13 @@
 """What the window does when a button or a key asks for it."""
 
-from collections.abc import Callable
-from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any
 
 from matplotlib.figure import Figure
-from pyperclip import PyperclipException
 
 from hashlife import formats
-from hashlife.base.errors import HashLifeError
-from hashlife.formats.names import catalogue_file
+from hashlife.formats.names import catalogue_file, named_object
+from hashlife.pattern.marks import count_only_marked, has_marks
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.soups import soup
 from hashlife.rules.rule import Rule
@@ -18,17 +15,22 @@ from hashlife.viewer import labels, plotting
 from hashlife.viewer.coloring import ColorBy
 from hashlife.viewer.framing import Framing
 from hashlife.viewer.style import Style
+from hashlife.viewer.window.bars import Menu
 from hashlife.viewer.window.clipboard import Clipboard, SystemClipboard
 from hashlife.viewer.window.colors import Colors
-from hashlife.viewer.window.controls import Menu
+from hashlife.viewer.window.describing import Describer
+from hashlife.viewer.window.document import Document
 from hashlife.viewer.window.editing import Editor
-from hashlife.viewer.window.files import Files
+from hashlife.viewer.window.files import with_warnings
+from hashlife.viewer.window.following import Follower
 from hashlife.viewer.window.jobs import Job
+from hashlife.viewer.window.messages import Messages
 from hashlife.viewer.window.mouse import Mouse
 from hashlife.viewer.window.screen import Screen
 from hashlife.viewer.window.session import Session
 
 _SOUP_WIDTH, _SOUP_HEIGHT = 72, 54
+_LEAST_ZOOM_TO_DRAW = 3  # further out, cells are too small to aim at
 
 
 def random_soup(rule: Rule) -> Pattern:
@@ -46,59 +48,43 @@ class Commands:
     def __init__(
         self, figure: Figure, pattern: Pattern, color_by: ColorBy | None, clipboard: SystemClipboard
     ) -> None:
-        self.session, self.screen = Session(pattern), Screen(figure, pattern)
-        self.editor, self.colors, self.files = Editor(self.session), Colors(color_by), Files()
+        self.messages = Messages()
+        self.session = Session(pattern, warn=partial(self.messages.say, is_urgent=True))
+        self.screen = Screen(figure, pattern)
+        self.editor, self.colors = Editor(self.session), Colors(color_by)
+        self.document = Document(self.session, self.messages, self.open, self._picture)
         self.mouse = Mouse(self.session, self.editor, self.screen)
+        self.follower, self.describer = Follower(self.screen), Describer(self.messages)
         self.menu, self.clipboard = Menu(figure, formats.catalogue()), Clipboard(clipboard)
-        self.message: str | None = None  # until the next command, it takes the place of the help
-        self.is_error = False
-
-    def say(self, message: str | None, is_error: bool = False) -> None:
-        self.message, self.is_error = message and labels.one_line(message, 400), is_error
-
-    def attempt(self, command: Callable[..., object], *arguments: object) -> None:
-        """Runs a command, and puts whatever went wrong on the message line."""
-        try:
-            command(*arguments)
-        except CancelledError:
-            self.say("Cancelled.")
-        except OSError as error:
-            self.say(f"{error.filename}: {error.strerror}", is_error=True)
-        except PyperclipException:
-            self.say(
-                "can't reach the clipboard: install xclip, or wl-clipboard under Wayland", True
-            )
-        except (HashLifeError, ValueError, MemoryError) as error:
-            self.say(str(error) or "the system refused more memory", is_error=True)
 
     @property
     def jobs(self) -> list[Job[Any]]:
-        jobs: list[Job[Any] | None] = [self.files.job, self.session.job, self.colors.job]
-        return [job for job in jobs if job]
+        parts = self.document, self.session, self.colors, self.describer
+        return [part.job for part in parts if part.job]
 
     def poll(self) -> None:
         """Takes in the work that has been finished in the background."""
-        self.attempt(self._poll_files)
-        # A run waits for the mouse to finish an edit, and for each frame's colours.
-        if not (self.mouse.is_editing or (self.session.running and self.colors.job)):
-            self.attempt(self.session.poll)
+        attempt = self.messages.attempt
+        # Nothing may move under the mouse during an edit, and a run waits for each frame's colours.
+        if not self.mouse.is_editing:
+            self.document.poll()
+            self.describer.poll()
+            if not (self.session.running and self.colors.job):
+                attempt(self.session.poll)
+            self.follower.poll(self.session.pattern)
         if self.session.pattern.rule != self.screen.image.pattern.rule:
             self.editor.cancel()  # the new rule may not have the states that are being pasted
-        self.attempt(self.colors.poll, self.session.pattern)
-
-    def _poll_files(self) -> None:
-        result = self.files.poll()
-        if isinstance(result, Pattern):
-            self.open(result)
-        elif result:
-            self.say(result)
+        attempt(self.colors.poll, self.session.pattern)
 
     def stop(self) -> None:
-        if not self.session.running and self.colors.job and self.colors.job.is_slow:
-            self.colors.choose(None)
+        """Stops a run or, if there is none, whatever else is under way."""
+        if not self.session.running:
+            if self.colors.job and self.colors.job.is_slow:
+                self.colors.choose(None)
+            self.describer.cancel()
+            if self.document.job:
+                self.document.job.cancel()
         self.session.stop()
-        if self.files.job:
-            self.files.job.cancel()
 
     def run_or_stop(self) -> None:
         (self.session.stop if self.session.running else self.session.run)()
@@ -107,7 +93,26 @@ class Commands:
         self.session.step(direction << self.session.step_log2)
 
     def fit(self) -> None:
-        self.screen.fit(self.session.pattern)
+        self.follower.fit(self.session.pattern)
+
+    def look_at_new_pattern(self) -> None:
+        """Fits it, and follows it if it is one of those that open by name."""
+        name = self.session.pattern.name
+        self.follower.is_on = bool(name and (catalogue_file(name) or named_object(name)))
+        self.fit()
+
+    def reset(self) -> None:
+        self.session.reset()
+        if self.follower.is_on:
+            self.fit()
+
+    def describe(self) -> None:
+        pattern, box = self.session.pattern, self.session.selection
+        when = f"at generation {labels.rounded(pattern.generation)}"
+        if box:
+            self.describer.start(pattern.crop(box), f"The selection {when}, taken alone.")
+        else:
+            self.describer.start(pattern, f"The whole pattern {when}.")
 
     def pan(self, dx: int, dy: int) -> None:
         stride = min(self.screen.size) // 5
@@ -126,17 +131,23 @@ class Commands:
     def copy(self) -> None:
         clip = self.editor.selected()
         format = self.clipboard.copy(clip, self.session.pattern.rule)
-        self.say(f"Copied {labels.cells(clip.cells.population)} as {format}.")
+        marked = count_only_marked(self.session.pattern._with(clip.cells))
+        marks = f" and {labels.rounded(marked)} only marked" if marked else ""
+        cells = labels.cells(clip.cells.population - marked)
+        self.messages.say(f"Copied {cells}{marks} as {format}.")
 
     def cut(self) -> None:
         self.copy()
         self.editor.delete()
 
     def paste(self) -> None:
-        self.clipboard.system.read(partial(self.attempt, self._start_paste))
+        self.clipboard.system.read(partial(self.messages.attempt, self._start_paste))
 
     def _start_paste(self, text: str) -> None:
-        clip, rule = self.clipboard.clip_from(text, self.session.pattern.rule)
+        read = partial(self.clipboard.clip_from, text, self.session.pattern.rule)
+        (clip, rule), warning = with_warnings(read)
+        if warning:
+            self.messages.say(f"Warning: {warning.replace('<text>', 'the clipboard')}", True)
         camera = self.screen.camera
         centred = camera.x // 1 - clip.box.width // 2, camera.y // 1 - clip.box.height // 2
         self.show_menu(False)
@@ -144,31 +155,35 @@ class Commands:
 
     def change_rule(self, text: str) -> None:
         pattern = self.session.pattern
-        if text.strip() != str(pattern.rule):  # a rule from a file may not be findable by name
-            self.session.edit(pattern.replace(rule=text.strip()), self.session.selection)
+        if text.strip() == str(pattern.rule):  # a rule from a file may not be findable by name
+            return
+        changed = pattern.replace(rule=text.strip())
+        if changed.rule.states == 2 and has_marks(pattern):
+            self.messages.say(f"{changed.rule} has no marks. Undo brings them back.", True)
+        self.session.edit(changed, self.session.selection)
 
     def open(self, pattern: Pattern) -> None:
-        self.editor.cancel()
-        self.session.open(pattern)
         self.show_menu(False)
-        self.fit()
+        self.editor.cancel()
+        self.describer.close()
+        self.messages.dismiss("question")  # it was about the last pattern
+        self.session.open(pattern)
+        self.look_at_new_pattern()
 
     def new_soup(self) -> None:
         self.open(random_soup(self.session.pattern.rule))
 
     def clear(self) -> None:
+        self.describer.close()
+        self.follower.is_on = False
         self.session.open(Pattern(rule=self.session.pattern.rule))
+        if self.screen.camera.zoom < _LEAST_ZOOM_TO_DRAW:
+            self.fit()
 
-    def save(self, name: str) -> None:
-        pattern, style = self.session.pattern, Style(color_by=self.colors.color_by)
-        picture = partial(plotting.picture, pattern, Framing(self.screen.extent.box), style)
-        self.say(self.files.save(name, pattern, picture))
+    def _picture(self) -> Figure:
+        style = Style(color_by=self.colors.color_by)
+        return plotting.picture(self.session.pattern, Framing(self.screen.extent.box), style)
 
     def show_menu(self, is_open: bool) -> None:
         self.menu.set_visible(is_open)
         self.screen.hide_picture(is_open)
-
-    def chosen_in_menu(self) -> Pattern:
-        file = catalogue_file(self.menu.chosen)  # `load` would prefer a local file of that name
-        assert file
-        return formats.load(file)

@@ -1,40 +1,78 @@
-"""The window's buttons, text boxes and menu, drawn by matplotlib to work on any backend.
+"""The window's buttons and text boxes, drawn by matplotlib to work on any backend.
 
 matplotlib's own widgets each need axes, and redraw the whole figure for every key and click. These
 are opaque, so one that changes is just drawn again where it lies.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import accumulate, takewhile
 from typing import Any, NamedTuple
 
-import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backend_bases import MouseEvent, RendererBase
-from matplotlib.collections import PolyCollection
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, BboxTransformTo, ScaledTranslation, TransformedBbox
 
 from hashlife.viewer.labels import plain_text
 from hashlife.viewer.painting import GREEN
 
 FONT_SIZE, SMALL_FONT_SIZE = 9.5, 8.5
-QUIET = "0.4"
+ROW, GAP, LINE = 0.3, 0.045, 0.165  # inches: a button, the gap between two, and a line of text
+QUIET = "0.35"
 
 _BORDER, _FACE, _HIGHLIGHT, _DISABLED = "0.75", "0.95", "#cfe8d7", "0.62"
-_ENTRY_LETTERS = 22
-_MENU_COLUMNS = 3  # more would leave no room for the longest names
+_SHORT_KEYS = {"delete": "del", "escape": "esc"}
+
+
+@lru_cache(maxsize=1024)
+def _advance(letter: str) -> float:
+    """The width of a letter in ems. It is measured between two others, so that a space counts."""
+    font = FontProperties(family=plain_text()["fontfamily"], size=100)
+    with_it, without = (
+        text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+        for text in (f"|{letter}|", "||")
+    )
+    return float(with_it - without) / 100
+
+
+def inches_of(text: str, size: float = FONT_SIZE) -> float:
+    """The width of a line of text, with a little to spare, as letters are fitted to pixels."""
+    return 1.03 * sum(map(_advance, text)) * size / 72
+
+
+def fitting(text: str, inches: float, size: float = FONT_SIZE) -> int:
+    """How many letters from the start of the text fit in that width."""
+    widths = accumulate(inches_of(letter, size) for letter in text)
+    return sum(1 for _ in takewhile(lambda width: width <= inches, widths))
+
+
+@lru_cache(maxsize=16)
+def wrapped(text: str, inches: float, size: float = FONT_SIZE) -> tuple[str, ...]:
+    """The text in lines of that width. Only a word too long for a line is broken."""
+    lines = []
+    while text:
+        end = max(fitting(text, inches, size), 1)
+        if end < len(text) and (space := text.rfind(" ", 0, end + 1)) > 0:
+            end = space
+        lines.append(text[:end])
+        text = text[end:].lstrip()
+    return tuple(lines)
 
 
 class Control(Artist):
     """A rectangle of the figure with some artists in it. It `needs_drawing` after a change."""
 
+    least_width = 0.0  # in inches
+
     def __init__(self, figure: Figure, face: str = "white", border: str = _BORDER) -> None:
         super().__init__()
-        self._inches = Bbox.unit()
-        self.bbox = TransformedBbox(self._inches, figure.dpi_scale_trans)  # in pixels
+        self.inches = Bbox.unit()
+        self.bbox = TransformedBbox(self.inches, figure.dpi_scale_trans)  # in pixels
         self.within = BboxTransformTo(self.bbox)  # from 0 to 1 each way
         self.needs_drawing = False
         self._parts: list[Artist] = []
@@ -44,7 +82,7 @@ class Control(Artist):
 
     def place(self, x: float, y: float, width: float, height: float) -> None:
         """Moves it to so many inches from the figure's bottom-left corner."""
-        self._inches.set_points(Bbox.from_bounds(x, y, width, height).get_points())
+        self.inches.set_points(Bbox.from_bounds(x, y, width, height).get_points())
 
     def draw(self, renderer: RendererBase) -> None:
         self.needs_drawing = False
@@ -70,6 +108,37 @@ class Control(Artist):
         return self._text(1, 0.5, -4, key, ha="right", **looks)
 
 
+class Bar(Control):
+    """A control that is as wide as the picture, and lies under it."""
+
+    def height_for(self, width: float) -> float:
+        raise NotImplementedError
+
+
+def place_row(controls: Sequence[Control], x: float, y: float, width: float, height: float) -> None:
+    """Places controls side by side: equally wide if all fit so, and else as their labels need."""
+    room = max(width - GAP * (len(controls) - 1), 0.01)
+    needs = [control.least_width for control in controls]
+    if max(needs) * len(needs) <= room:
+        needs = [1.0] * len(needs)
+    for control, need in zip(controls, needs, strict=True):
+        control.place(x, y, share := room * need / sum(needs), height)
+        x += share + GAP
+
+
+class Readout(Control):
+    """A line of text among the buttons."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure, border="white")
+        self._line = self._text(0, 0.45, 1)
+
+    def refresh(self, text: str) -> None:
+        if text != self._line.get_text():
+            self._line.set_text(text)
+            self.needs_drawing = True
+
+
 class Action(NamedTuple):
     """What a button, or one of some keys, does. A key goes to the first action that is enabled."""
 
@@ -84,10 +153,11 @@ class Button(Control):
     def __init__(self, figure: Figure, action: Action) -> None:
         super().__init__(figure)
         self.action = action
-        key = action.keys[0].replace("ctrl+", "^").replace("delete", "del")
-        self.letters = len(action.label + key) + 4  # a measure of the width that it needs
+        key = _SHORT_KEYS.get(action.keys[0], action.keys[0]).replace("ctrl+", "^")
+        self.least_width = inches_of(action.label) + 0.072 * len(key) + 0.17
         self._label, self._hint = self._text(0, 0.5, 5), self._key_hint(key)
         self._looks: tuple[object, ...] = ()
+        self.refresh(action.label, is_hovered=False)
 
     def refresh(self, label: str, is_hovered: bool) -> None:
         is_enabled, is_chosen = bool(self.action.is_enabled()), bool(self.action.is_chosen())
@@ -101,23 +171,28 @@ class Button(Control):
 
 
 class Entry(Control):
-    """A box to type in, under a label. Enter calls `submit` with the text."""
+    """A box to type in, after a label. Enter calls `submit` with the text."""
 
     def __init__(
-        self, figure: Figure, label: str, key: str, text: str, submit: Callable[[str], object]
+        self, figure: Figure, label: str, key: str, submit: Callable[[str], object], help: str
     ) -> None:
         super().__init__(figure)
-        self.key, self.text, self.submit, self.has_focus = key, text, submit, False
+        self.key, self.submit, self.help = key, submit, help
+        self.text, self.has_focus = "", False
+        self.is_edited = False  # since it took the focus
         self._cursor: int | None = None  # None while all is selected, so that typing replaces it
-        heading = figure.text(0, 1.08, label, va="bottom", transform=self.within, **plain_text())
-        heading.set(size=SMALL_FONT_SIZE, color=QUIET)
-        self._shown = self._text(0, 0.5, 5)
+        self._indent = inches_of(label, SMALL_FONT_SIZE) + 0.14
+        self._text(0, 0.5, 5, label, size=SMALL_FONT_SIZE, color=QUIET)
+        self._shown = self._text(0, 0.5, self._indent * 72)
         self._key_hint(key)
+
+    def place(self, x: float, y: float, width: float, height: float) -> None:
+        super().place(x, y, width, height)
         self._update()
 
     def focus(self, has_focus: bool = True) -> None:
         if has_focus != self.has_focus:
-            self.has_focus, self._cursor = has_focus, None
+            self.has_focus, self._cursor, self.is_edited = has_focus, None, False
             self._update()
 
     def set_text(self, text: str) -> None:
@@ -134,6 +209,9 @@ class Entry(Control):
         before, after = self._around_cursor()
         if len(key) == 1:
             self.insert(key)
+        elif key == "ctrl+a":
+            self._cursor = None
+            self._update()
         elif key in ("backspace", "delete") and self._cursor is None:
             self._edit("", "")
         elif edit := {
@@ -151,128 +229,18 @@ class Entry(Control):
         return self.text[:cursor], self.text[cursor:]
 
     def _edit(self, before: str, after: str) -> None:
-        self.text, self._cursor = before + after, len(before)
+        self.text, self._cursor, self.is_edited = before + after, len(before), True
         self._update()
 
     def _update(self) -> None:
         before, after = self._around_cursor()
         if self.has_focus and self._cursor is not None:
             before += "|"
-        if len(before) > _ENTRY_LETTERS:
-            before = "…" + before[1 - _ENTRY_LETTERS :]
+        room = self.inches.width - self._indent - 0.18
+        if inches_of(before) > room:
+            before = "…" + before[len(before) - fitting(before[::-1], room - inches_of("…")) :]
         is_selected = self.has_focus and self._cursor is None
-        self._shown.set_text((before + after)[:_ENTRY_LETTERS])
+        self._shown.set_text(before + after[: fitting(after, room - inches_of(before))])
         self._shown.set_bbox({"color": _HIGHLIGHT, "pad": 1} if is_selected else None)
         self._face.set_edgecolor(GREEN if self.has_focus else _BORDER)
         self.needs_drawing = True
-
-
-class Menu(Control):
-    """Names in columns, one of which is picked by the mouse or the arrow keys."""
-
-    def __init__(self, figure: Figure, names: Sequence[str]) -> None:
-        super().__init__(figure)
-        self.set(visible=False, zorder=1)
-        self._names, self._chosen = names, 0
-        self._rows = -(-len(names) // _MENU_COLUMNS)
-        self.items = [
-            self._text(
-                place // self._rows / _MENU_COLUMNS,
-                1 - (place % self._rows + 1) / (self._rows + 1),
-                10,
-                name,
-            )
-            for place, name in enumerate(names)
-        ]
-        self._choose(0)
-
-    @property
-    def chosen(self) -> str:
-        return self._names[self._chosen]
-
-    def point(self, event: MouseEvent) -> bool:
-        """Chooses the name under the mouse. Returns whether there is one."""
-        x, y = self.within.inverted().transform((event.x, event.y)).tolist()
-        row = round((1 - y) * (self._rows + 1)) - 1
-        place = int(x * _MENU_COLUMNS // 1) * self._rows + row
-        if found := 0 <= row < self._rows and 0 <= place < len(self._names):
-            self._choose(place)
-        return bool(found)
-
-    def move(self, columns: int, rows: int) -> None:
-        self._choose(min(max(self._chosen + columns * self._rows + rows, 0), len(self._names) - 1))
-
-    def _choose(self, place: int) -> None:
-        self.items[self._chosen].set(color="black", weight="normal")
-        self.items[place].set(color=GREEN, weight="bold")
-        self.needs_drawing |= place != self._chosen
-        self._chosen = place
-
-
-class StatePicker(Control):
-    """A swatch for each state of the rule, with a mark under the one that is drawn."""
-
-    _START, _MOST_WIDTH = 0.25, 0.06  # of the swatches and of one, as shares of the whole width
-
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure, border="white")
-        self._label = self._text(0, 0.62, 0)
-        self._key_hint("{ }").set(x=self._START - 0.01, y=0.62)
-        self._swatches = PolyCollection([], edgecolors="0.5", antialiased=False)
-        self._mark = Rectangle((0, 0.05), 0, 0.13, color="black", lw=0, antialiased=False)
-        for part in self._swatches, self._mark:
-            self._add(part, transform=self.within)
-        self._shown: tuple[Sequence[str], int] = (), 0
-        self._pitch = self._MOST_WIDTH
-
-    def refresh(self, colors: Sequence[str], state: int) -> None:
-        if self._shown == (colors, state):
-            return
-        self._shown, self.needs_drawing = (colors, state), True
-        self._pitch = min((0.995 - self._START) / len(colors), self._MOST_WIDTH)
-        edges = [self._START + place * self._pitch for place in range(len(colors) + 1)]
-        boxes = [[(a, 0.28), (b, 0.28), (b, 0.95), (a, 0.95)] for a, b in pairwise(edges)]
-        self._swatches.set_verts(boxes)
-        self._swatches.set(facecolor=list(colors), linewidth=0.7 if len(colors) <= 64 else 0)
-        self._mark.set(x=edges[state], width=self._pitch)
-        self._label.set_text(f"Draw state {state}")
-
-    def state_at(self, event: MouseEvent) -> int | None:
-        x = self.within.inverted().transform((event.x, event.y))[0]
-        state = int((x - self._START) // self._pitch)
-        return state if 0 <= state < len(self._shown[0]) else None
-
-
-class LegendBar(Control):
-    """A legend that runs across the window, in up to two lines."""
-
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure, border="white")
-        self.title = ""
-        self.entries: Sequence[tuple[str, str]] = ()
-        self._word = self._text(0, 0, 0, size=SMALL_FONT_SIZE)
-        self._swatch = self._text(0, 0, 0, "\N{BLACK SQUARE}", fontfamily="DejaVu Sans")
-        del self._parts[1:]  # these two are drawn once for each entry
-
-    def refresh(self, title: str, entries: Sequence[tuple[str, str]]) -> None:
-        if (title, entries) != (self.title, self.entries):
-            self.title, self.entries, self.needs_drawing = title, entries, True
-
-    def draw(self, renderer: RendererBase) -> None:
-        super().draw(renderer)
-        if not (self.get_visible() and self.title):
-            return
-        em = np.asarray(renderer.points_to_pixels(SMALL_FONT_SIZE)).item() / self.bbox.width
-        x, y = 0.0, 0.75
-        for label, color in (f"{self.title}:", None), *self.entries:
-            self._word.set(text=label, color="black" if color else QUIET)
-            indent = 1.3 * em if color else 0
-            width = indent + self._word.get_window_extent(renderer).width / self.bbox.width
-            if x + width > 1:
-                x, y = 0, y - 0.48
-            if color:
-                self._swatch.set(position=(x, y + 0.03), color=color)
-                self._swatch.draw(renderer)
-            self._word.set_position((x + indent, y))
-            self._word.draw(renderer)
-            x += width + em

@@ -1,10 +1,14 @@
 """Opening a figure on the desktop or in a browser, and what differs between them."""
 
 import signal
+import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import matplotlib
+from matplotlib._pylab_helpers import Gcf
 from matplotlib.backend_bases import KeyEvent
 from matplotlib.backends.registry import BackendFilter, backend_registry
 from matplotlib.figure import Figure
@@ -46,6 +50,41 @@ def new_figure(inches: tuple[float, float]) -> Figure:
         return pyplot.figure(figsize=inches, dpi=100, facecolor="white", layout="none")
 
 
+def detach(figure: Figure) -> None:
+    """Takes the figure from pyplot, whose next plot would otherwise be drawn into it."""
+    manager: Any = figure.canvas.manager
+    figure.canvas.mpl_disconnect(manager._cidgcf)  # a click would make it pyplot's figure again
+    Gcf.figs.pop(manager.num, None)
+
+
+def close(figure: Figure) -> None:
+    """As `pyplot.close`, but also for a figure that was detached."""
+    if figure.canvas.manager:
+        Gcf.destroy(figure.canvas.manager)
+
+
+def on_close_button(figure: Figure, request_close: Callable[[], None]) -> None:
+    """Makes the button in the title bar call this function, rather than close the window."""
+    manager: Any = figure.canvas.manager
+    if figure.canvas.required_interactive_framework == "tk":
+        manager.show()  # the first showing sets matplotlib's own handler
+        manager.window.protocol("WM_DELETE_WINDOW", request_close)
+    elif figure.canvas.required_interactive_framework == "qt":
+        from matplotlib.backends import qt_compat
+
+        qt = vars(qt_compat)["QtCore"]
+
+        def is_refused(_filter: object, window: Any, event: Any) -> bool:
+            if event.type() != qt.QEvent.Type.Close or window._destroying:
+                return False
+            event.ignore()
+            request_close()
+            return True
+
+        event_filter = type("CloseFilter", (qt.QObject,), {"eventFilter": is_refused})
+        manager.window.installEventFilter(event_filter(manager.window))
+
+
 def is_in_browser(figure: Figure) -> bool:
     return hasattr(figure.canvas, "send_event")
 
@@ -63,7 +102,7 @@ def key_name(event: KeyEvent) -> str:
     return key
 
 
-def show(interrupted: threading.Event) -> None:
+def show(figure: Figure, interrupted: threading.Event) -> None:
     """Show the figures, and in a script wait until they are closed.
 
     A toolkit's loop would swallow a KeyboardInterrupt. So Ctrl-C sets the event, at which the
@@ -73,6 +112,9 @@ def show(interrupted: threading.Event) -> None:
 
     if pyplot.isinteractive() or threading.current_thread() is not threading.main_thread():
         pyplot.show()
+        # At a prompt, the prompt runs the toolkit's loop. A script needs pyplot to do that.
+        if pyplot.isinteractive() and hasattr(sys, "ps1"):
+            detach(figure)
         return
     previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     try:

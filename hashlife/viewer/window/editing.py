@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from hashlife.base.geometry import ORIENTATIONS, Box, Transform, enclosing
+from hashlife.base.geometry import ORIENTATIONS, Box, Transform, enclosing, overlap
 from hashlife.pattern.marks import live_cells
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import Rule, without_marks
@@ -72,11 +72,16 @@ class Editor:
         """As in Golly, a stroke erases if it starts on a cell that has the chosen state."""
         return 0 if self._session.pattern.state(*cell) == self.state else self.state
 
-    def draw(self, start: Cell, end: Cell, state: int, *, continues: bool = False) -> None:
-        """Sets a line of cells. One that `continues` a stroke is undone together with it."""
-        pattern = self._session.pattern
-        cells = [cell for cell in line(start, end) if self._is_on_grid(Box(*cell, 1, 1))]
-        if not cells and not continues:
+    def draw(
+        self, start: Cell, end: Cell, state: int, view: Box, *, continues: bool = False
+    ) -> None:
+        """Sets the cells in view on a line. One that `continues` a stroke is undone with it."""
+        pattern, grid = self._session.pattern, self._session.pattern.rule.grid
+        room = grid.clip(view) if grid else view
+        cells = [cell for cell in line(start, end) if overlap(room, Box(*cell, 1, 1))]
+        if not cells:
+            if continues:
+                return
             raise ValueError("that cell is outside the grid")
         stroke = Pattern(dict.fromkeys(cells, state or 1), rule=pattern.rule)._tree
         tree = stroke | pattern._tree if state else pattern._tree - stroke

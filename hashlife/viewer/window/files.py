@@ -2,8 +2,11 @@
 
 import glob
 import os
+import tempfile
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from matplotlib.figure import Figure
 
@@ -11,55 +14,41 @@ from hashlife import formats
 from hashlife.base.files import replacing
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import plotting
-from hashlife.viewer.window.jobs import Job, measured
+from hashlife.viewer.window.jobs import measured
+
+Result = TypeVar("Result")
 
 
-class Files:
-    """Reads or writes one file at a time, in the background."""
+def with_warnings(read: Callable[[], Result]) -> tuple[Result, str]:
+    """The result, and the text of its warnings, which nobody would see on a terminal behind."""
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        return read(), "; ".join(dict.fromkeys(str(warning.message) for warning in caught))
 
-    def __init__(self) -> None:
-        self.job: Job[Pattern | str] | None = None  # gives what was opened, or what to say
-        self._may_replace: Path | None = None
 
-    def open(self, name: str) -> None:
-        self._require_idle()
-        if not (name := name.strip()):
-            raise ValueError("type the name of a file, a catalogue pattern or an apgcode")
-        self.job = Job("Opening", lambda: measured(formats.load(name, marks=True)))
+def read_pattern(name: str) -> tuple[Pattern, str]:
+    return with_warnings(lambda: measured(formats.load(name, marks=True)))
 
-    def save(self, name: str, pattern: Pattern, picture: Callable[[], Figure]) -> str:
-        """Writes the pattern or, if the name asks for one, the picture. Returns what to say."""
-        self._require_idle()
-        if not (name := name.strip()):
-            raise ValueError("type a file's name in the box above the Save button")
-        # Path.expanduser would raise a RuntimeError at a name such as ~old.rle.
-        path = Path(os.path.expanduser(name)).absolute()  # noqa: PTH111
-        if path.exists() and path != self._may_replace:
-            self._may_replace = path
-            raise ValueError(f"{name} exists; press Save again to replace it")
-        self._may_replace, message = None, f"Saved {path}"
-        if (format := path.suffix.lower().removeprefix(".")) in plotting.PICTURE_FORMATS:
-            with replacing(path) as file:  # matplotlib draws in one thread only
-                plotting.write_picture(picture(), file, format)
-            return message
 
-        def save() -> str:
-            formats.save(pattern, path)
-            return message
+def path_of(name: str) -> Path:
+    # Path.expanduser would raise a RuntimeError at a name such as ~old.rle.
+    return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111
 
-        self.job = Job("Saving", save)
-        return "Saving…"
 
-    def poll(self) -> Pattern | str | None:
-        """The job's result, once it has ended. Its error is raised here."""
-        if not self.job or self.job.is_alive():
-            return None
-        job, self.job = self.job, None
-        return job.result()
+def picture_format(path: Path) -> str | None:
+    format = path.suffix.lower().removeprefix(".")
+    return format if format in plotting.PICTURE_FORMATS else None
 
-    def _require_idle(self) -> None:
-        if self.job:
-            raise ValueError("a file is still being read or written; wait, or press Stop")
+
+def save_picture(figure: Figure, path: Path, format: str) -> None:
+    with replacing(path) as file:
+        plotting.write_picture(figure, file, format)
+
+
+def rescue(pattern: Pattern) -> Path:
+    """Saves the pattern in a new temporary folder, which is never removed."""
+    path = Path(tempfile.mkdtemp(prefix="hashlife-")) / "unsaved.mc"
+    formats.save(pattern, path)
+    return path
 
 
 def completions(name: str) -> tuple[str, list[str]]:

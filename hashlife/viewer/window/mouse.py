@@ -22,7 +22,7 @@ class Mouse:
     def __init__(self, session: Session, editor: Editor, screen: Screen) -> None:
         self._session, self._editor, self._screen = session, editor, screen
         self.tool: Tool = "draw"
-        self.cell: Cell | None = None  # under the pointer, if that is on the picture
+        self._pointer: MouseEvent | None = None  # where it was last seen
         self.is_editing = False  # a running pattern pauses until the gesture ends
         self._press: MouseEvent | None = None
         self._has_dragged = False
@@ -30,9 +30,15 @@ class Mouse:
         self._on_release: Callable[[], None] | None = None
         self._wheel = 0.0
 
+    @property
+    def cell(self) -> Cell | None:
+        """The cell under the pointer, if that is on the picture."""
+        is_inside = self._pointer and self._screen.ax.contains(self._pointer)[0]
+        return self._screen.cell_at(self._pointer) if self._pointer and is_inside else None
+
     def press(self, event: MouseEvent) -> None:
-        self.end_gesture()
-        self.move(event)
+        self._finish_gesture()
+        self._hover(event)
         self._press, self._has_dragged = event, False
         cell, selection = self._screen.cell_at(event), self._session.selection
         if event.button != MouseButton.LEFT:
@@ -56,18 +62,36 @@ class Mouse:
             self._draw(cell)
 
     def move(self, event: MouseEvent) -> None:
+        # A browser reports no release that happens outside the figure. It may also report the last
+        # motion before a press after that press.
+        if self._press and not event.buttons:  # type: ignore[attr-defined]
+            if (event.x, event.y) != (self._press.x, self._press.y):
+                self._finish_gesture()
+        else:
+            self._drag(event)
+        self._hover(event)
+
+    def _drag(self, event: MouseEvent) -> None:
         if self._press and self._on_drag:
             distance = max(abs(self._press.x - event.x), abs(self._press.y - event.y))
             self._has_dragged |= distance > _DRAG_POINTS * self._screen.figure.dpi / 72
             self._on_drag(event)
-        is_inside = self._screen.ax.contains(event)[0]
-        before, self.cell = self.cell, self._screen.cell_at(event) if is_inside else None
-        if self._editor.is_pasting and self._editor.floating and self.cell not in (None, before):
-            self._editor.floating = self._editor.floating.moved_to(self._screen.cell_at(event))
+
+    def _hover(self, event: MouseEvent) -> None:
+        before, self._pointer = self.cell, event
+        editor, cell = self._editor, self.cell
+        if editor.is_pasting and editor.floating and cell and cell != before:
+            editor.floating = editor.floating.moved_to(cell)
 
     def release(self, event: MouseEvent) -> None:
         try:
-            self.move(event)
+            self._drag(event)
+            self._hover(event)
+        finally:
+            self._finish_gesture()
+
+    def _finish_gesture(self) -> None:
+        try:
             if self._on_release:
                 self._on_release()
         finally:
@@ -99,16 +123,17 @@ class Mouse:
 
     def _draw(self, start: Cell) -> None:
         last, camera, state = start, self._screen.camera, self._editor.state_to_draw_from(start)
+        view = self._screen.extent.box
 
         def drag(event: MouseEvent) -> None:
             nonlocal last
             if self._screen.camera != camera:  # after a pan or zoom, the line could be huge
                 self.end_gesture()
             elif (cell := self._screen.cell_at(event)) != last:
-                self._editor.draw(last, cell, state, continues=True)
+                self._editor.draw(last, cell, state, view, continues=True)
                 last = cell
 
-        self._editor.draw(start, start, state)
+        self._editor.draw(start, start, state, view)
         self._on_drag, self.is_editing = drag, True
 
     def _select(self, anchor: Cell, other: Cell | None) -> None:
@@ -118,7 +143,7 @@ class Mouse:
         def drag(event: MouseEvent) -> None:
             nonlocal has_begun
             if self._has_dragged:
-                box = box_between(anchor, self._screen.cell_at(event))
+                box = box_between(anchor, self._screen.nearest_cell(event))
                 self._editor.select(box, continues=has_begun)
                 has_begun = True
 
@@ -135,7 +160,7 @@ class Mouse:
 
         def drag(event: MouseEvent) -> None:
             nonlocal last
-            x, y = self._screen.cell_at(event)
+            x, y = self._screen.nearest_cell(event)
             self._editor.move(lambda clip: clip.shifted(x - last[0], y - last[1]))
             last = x, y
 

@@ -9,18 +9,18 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import Image, Javascript, display
 from ipywidgets import Layout, Output, Textarea, VBox
-from matplotlib import pyplot
 from matplotlib.figure import Figure
 
+from hashlife.viewer.window.display import close, detach
+
 # The browser's answer comes back as if it had been typed into a hidden box. `null` is a refusal.
-_READ_SCRIPT = """
-Promise.resolve().then(() => navigator.clipboard.readText()).catch(() => null).then((text) => {
+_SCRIPT = """
+Promise.resolve().then(() => navigator.clipboard.%s).catch(() => null).then((text) => {
   const box = document.querySelector(".%s textarea");
   box.value = JSON.stringify([%d, text]);
   box.dispatchEvent(new Event("input", { bubbles: true }));
 });
 """
-_WRITE_SCRIPT = "navigator.clipboard?.writeText(%s).catch(() => {});"
 _HINT = "If the browser keeps its clipboard from the window, copy and paste through this box."
 
 
@@ -44,21 +44,24 @@ class BrowserClipboard:
 
     def write(self, text: str) -> None:
         self._box.value = text
-        self._run(_WRITE_SCRIPT % json.dumps(text))
+        self._run(f"writeText({json.dumps(text)})", None)
 
     def read(self, deliver: Callable[[str], None]) -> None:
-        self._deliver = deliver
-        self._run(_READ_SCRIPT % (self._css_class, self._requests))
+        self._run("readText()", deliver)
 
-    def _run(self, script: str) -> None:
-        self._requests += 1
+    def _run(self, call: str, deliver: Callable[[str], None] | None) -> None:
+        self._requests, self._deliver = self._requests + 1, deliver
         self._scripts.outputs = ()
+        script = _SCRIPT % (call, self._css_class, self._requests)
         self._scripts.append_display_data(Javascript(script))
 
     def _on_answer(self, change: Any) -> None:
+        request, text = json.loads(change.new)
+        if request != self._requests:
+            return
+        self._scripts.outputs = ()  # a script that stayed would run again when the page is reloaded
         deliver, self._deliver = self._deliver, None
         if deliver:
-            text = json.loads(change.new)[1]
             deliver(self._box.value if text is None else text)
 
 
@@ -77,6 +80,7 @@ class NotebookHost:
         canvas.toolbar_visible = canvas.header_visible = canvas.footer_visible = False
         output, destroy = display(canvas, display_id=True), canvas.manager.destroy
         display(self.clipboard.widgets)
+        detach(self._figure)
 
         # ipympl sends no close event, and a browser goes on showing a canvas that is destroyed.
         def close_and_destroy() -> None:
@@ -95,4 +99,4 @@ class NotebookHost:
 
     def _before_cell(self, info: Any) -> None:
         if self._cell_id and info.cell_id == self._cell_id:
-            pyplot.close(self._figure)
+            close(self._figure)

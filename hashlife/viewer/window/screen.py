@@ -1,8 +1,7 @@
 """The window's picture, its camera and the text round it, and how they are redrawn quickly."""
 
-import textwrap
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,18 +18,28 @@ from hashlife.pattern.pattern import Pattern
 from hashlife.tree.tree import Cell
 from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage, moving_origin
-from hashlife.viewer.camera import Camera, Extent, with_grid_edges
+from hashlife.viewer.camera import Camera, Extent
 from hashlife.viewer.coloring import VERMILION, Coloring
 from hashlife.viewer.outlines import highlight
 from hashlife.viewer.painting import Palette, Pixels, packed, paint
 from hashlife.viewer.style import Style
-from hashlife.viewer.window.controls import FONT_SIZE, QUIET, SMALL_FONT_SIZE, Control
-from hashlife.viewer.window.display import is_in_browser
+from hashlife.viewer.window.controls import (
+    FONT_SIZE,
+    QUIET,
+    SMALL_FONT_SIZE,
+    Control,
+    fitting,
+    inches_of,
+    wrapped,
+)
+from hashlife.viewer.window.display import is_in_browser, is_in_notebook
 from hashlife.viewer.window.editing import Clip
-from hashlife.viewer.window.layout import HEADER_INCHES, MESSAGE_INCHES, TICKS_INCHES, place_axes
+from hashlife.viewer.window.layout import HEADER, TICKS, Places, place_axes
+from hashlife.viewer.window.states import state_name
 
 _TEXT_SECONDS = 0.2  # a line of text takes longer to draw than the whole picture
 _ERROR, _SELECTION = "#b3261e", "#2f7ed8"
+_HEADING_SIZE, _STATUS_SIZE = 11, 12
 
 
 class _EditedImage(CellImage):
@@ -66,9 +75,9 @@ class Screen:
         self.ax.set_aspect("auto")  # the camera keeps cells square
         self.ax.tick_params(labelsize=SMALL_FONT_SIZE)
         self.camera = Camera.fitting(None, 1, 1)
-        self._heading = self._above(0, 0.37, size=11, weight="bold")
-        self._pointer = self._above(1, 0.37, size=SMALL_FONT_SIZE, color=QUIET, ha="right")
-        self._status = self._above(0, 0.14, size=10)
+        self._heading = self._above(0, 0.44, size=_HEADING_SIZE, weight="bold")
+        self._pointer = self._above(1, 0.44, size=SMALL_FONT_SIZE, color=QUIET, ha="right")
+        self._status = self._above(0, 0.13, linespacing=1.1)
         self._message = figure.text(0, 0, "", size=FONT_SIZE, va="top", **labels.plain_text())
         self._message.set_transform(figure.dpi_scale_trans)
         # The parts that are redrawn alone, each in an area of its own.
@@ -80,7 +89,9 @@ class Screen:
         }
         self._behind: dict[str, Any] = {}  # each part's empty background, to rub it out with
         self._stale: set[str] = set()
-        self._text_due = 0.0
+        self._text_due = self._message_top = 0.0
+        self._captioned: tuple[Pattern | None, str] = None, ""  # a pattern, and its figures
+        self._drawn_size = (0, 0)
         self._set_animated(hasattr(figure.canvas, "copy_from_bbox"))
         figure.canvas.mpl_connect("draw_event", self._on_draw)
 
@@ -93,11 +104,12 @@ class Screen:
             for artist in artists:
                 artist.set_animated(is_animated)
 
-    def place(self, x: float, y: float, width: float, height: float) -> None:
-        """Moves the picture to so many inches from the figure's bottom-left corner."""
-        place_axes(self.ax, x, y, width, height)
-        self._message.set_position((x, MESSAGE_INCHES - 0.04))
-        self._letters = max(20, int(width * 72 / (0.54 * FONT_SIZE)))  # that fit on a line
+    def place(self, places: Places) -> None:
+        place_axes(self.ax, *places.picture)
+        self.ax.axison = places.has_ticks
+        self._message_top = places.message_top
+        self._message.set_position((places.picture[0], places.message_top - 0.05))
+        self._text_due = 0
         self.aim(self.camera)
         self.redraw()
 
@@ -115,16 +127,13 @@ class Screen:
         self.image.look_at(self.extent, moving_origin(self.extent))
         self._stale |= {"ticks", "cells"}
 
-    def fit(self, pattern: Pattern) -> None:
-        self.aim(Camera.fitting(with_grid_edges(pattern.box, pattern.rule.grid), *self.size))
-
     def zoom(self, steps: int, dx: int = 0, dy: int = 0) -> None:
         self.aim(self.camera.zoomed(steps, dx, dy))
 
     def hide_picture(self, hidden: bool) -> None:
         if hidden == self.ax.get_visible():
-            self.ax.set_visible(not hidden)
-            self.image.set_visible(not hidden)
+            for artist in self.ax, self.image, *self._parts["header"]:
+                artist.set_visible(not hidden)
             self.redraw()
 
     def from_centre(self, event: MouseEvent) -> tuple[int, int]:
@@ -132,6 +141,11 @@ class Screen:
         width, height = self.size
         left, top = round(self.ax.bbox.x0), round(self.ax.bbox.y1)
         return int(event.x) - left - width // 2, top - int(event.y) - height // 2
+
+    def nearest_cell(self, event: MouseEvent) -> Cell:
+        """The cell under the mouse or, if that has left the picture, the nearest one in view."""
+        (x, y), view = self.cell_at(event), self.extent.box
+        return min(max(x, view.x), view.right - 1), min(max(y, view.y), view.bottom - 1)
 
     def cells_at(self, event: MouseEvent) -> Box:
         """The cells in the pixel under the mouse."""
@@ -161,43 +175,62 @@ class Screen:
         if (now := time.monotonic()) < self._text_due and hurry:
             return
         self._text_due = now + _TEXT_SECONDS
-        figures, heading = labels.figures(self.image.pattern), labels.heading(self.image.pattern)
+        pattern, width = self.image.pattern, self.ax.bbox.width / self.figure.dpi
+        if pattern is not self._captioned[0]:  # counting marks walks the whole tree
+            self._captioned = pattern, labels.figures(pattern)
+        figures, heading = self._captioned[1], labels.heading(pattern)
         pointer = labels.position(*cell) if cell else ""
-        room = max(10, (self._letters - len(pointer)) * 3 // 4)
-        self._write("header", self._heading, labels.one_line(heading, room))
+        if cell and pattern.rule.states > 2 and self.camera.zoom >= 0:
+            pointer = f"{state_name(pattern.rule, pattern.state(*cell))}, {pointer}"
+        room = (width - inches_of(pointer, SMALL_FONT_SIZE) - 0.1) / 1.17  # bold is that much wider
+        letters = max(fitting(heading, room, _HEADING_SIZE), 1)
+        self._write("header", self._heading, labels.one_line(heading, letters))
         self._write("header", self._pointer, pointer)
-        self._write("header", self._status, f"{figures.capitalize()}, {activity}")
-        if (manager := self._canvas.manager) and "header" in self._stale:
-            title = [heading, figures, activity, "hashlife"]
-            manager.set_window_title(" - ".join(filter(None, title)))
+        size = min(_STATUS_SIZE, 2 * width // inches_of(figures, 1) / 2)
+        lines = (
+            [figures] if size >= SMALL_FONT_SIZE else wrapped(figures, width, SMALL_FONT_SIZE)[:2]
+        )
+        self._write("header", self._status, "\n".join(lines).capitalize())
+        self._status.set_fontsize(max(size, SMALL_FONT_SIZE))
+        title = " - ".join(filter(None, [heading, figures, activity, "hashlife"]))
+        # In a notebook the title is not shown, and each change would be a message to it.
+        manager = None if is_in_notebook(self.figure) else self._canvas.manager
+        if manager and title != manager.get_window_title():
+            manager.set_window_title(title)
 
-    def set_message(self, message: str, is_error: bool = False) -> None:
-        self._write("message", self._message, textwrap.fill(message, self._letters, max_lines=3))
-        self._message.set_color(_ERROR if is_error else QUIET)
+    def set_message(self, lines: Sequence[str], is_urgent: bool) -> None:
+        self._write("message", self._message, "\n".join(lines))
+        self._message.set_color(_ERROR if is_urgent else QUIET)
 
     def _write(self, part: str, line: Text, text: str) -> None:
         if line.get_text() != text:
             line.set_text(text)
             self._stale.add(part)
 
-    def draw_changes(self, controls: Iterable[Control]) -> None:
-        stale, self._stale = self._stale, set()
-        changed = [control for control in controls if control.needs_drawing]
-        if not (stale or changed):
-            return
-        if not self._behind:
-            self.redraw()
-            return
+    def has_changes(self, controls: Sequence[Control]) -> bool:
+        return bool(self._stale) or any(control.needs_drawing for control in controls)
+
+    def draw_changes(self, controls: Sequence[Control]) -> bool:
+        """Returns False, having drawn nothing, if the whole figure must be drawn instead.
+
+        The last of the controls may cover others.
+        """
         canvas: Any = self._canvas
+        if not self._behind or self._drawn_size != canvas.get_width_height(physical=True):
+            return False
+        stale, self._stale = self._stale, set()
         for part in filter(stale.__contains__, self._parts):
-            if part in self._behind:  # the cells are opaque, and need no rubbing out
-                canvas.restore_region(self._behind[part])
-            for artist in self._parts[part]:
-                self.figure.draw_artist(artist)
-        for control in changed:
-            self.figure.draw_artist(control)
+            if self._parts[part][0].get_visible():
+                if part in self._behind:  # the cells are opaque, and need no rubbing out
+                    canvas.restore_region(self._behind[part])
+                for artist in self._parts[part]:
+                    self.figure.draw_artist(artist)
+        for control in controls:
+            if control.needs_drawing or control is controls[-1]:
+                self.figure.draw_artist(control)
         self._send_whole_image()
         canvas.blit()
+        return True
 
     def _send_whole_image(self) -> None:
         """A busy browser skips images, so it can't be sent just what differs from the last one."""
@@ -216,6 +249,8 @@ class Screen:
     def _on_draw(self, event: Any) -> None:
         canvas: Any = self.figure.canvas
         self._send_whole_image()
+        if not canvas.is_saving():
+            self._stale.clear()
         if not self.image.get_animated():
             return
         if canvas.is_saving():  # it skips animated artists, and may reuse the canvas's pixels
@@ -224,13 +259,18 @@ class Screen:
                 for artist in self._parts[part]:
                     artist.draw(event.renderer)
             return
+        if not hasattr(canvas, "copy_from_bbox"):  # Qt may draw once more after closing
+            return
         dpi, (_, bottom, right, top) = self.figure.dpi, self.ax.bbox.extents
-        right, high = right + 0.25 * dpi, top + 0.08 * dpi  # tick labels reach past the corners
+        # Tick labels reach past the picture's corners.
+        right, high = right + (0.25 if self.ax.axison else 0.05) * dpi, top + 0.08 * dpi
+        low = bottom - TICKS * dpi + 2 if self.ax.axison else bottom
         areas = {
-            "ticks": Bbox.from_extents(0, bottom - TICKS_INCHES * dpi + 2, right, high),
-            "header": Bbox.from_extents(0, high, right, top + HEADER_INCHES * dpi - 2),
-            "message": Bbox.from_extents(0, 0, right, MESSAGE_INCHES * dpi - 2),
+            "ticks": Bbox.from_extents(0, low, right, high),
+            "header": Bbox.from_extents(0, high, right, top + (HEADER + 0.05) * dpi),
+            "message": Bbox.from_extents(0, 0, right, self._message_top * dpi - 2),
         }
+        self._drawn_size = canvas.get_width_height(physical=True)
         self._behind = {part: canvas.copy_from_bbox(area) for part, area in areas.items()}
         # Text that ran out of its area would never be rubbed out.
         for part in "header", "message":

@@ -128,6 +128,14 @@ def test_pasted_marks_are_kept_and_kill_no_live_cell(rule, text, gained):
     assert user.press("u") == start
 
 
+def test_a_rule_that_can_have_no_marks_says_that_it_drops_them():
+    user = User(Pattern(rule="B013/S23"))
+    user.clipboard.text = TRAIL
+    user.press("ctrl+v")
+    assert "can't have marks" in user.message
+    assert user.press("enter").population == 1
+
+
 def test_golly_reads_what_is_copied(bgolly, tmp_path):
     user = User(GUN)
     user.press("a", "ctrl+c")
@@ -211,7 +219,7 @@ def test_the_rule_is_changed_from_here_on_and_a_bad_one_is_explained():
     assert changed == GUN.advance(10).replace(rule="B36/S23")
     assert user.type("g", "50") == changed.advance(40)
     assert user.type("b", "B9/S").rule == changed.rule
-    assert user.commands.is_error
+    assert user.commands.messages.is_urgent
     assert user.panel.rule.text == "B36/S23"
     assert user.type("g", "5") == GUN.advance(5)
     assert user.panel.rule.text == "B3/S23"
@@ -225,7 +233,7 @@ def test_a_file_is_opened_by_a_completed_name(tmp_path, monkeypatch):
     assert user.press("o", "g", "tab", "[", "tab", "enter") == GUN.shift(500, 0)
     assert user.screen.extent.x > 400
     assert user.press("u") == user.type("o", "missing.rle") == GLIDER
-    assert "no such file" in user.message
+    assert "no such file" in user.notice
 
 
 def test_states_are_picked_drawn_in_their_colours_moved_and_copied():
@@ -233,7 +241,7 @@ def test_states_are_picked_drawn_in_their_colours_moved_and_copied():
     user.press("}", "}")
     user.stroke((0, 0), (5, 0))
     strip = user.panel.states
-    user.drag(strip.within.transform((strip._START + 1.5 * strip._pitch, 0.6)))
+    user.drag(strip.within.transform((strip.swatches()[1][1] - 0.01, 0.3)))
     wire = user.click(0, 0)
     assert wire.to_array().tolist() == [[1, 3, 3, 3, 3, 3]]
     colors = [tuple(round(255 * part) for part in to_rgb(c)) for c in state_colors(wire.rule)]

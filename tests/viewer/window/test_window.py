@@ -1,31 +1,29 @@
 """The window's behaviour, driven by matplotlib's own events with no display."""
 
+import io
 import os
 import time
 from importlib.util import find_spec
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from matplotlib.backend_bases import MouseEvent, ResizeEvent
+from matplotlib.backend_bases import MouseEvent, ResizeEvent, TimerBase
+from matplotlib.backends.backend_webagg_core import FigureCanvasWebAggCore, FigureManagerWebAgg
+from matplotlib.figure import Figure
 from PIL import Image
 
 import naive
 from conftest import require
 from hashlife import Pattern, catalogue, load, soup
+from hashlife.viewer.window.layout import INCHES
 from hashlife.viewer.window.session import Session
 from pictures import drawn, green_points, grid, is_green
-from window_user import User
+from window_user import User, finish
 
 GLIDER, GUN = load("glider"), load("gosper-gun")
 ENDLESS = soup(64, 64, seed=1, rule="B34/S34")  # it grows chaotically, so a far jump never ends
-
-
-def finish(session):
-    while session.job:
-        session.job.join(60)
-        session.poll()
-    return session.pattern
 
 
 def test_steps_asked_for_in_haste_add_up():
@@ -48,7 +46,7 @@ def test_going_back_keeps_earlier_edits_and_can_be_undone():
     session.go_to(2)
     assert finish(session) == GLIDER.advance(2)
     session.undo()
-    assert session.pattern == GLIDER.advance(10**9 - 1) | block
+    assert session.pattern == GLIDER.advance(4) | block
 
 
 def test_stop_cancels_a_jump_and_ends_its_thread():
@@ -67,7 +65,7 @@ def test_stop_cancels_a_jump_and_ends_its_thread():
 
 def test_a_jump_that_fails_stops_the_run_and_loses_nothing():
     user = User(start := GLIDER.shift(2**10000 - 10, 0))
-    user.session.resize_step(10)
+    user.session.change_speed(10)
     assert user.press("r") is start
     assert "too large" in user.message
     assert not user.session.running
@@ -75,13 +73,11 @@ def test_a_jump_that_fails_stops_the_run_and_loses_nothing():
 
 def test_the_step_size_goes_in_powers_of_two_and_one_generation_stays_one():
     user = User(GUN)
-    assert user.press("[", "]", "]", "]", ".").generation == 8
+    assert user.press("]", "]", "]", ".").generation == 8
     assert user.press("n").generation == 9
     assert user.press("[", ",") == GUN.advance(5)
-    assert (
-        user.screen._status.get_text()
-        == f"Generation 5, population {GUN.advance(5).population}, step 4"
-    )
+    assert user.screen._status.get_text() == f"Generation 5, population {GUN.advance(5).population}"
+    assert user.panel._speed._line.get_text() == "Full speed, step 4"
     assert user.press(",", ",").generation == 0
     user.press(",")
     assert "no step back" in user.message
@@ -207,15 +203,15 @@ def test_saving_asks_before_it_replaces_and_reports_failures(tmp_path):
     file = tmp_path / "a.rle"
     user.type("w", str(file))
     later = user.press("n", "ctrl+s")
-    assert "again to replace" in user.message
+    assert "Replace it?" in user.notice
     assert load(file) == GUN
-    user.press("ctrl+s")
+    user.press("y")
     assert load(file) == later
     user.type("w", str(tmp_path / "a.png"))
     with Image.open(tmp_path / "a.png") as picture:
         assert is_green(picture).any()
     user.type("w", str(tmp_path / "missing" / "a.mc"))
-    assert "No such file" in user.message
+    assert "No such file" in user.notice
 
 
 def test_a_name_that_starts_with_a_tilde_can_be_saved(tmp_path, monkeypatch):
@@ -231,6 +227,24 @@ def test_with_no_display_the_command_points_to_image(command, backend):
     assert done.returncode == 1
     assert "no display" in done.stderr
     assert "hashlife image" in done.stderr.splitlines()[1]
+
+
+def test_a_browser_gets_a_frame_only_when_it_asks_and_then_the_latest():
+    canvas, sent = FigureCanvasWebAggCore(Figure(INCHES, 50)), []
+    manager = FigureManagerWebAgg(canvas, 1)
+    manager.web_sockets = [SimpleNamespace(send_json=sent.append, send_binary=sent.append)]
+    canvas.new_timer = TimerBase
+    user = User(GLIDER, canvas=canvas)
+    canvas.handle_event({"type": "draw"})
+    sent.clear()
+    for _ in range(20):
+        user.press("n")
+    assert not any(isinstance(message, bytes) for message in sent)
+    assert {"type": "draw"} in sent
+    canvas.handle_event({"type": "draw"})
+    (frame,) = (message for message in sent if isinstance(message, bytes))
+    assert np.array_equal(Image.open(io.BytesIO(frame)).convert("RGB"), drawn(canvas.figure))
+    assert green_points(user.screen.ax, grid(-5, -5, 15, 15)) == set(GLIDER.advance(20).cells())
 
 
 NOTEBOOK = [

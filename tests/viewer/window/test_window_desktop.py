@@ -1,5 +1,7 @@
 """`hashlife view` for real: on a virtual X display, worked with xdotool, and looked at."""
 
+import ctypes
+import operator
 import os
 import re
 import shutil
@@ -8,14 +10,18 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
 from PIL import ImageGrab
 
 from benchmarks.pictures import display as virtual_display
 from conftest import require
-from hashlife import catalogue, load, save, soup
+from hashlife import Pattern, catalogue, load, save, soup
 from pictures import grid, is_floating, is_green, wait_for
 from window_user import User
+
+CLIENT_MESSAGE, CLOSE_ATOMS = 33, (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW")
+QUESTION, ANSWER = (255, 243, 196), (227, 239, 251)
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +109,23 @@ class Desktop:
 
         wait_for(look, set(cells).__eq__)
 
+    def wait_for_notice(self, color):
+        def look():
+            return (np.asarray(ImageGrab.grab(xdisplay=self.display)) == color).all(axis=2).sum()
+
+        wait_for(look, lambda pixels: pixels > 5000)
+
+    def press_close_button(self):
+        """Sends the ClientMessage that a window manager would, as there is none here."""
+        x11, long = ctypes.CDLL("libX11.so.6"), ctypes.c_long
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        server = ctypes.c_void_p(x11.XOpenDisplay(self.display.encode()))
+        window = int(self.xdotool("search", "--onlyvisible", "--name", "hashlife"))
+        kind, request = (x11.XInternAtom(server, name, 0) for name in CLOSE_ATOMS)
+        event = (long * 24)(CLIENT_MESSAGE, 0, 1, 0, window, kind, 32, request)
+        x11.XSendEvent(server, long(window), 0, long(0), event)
+        x11.XCloseDisplay(server)
+
     def end(self):
         return self.process.communicate(timeout=60)[1].strip(), self.process.returncode
 
@@ -138,7 +161,7 @@ def test_draw_a_blinker_then_step_run_stop_reset_and_clear(start):
     desktop.push("Clear the grid")
     desktop.wait_for_title("generation 0, population 0")
     desktop.wait_for_cells([])
-    desktop.keys("q")
+    desktop.keys("q", "y")  # the blinker was never saved
     assert desktop.end() == ("", 0)
 
 
@@ -175,8 +198,37 @@ def test_editing_by_mouse_and_keys_and_the_clipboard_of_other_programs(start):
     desktop.wait_for_cells([])
     desktop.keys("b", *"B36", "slash", *"S23", "Return")
     desktop.wait_for_title(r"glider \(B36/S23\)")
-    desktop.keys("o", *"acorn", "Return", "q")
+    desktop.keys("o", *"acorn", "Return")
+    desktop.wait_for_title("^acorn")
+    desktop.keys("q", "y")
     assert desktop.end() == ("", 0)
+
+
+def test_a_lesson_at_600_pixels_that_ends_with_the_close_button(start, tmp_path):
+    desktop = start("glider")
+    desktop.xdotool("search", "--onlyvisible", "--name", "hashlife", "windowsize", 600, 600)
+    wait_for(
+        lambda: is_green(ImageGrab.grab(xdisplay=desktop.display))[:, 600:].any(), operator.not_
+    )
+    desktop.twin = User(load("glider"), inches=(6, 6))
+    desktop.wait_for_cells(load("glider").cells())
+    desktop.keys("g", *"1000", "Return")
+    desktop.wait_for_title("generation 1,000,")
+    desktop.wait_for_cells(load("glider").cells())  # Follow has gone with it
+    desktop.keys(*["bracketleft"] * 4)
+    desktop.wait_for_title("1 generation a second")
+    desktop.click(desktop.cell((-4, -4)))
+    desktop.push("What is this?")
+    desktop.wait_for_notice(ANSWER)
+
+    desktop.press_close_button()
+    desktop.wait_for_notice(QUESTION)
+    desktop.keys("w", "x", "ctrl+a")
+    desktop.xdotool("type", tmp_path / "lesson.rle")
+    desktop.keys("ctrl+s")
+    desktop.press_close_button()
+    assert desktop.end() == ("", 0)
+    assert load(tmp_path / "lesson.rle") == load("glider").advance(1000) | Pattern([(246, 246)])
 
 
 def test_it_opens_on_a_soup_and_takes_a_typed_generation(start):

@@ -24,8 +24,10 @@ CELLS = [
     "print([window._commands.session.running for window in windows], *windows[0].pattern.cells())",
     "hashlife.animate(glider, 2)",
     "ax = hashlife.plot(glider.shift(0, -10**9))",
+    "from matplotlib import pyplot\npyplot.plot([0, 1])\nprint(pyplot.gcf() is windows[0].figure)",
 ]
-SET_UP, VIEW, REPORT, ANIMATE, PLOT = range(len(CELLS))
+SET_UP, VIEW, REPORT, ANIMATE, PLOT, CURVE = range(len(CELLS))
+READ_CLIPBOARD = "navigator.clipboard.readText()"
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +45,7 @@ def address(tmp_path_factory):
     settings = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
     environment = os.environ | dict.fromkeys(settings, str(folder / "settings"))
     environment["PYTHONPATH"] = str(Path(hashlife.__file__).parents[1])
+    environment["TMPDIR"] = str(folder)
     environment.pop("MPLBACKEND", None)
     options = [
         "--no-browser",
@@ -68,12 +71,20 @@ def address(tmp_path_factory):
 class Lab:
     def __init__(self, tab):
         self.tab, self.twin = tab, User(hashlife.load("glider"), dpi=80)
-        tab.wait_for_function(
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        self.tab.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
         )
 
     def cell(self, index):
         return self.tab.locator(f".jp-Cell[data-windowed-list-index='{index}']")
+
+    def show(self, index):
+        self.tab.evaluate(
+            "i => jupyterapp.shell.currentWidget.content.scrollToItem(i, 'start')", index
+        )
 
     def run(self, index):
         self.tab.evaluate(
@@ -130,6 +141,8 @@ def lab(address, open_tab):
 def test_a_session_with_the_window_an_animation_and_a_plot(lab):
     """One test, as JupyterLab takes seconds to start."""
     check_that_the_window_fits_and_is_edited(lab)
+    check_that_a_later_plot_gets_a_figure_of_its_own(lab)
+    check_that_a_reload_leaves_the_clipboard_alone(lab)
     check_that_running_again_or_closing_ends_a_window(lab)
     check_that_an_animation_shows_once(lab)
     check_that_the_toolbar_covers_no_tick(lab)
@@ -152,7 +165,7 @@ def check_that_the_window_fits_and_is_edited(lab):
     tab.keyboard.press("Control+x")
     lab.wait_for_cells([])
     wait_for(
-        lambda: tab.evaluate("navigator.clipboard.readText()"),
+        lambda: tab.evaluate(READ_CLIPBOARD),
         lambda text: text.endswith("3o4$6bo$7bo$5b3o!\n"),
     )
 
@@ -167,10 +180,35 @@ def check_that_the_window_fits_and_is_edited(lab):
     assert lab.report() == "[False] (-4, -5) (-4, -4) (-4, -3)"
 
 
+def check_that_a_later_plot_gets_a_figure_of_its_own(lab):
+    cell = lab.run(CURVE)
+    assert cell.locator(".jp-RenderedText").first.inner_text().strip() == "False"
+    lab.canvas(CURVE)
+
+
+def check_that_a_reload_leaves_the_clipboard_alone(lab):
+    tab = lab.tab
+    lab.show(VIEW)
+    lab.push("Select all")
+    tab.keyboard.press("Control+c")
+    wait_for(lambda: tab.evaluate(READ_CLIPBOARD), lambda text: text.endswith("o$o$o!\n"))
+    tab.keyboard.press("k")
+    tab.evaluate("navigator.clipboard.writeText('something else')")
+    lab.report()  # by its end the kernel has heard that the copy is done
+    tab.evaluate("jupyterapp.commands.execute('docmanager:save')")
+    tab.reload()
+    lab.wait_until_idle()
+    lab.show(VIEW)
+    lab.push("Run a generation")
+    lab.wait_for_cells(grid(-5, -4, 3, 1))
+    assert tab.evaluate(READ_CLIPBOARD) == "something else"
+
+
 def check_that_running_again_or_closing_ends_a_window(lab):
     lab.push("Run")
     wait_for(lab.report, lambda text: text.startswith("[True]"))
     cell = lab.run(VIEW)
+    assert "unsaved edits, which are kept in" in cell.inner_text()
     assert lab.report().startswith("[False, False]")
     lab.wait_for_cells(hashlife.load("glider").cells())
     lab.push("Fit the pattern")
