@@ -96,9 +96,11 @@ def main() -> None:
         ),
     )
     runs = [
-        ("Gosper gun, close up", "gosper-gun", 0, 2, ""),
-        ("the same, all selected", "gosper-gun", 0, 2, "a"),
-        ("the same, coloured by age", "gosper-gun", 0, 2, "lll"),
+        ("Gosper gun, close up", "gosper-gun", 0, 2, "t"),  # t turns Follow off
+        ("the same, all selected", "gosper-gun", 0, 2, "ta"),
+        ("the same, coloured by age", "gosper-gun", 0, 2, "tlll"),
+        ("Gosper gun, followed", "gosper-gun", 0, 0, ""),
+        ("glider, followed", "glider", 0, 0, ""),
         ("Gosper gun at 10^9, whole", "gosper-gun", 10**9, 0, ""),
         ("breeder at 4,000, whole", BREEDER, 4000, 0, ""),
     ]
