@@ -39,6 +39,7 @@ _LAZY = {
     "viewer.animation": ["animate"],
     "viewer.page.saving": ["save_page"],
     "viewer.plotting": ["plot"],
+    "viewer.strips": ["strip"],
     "viewer.window.window": ["view"],
 }
 
@@ -73,6 +74,7 @@ if TYPE_CHECKING:
     from hashlife.viewer.animation import animate
     from hashlife.viewer.page.saving import save_page
     from hashlife.viewer.plotting import plot
+    from hashlife.viewer.strips import strip
     from hashlife.viewer.window.window import view
 else:
 
@@ -137,6 +139,7 @@ __all__ = [
     "ships_through",
     "soup",
     "stats",
+    "strip",
     "survey",
     "view",
 ]

@@ -154,6 +154,8 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "A raster or an image": [limits.MAX_PIXELS],
         "The longer side of `--size`": [limits.MAX_PICTURE_SIDE],
         "The shorter side of `--size`, with axes": [limits.MIN_SIDE_WITH_AXES],
+        "A `dot`": [limits.MAX_DOT],
+        "A strip": [limits.MAX_PANELS],
         "An animation": [limits.MAX_FRAMES],
         "The longer side of an MP4": [limits.MAX_MP4_SIDE],
         "A GIF": [limits.MAX_GIF_FPS],

@@ -52,6 +52,46 @@ def gun() -> None:
     save(figure, "gun.png")
 
 
+def strips() -> None:
+    """The five patterns of the first tour, one above another."""
+    generations = {
+        "glider": range(5),
+        "pulsar": range(4),
+        "tetromino": [0, 2, 4, 6, 8, 9],
+        "diehard": [0, 30, 60, 90, 120, 130],
+        "gosper-gun": [0, 30, 60],
+    }
+    rows = []
+    for name, chosen in generations.items():
+        hashlife.strip(hashlife.load(name), chosen).savefig(png := io.BytesIO())
+        rows.append(Image.open(png))
+    picture, top = Image.new("RGB", (800, sum(row.height for row in rows)), "white"), 0
+    for row in rows:
+        picture.paste(row, ((picture.width - row.width) // 2, top))
+        top += row.height
+    picture.save(FOLDER / "strips.png", optimize=True)
+
+
+def wiki() -> None:
+    looks = {"color": "black", "background": "white"}
+    ax = hashlife.plot(
+        hashlife.load("loafer"), bare=True, grid=True, margin=1, cell_size=16, **looks
+    )
+    ax.figure.savefig(FOLDER / "wiki.png")
+
+
+def thin() -> None:
+    gun = hashlife.load("gosper-gun")
+    guns = gun.advance(10**6) | hashlife.load("p46-gun").shift(120, 0).advance(6 * 10**5)
+    guns |= hashlife.load("p22-gun").shift(-90, 0).advance(8 * 10**5)
+    figure, (plain, turned) = pyplot.subplots(1, 2, figsize=(10, 4.3), layout="constrained")
+    hashlife.plot(guns, ax=plain, title="Three guns")
+    hashlife.plot(
+        guns, ax=turned, title='With rotate=45 and aspect="auto"', rotate=45, aspect="auto"
+    )
+    save(figure, "thin.png")
+
+
 def colours() -> None:
     gun = hashlife.load("gosper-gun")
     guns = gun.shift(8, 6) | gun.transform("flip_x").shift(-8, 6)
@@ -147,5 +187,5 @@ def zoom() -> None:
 
 
 if __name__ == "__main__":
-    for make in breeder, gun, colours, rules, quadtree, zoom, window, page:
+    for make in breeder, gun, strips, wiki, thin, colours, rules, quadtree, zoom, window, page:
         make()

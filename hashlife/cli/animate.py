@@ -8,7 +8,7 @@ import click
 from hashlife.base.files import replacing
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
-from hashlife.cli.picture_options import picture_options, read_options
+from hashlife.cli.picture_options import as_wrong_call, picture_options, read_options
 
 _GENERATIONS = 100
 _DPI = 100
@@ -31,7 +31,7 @@ _DPI = 100
 @click.option(
     "--follow/--no-follow",
     default=None,
-    help="Move and zoom with the pattern.  [default: only with --log and no --region]",
+    help="Move and zoom with the pattern.  [default: with --log, if the view is not fixed]",
 )
 @click.option("--fps", type=float, default=12.5, show_default=True, help="Frames a second.")
 @picture_options
@@ -59,11 +59,11 @@ def animate(
 
     options.output_format(output, list(movie_files.WRITERS))
     framing, style = read_options(**picture)
-    if follow and framing.region:
-        raise click.UsageError("give --follow or --region, not both")
+    with as_wrong_call():
+        animation.check_following(bool(follow), framing)
     if frames == 0:
         raise click.UsageError("--frames must be at least 1")
-    follow = (log and not framing.region) if follow is None else follow
+    follow = (log and not (framing.region or framing.cell_size)) if follow is None else follow
     format = movie_files.movie_format(output, as_fps(fps))
     movie_files.check_size(format, framing.size or (1, 1))
     with replacing(output) as file:

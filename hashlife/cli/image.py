@@ -1,16 +1,36 @@
 """`hashlife image`."""
 
+import itertools
+import re
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from hashlife.base.files import replacing
+from hashlife.base.integers import as_count, parse_integer
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
 from hashlife.cli.page import save_as_page
 from hashlife.cli.picture_options import picture_options, read_options
 from hashlife.viewer.page.saving import PAGE_SUFFIXES
+
+
+def _parse_generations(text: str) -> list[range]:
+    """Numbers and ranges with both ends, such as 0..4,30,1e3."""
+    if re.search(r",0\d", text):
+        raise ValueError("a comma parts two generations, so write 1000 or 1e3 for a thousand")
+    ranges = []
+    for part in text.split(","):
+        first, dots, last = part.partition("..")
+        start, end = (
+            as_count(parse_integer(n), "a generation") for n in (first, last if dots else first)
+        )
+        if end < start:
+            raise ValueError(f"{part!r} runs backwards")
+        ranges.append(range(start, end + 1))
+    return ranges
 
 
 @click.command()
@@ -25,6 +45,12 @@ from hashlife.viewer.page.saving import PAGE_SUFFIXES
     required=True,
     help="A .png, .svg or .pdf, or an .html page to explore.",
 )
+@click.option(
+    "--strip",
+    type=options.Parsed("LIST", _parse_generations),
+    help="A panel after each of these further generations, such as 0..9 or 0,30,1e3.",
+)
+@click.option("--columns", type=click.IntRange(min=1), metavar="N", help="Panels in a strip's row.")
 @picture_options
 @options.engine_options
 def image(
@@ -33,6 +59,8 @@ def image(
     rule: str | None,
     marks: bool | None,
     output: str,
+    strip: list[range] | None,
+    columns: int | None,
     **picture: Any,
 ) -> None:
     """Save a picture of any region, at any scale.
@@ -40,15 +68,38 @@ def image(
     Example: hashlife image breeder -g 1e9 -o breeder.png
     """
     if Path(output).suffix.lower() in PAGE_SUFFIXES:
+        _refuse_for_page({"strip", "columns", *picture} - {"region"})
         save_as_page(source, jump, rule, marks, output, picture["region"])
         return
 
-    from hashlife.viewer import plotting
+    from matplotlib.figure import Figure
+
+    from hashlife.viewer import plotting, strips
 
     format = options.output_format(output, [*plotting.PICTURE_FORMATS, "html"])
     framing, style = read_options(**picture)
+    if columns and not strip:
+        raise click.UsageError("--columns goes with --strip")
+    offsets = strip and strips.panel_generations(itertools.chain(*strip))
     with replacing(output) as file:
         pattern = options.open_to_show(source, rule, marks)
         style.check(pattern.rule)
-        figure = plotting.picture(jump.apply(pattern), framing, style, show_progress())
+        pattern, progress = jump.apply(pattern), show_progress()
+        if offsets:
+            figure = strips.draw_strip(pattern, offsets, columns, framing, style, Figure, progress)
+        else:
+            figure = plotting.picture(pattern, framing, style, progress)
         plotting.write_picture(figure, file, format)
+
+
+def _refuse_for_page(names: set[str]) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        if (
+            option.name in names
+            and context.get_parameter_source(option.name) != ParameterSource.DEFAULT
+        ):
+            raise click.UsageError(
+                f"{'/'.join(option.opts + option.secondary_opts)} is not for a page, "
+                "which fits its reader's screen and theme"
+            )

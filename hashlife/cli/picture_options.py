@@ -1,13 +1,15 @@
 """The options that `image` and `animate` share. matplotlib is imported only once they are used."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from hashlife import Box
+from hashlife import LimitError
 from hashlife.base.integers import parse_integer
-from hashlife.cli.options import Command, Parsed, region_option
+from hashlife.cli.options import COUNT, Command, Parsed, region_option
 from hashlife.render import as_size
 
 if TYPE_CHECKING:
@@ -31,15 +33,32 @@ color_by_option = click.option(
 
 _OPTIONS = [
     region_option,
+    click.option("--margin", type=COUNT, help="Show N cells round the pattern."),
     click.option("--size", type=Parsed("WxH", _parse_size), metavar="WxH", help="In pixels."),
-    click.option("--bare", is_flag=True, help="Only the pixels: no axes, title, legend or grid."),
+    click.option("--cell-size", type=COUNT, metavar="PIXELS", help="Make each cell this wide."),
+    click.option("--title", metavar="TEXT", help="In place of the usual title."),
+    click.option("--bare", is_flag=True, help="Only the cells: no axes, title, legend or grid."),
+    click.option(
+        "--grid/--no-grid",
+        default=None,
+        help="Lines between cells.  [default: if the cells are large, and not with --bare]",
+    ),
     click.option("--color", metavar="COLOR", help="Of live cells.  [default: green or the rule's]"),
     click.option(
         "--background", metavar="COLOR", help="Of dead cells.  [default: grey or the rule's]"
     ),
     click.option("--cmap", metavar="NAME", help="Shade density by a matplotlib colour map."),
     color_by_option,
-    click.option("--no-grid", is_flag=True, help="No lines between cells."),
+    click.option(
+        "--rotate", type=click.Choice([0, 45]), default=0, help="Turn clockwise by so many degrees."
+    ),
+    click.option("--dot", type=COUNT, metavar="PIXELS", help="The least size of anything alive."),
+    click.option(
+        "--aspect",
+        type=click.Choice(["equal", "auto"]),
+        default="equal",
+        help="auto stretches a thin pattern to fill the picture.",
+    ),
 ]
 
 
@@ -50,14 +69,23 @@ def picture_options(command: Command) -> Command:
     return command
 
 
-def read_options(
-    *, region: Box | None, size: tuple[int, int] | None, bare: bool, no_grid: bool, **colors: Any
-) -> "tuple[Framing, Style]":
-    from hashlife.viewer.framing import Framing
+def read_options(grid: bool | None, **options: Any) -> "tuple[Framing, Style]":
+    from hashlife.viewer.framing import as_framing, check_size
     from hashlife.viewer.style import Style
 
+    if options["size"]:
+        check_size(options["size"], has_axes=not options["bare"])
+    looks = {name: options.pop(name) for name in ("color", "background", "cmap", "color_by", "dot")}
+    with as_wrong_call():
+        return as_framing(**options), Style(**looks, grid=bool(grid) if options["bare"] else grid)
+
+
+@contextmanager
+def as_wrong_call() -> Iterator[None]:
+    """Reports options that the library refuses in the way that click reports its own."""
     try:
-        style = Style(**colors, grid=not (no_grid or bare))
+        yield
+    except LimitError:
+        raise
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-    return Framing(region, bare, size), style

@@ -21,8 +21,10 @@ from hashlife.base.limits import MAGNITUDE, MAX_ARRAY_CELLS
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern import search
 from hashlife.pattern.cells import as_state, tree_of_array, tree_of_cells
+from hashlife.pattern.past import Past
 from hashlife.pattern.rewind import rewind
-from hashlife.rules.rule import LIFE, Rule, as_rule, without_marks
+from hashlife.pattern.text import rows_of
+from hashlife.rules.rule import LIFE, Rule, as_rule, symmetries, without_marks
 from hashlife.step import Stepper, stepper_for
 from hashlife.tree.states import StateTree
 from hashlife.tree.tree import Cell, Tree
@@ -52,7 +54,7 @@ class Pattern:
     True
     """
 
-    __slots__ = ("__weakref__", "_comments", "_generation", "_name", "_rule", "_start", "_tree")
+    __slots__ = ("__weakref__", "_comments", "_generation", "_name", "_past", "_rule", "_tree")
     __module__ = "hashlife"
 
     _tree: Tree
@@ -60,7 +62,7 @@ class Pattern:
     _generation: int
     _name: str | None
     _comments: tuple[str, ...]
-    _start: Pattern | None  # what `advance` made this from, for pictures of its past
+    _past: Past | None
 
     def __new__(
         cls,
@@ -142,7 +144,9 @@ class Pattern:
         else:
             tree = self._stepper.advance(self._tree, count)
         later = from_tree(tree, self._rule, generation, self._name, self._comments)
-        later._start = self if self._start is None and count else self._start
+        later._past = self._past
+        if count and (self._past is None or self._past.crop):  # a new run starts here
+            later._past = Past(self._tree, self._generation)
         return later
 
     def rewind(self, generations: IntLike, *, progress: Progress = None) -> Pattern:
@@ -167,15 +171,21 @@ class Pattern:
 
     def shift(self, dx: IntLike, dy: IntLike) -> Pattern:
         """The pattern moved `dx` to the right and `dy` down."""
-        return self._with(self._tree.shift(as_integer(dx, "dx"), as_integer(dy, "dy")))
+        dx, dy = as_integer(dx, "dx"), as_integer(dy, "dy")
+        past = self._past.shifted(dx, dy) if self._past and not self._rule.grid else None
+        return self._with(self._tree.shift(dx, dy), past)
 
     def crop(self, region: Region) -> Pattern:
         """Only the cells in the region `(x, y, width, height)`, where they were."""
-        return self._with(self._tree.crop(as_box(region)))
+        box = as_box(region)
+        return self._with(self._tree.crop(box), self._past and self._past.cropped(box))
 
     def transform(self, name: Transform) -> Pattern:
         """The pattern turned or mirrored about the cell (0, 0). The rule stays as it is."""
-        return self._with(self._tree.reorient(as_orientation(name)))
+        orientation, past = as_orientation(name), None
+        if self._past and orientation in map(as_orientation, symmetries(self._rule)):
+            past = self._past.reoriented(orientation)
+        return self._with(self._tree.reorient(orientation), past)
 
     def normalized(self) -> Pattern:
         """The pattern moved so that its box starts at (0, 0)."""
@@ -249,7 +259,7 @@ class Pattern:
         generation = as_count(generation, "the generation")
         copy = from_tree(tree, new_rule, generation, self._name, self._comments)
         if (new_rule, generation) == (self._rule, self._generation):
-            copy._start = self._start
+            copy._past = self._past
         if name is not _Unchanged.UNCHANGED:
             copy._name = name
         if comments is not _Unchanged.UNCHANGED:
@@ -262,8 +272,10 @@ class Pattern:
     def _stepper(self) -> Stepper:
         return stepper_for(self._rule, self._generation)
 
-    def _with(self, tree: Tree) -> Pattern:
-        return from_tree(tree, self._rule, self._generation, self._name, self._comments)
+    def _with(self, tree: Tree, past: Past | None = None) -> Pattern:
+        changed = from_tree(tree, self._rule, self._generation, self._name, self._comments)
+        changed._past = past
+        return changed
 
     def _tree_of(self, other: Pattern) -> Tree:
         if other._rule != self._rule:
@@ -319,6 +331,10 @@ class Pattern:
         name = f" {self._name!r}" if self._name else ""
         return f"<Pattern{name}: {', '.join(facts)}, {self._rule}>"
 
+    def __str__(self) -> str:
+        """The summary that `repr` gives, and below it the cells if they fit in 80 by 40."""
+        return "\n".join([repr(self), *rows_of(self._tree, self._rule.states)])
+
     def _repr_png_(self) -> bytes:
         with deferred_interrupts():  # a notebook asks the pattern itself, though the viewer draws
             viewer = import_module("hashlife.viewer.plotting")
@@ -336,7 +352,7 @@ class Pattern:
         self, state: tuple[str | list[str], int, int, Rule | str, int, str | None, tuple[str, ...]]
     ) -> None:
         lines, x, y, rule, self._generation, self._name, self._comments = state
-        self._rule, self._start = as_rule(rule), None
+        self._rule, self._past = as_rule(rule), None
         if isinstance(lines, str):
             tree = Tree.from_macrocell_lines(lines.encode())[0]
         else:
@@ -366,7 +382,7 @@ def from_tree(
         tree = tree.around(box)  # so that no tree is much deeper than the limit
     pattern = object.__new__(Pattern)
     pattern._tree, pattern._rule, pattern._generation = tree, rule, generation
-    pattern._name, pattern._comments, pattern._start = name, comments, None
+    pattern._name, pattern._comments, pattern._past = name, comments, None
     return pattern
 
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 from hashlife.base.geometry import Box
 from hashlife.base.progress import check_cancelled
 from hashlife.pattern.marks import drop_marks, live_cells
-from hashlife.pattern.pattern import Pattern
+from hashlife.pattern.past import Past
+from hashlife.pattern.pattern import Pattern, from_tree
 from hashlife.rules.multistate import BOUNDARY_STATE
 from hashlife.rules.rule import without_marks
 from hashlife.tree.tree import EMPTY, Tree, union
@@ -52,7 +53,6 @@ _AGE_COLORS = {
     12: INDIGO,
     _OLDEST: BLACK,
 }
-_LONGEST_PERIOD = 96  # enough for Corderships; a census's usual 1,024 is too slow for every frame
 _RECENT = 8  # generations for which a dead cell counts as active
 _TRAIL = "#8fc1e8"
 ALL_COLORS = *_HEADING_COLORS.values(), *_AGE_COLORS.values(), _TRAIL
@@ -176,11 +176,17 @@ class ByAge:
         self._past = _RecentPast(_OLDEST)
 
     def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring:
+        if crop := _past_of(pattern).crop:
+            return self(_uncropped(pattern)).crop(crop)
         now, *earlier = self._past.before(pattern)
         at_least = [live(now)]  # the cells that are 1, 2, 3, ... generations old or more
         for then in earlier:
             check_cancelled()
             at_least.append(_unchanged(at_least[-1], now, then))
+        # Nothing comes before generation 0. But a cell that was there when a later run began may
+        # be of any age.
+        start, is_short = _past_of(pattern).generation, len(at_least) < _OLDEST
+        unknown = at_least[-1] if start and is_short else EMPTY
         at_least += [EMPTY] * (_OLDEST - len(earlier))
         layers = []
         for age, end in zip_longest(_AGE_COLORS, list(_AGE_COLORS)[1:]):
@@ -189,10 +195,10 @@ class ByAge:
             else:
                 label = "1 (newborn)" if age == 1 else f"{age} to {end - 1}"
                 cells = at_least[age - 1] - at_least[end - 1]
-            layers.append(Layer(label, _AGE_COLORS[age], cells))
-        title = "Age in generations"
-        if len(earlier) + 1 < _OLDEST:
-            title = f"Age, {_since(_start_of(pattern))}"
+            layers.append(Layer(label, _AGE_COLORS[age], cells - unknown))
+        if start and is_short:
+            layers.append(Layer("unknown", NEUTRAL, unknown))
+        title = f"Age, {_since(pattern)}" if is_short else "Age in generations"
         return Coloring(title, tuple(layers), at_least[0])
 
 
@@ -204,6 +210,8 @@ class ByHistory:
         self._known: tuple[Pattern, Tree] | None = None  # a pattern, and all that lived up to it
 
     def __call__(self, pattern: Pattern, region: Box | None = None) -> Coloring:
+        if crop := _past_of(pattern).crop:
+            return self(_uncropped(pattern)).crop(crop)
         start = _start_of(pattern)
         last, ever = self._known or (start, EMPTY)
         if not _leads_to(last, pattern):
@@ -219,7 +227,7 @@ class ByHistory:
             Layer("died recently", VERMILION, (ever & recent) - now),
             Layer("died earlier", _TRAIL, ever - recent - now),
         )
-        return Coloring(f"History, {_since(start)}", layers, ever, stacked=True)
+        return Coloring(f"History, {_since(pattern)}", layers, ever, stacked=True)
 
 
 COLORERS: dict[ColorBy, Callable[[], Colorer]] = {
@@ -236,11 +244,11 @@ def carried_over(coloring: Coloring, edited: Pattern) -> Coloring:
     return _within(edited, coloring.title, layers, None)
 
 
-def by_state(tree: Tree, colors: Sequence[str]) -> Coloring:
-    layers = (
-        Layer(str(state), colors[state], tree.where([state])) for state in tree.state_counts()
-    )
-    return Coloring("State", tuple(layers), tree)
+def by_state(tree: Tree, colors: Sequence[str], has_marks: bool) -> Coloring:
+    """If the rule has marks, live cells lie on top of them, so that they show from far out."""
+    states = sorted(tree.state_counts(), key=lambda state: has_marks and state % 2 == 0)
+    layers = (Layer(str(state), colors[state], tree.where([state])) for state in states)
+    return Coloring("State", tuple(layers), tree, stacked=has_marks)
 
 
 class _RecentPast:
@@ -273,20 +281,38 @@ def _split(pattern: Pattern, region: Box | None) -> tuple[dict["Tally", Tree], T
     from hashlife.analysis.objects.listing import split_by_tally  # no plain picture needs it
 
     pattern = drop_marks(pattern)
-    return split_by_tally(pattern._tree, pattern.rule, region, _LONGEST_PERIOD)
+    return split_by_tally(pattern._tree, pattern.rule, region, max_period=None)
+
+
+def _past_of(pattern: Pattern) -> Past:
+    """Where the pattern's run began. If it remembers none, one begins with the pattern itself."""
+    return pattern._past or Past(pattern._tree, pattern.generation)
 
 
 def _start_of(pattern: Pattern) -> Pattern:
-    """The pattern that this one was advanced from, or else itself."""
-    return pattern if pattern._start is None else pattern._start
+    past = _past_of(pattern)._replace(crop=None)
+    start = from_tree(past.tree, pattern.rule, past.generation)
+    start._past = past
+    return start
+
+
+def _uncropped(pattern: Pattern) -> Pattern:
+    start = _start_of(pattern)
+    return start.advance(pattern.generation - start.generation)
 
 
 def _leads_to(earlier: Pattern, later: Pattern) -> bool:
-    return _start_of(earlier) is _start_of(later) and earlier.generation <= later.generation
+    """Whether the two are of one run, and in this order."""
+    first, second = _past_of(earlier), _past_of(later)
+    is_one_run = first.tree is second.tree and first.generation == second.generation
+    return is_one_run and earlier.rule == later.rule and earlier.generation <= later.generation
 
 
-def _since(start: Pattern) -> str:
-    return f"from generation {labels.rounded(start.generation)}"
+def _since(pattern: Pattern) -> str:
+    start = _past_of(pattern).generation
+    if start == pattern.generation:
+        return "with no past known"
+    return f"from generation {labels.rounded(start)}"
 
 
 def live(pattern: Pattern) -> Tree:

@@ -86,9 +86,13 @@ class QuickFrames:
         self._sprites: dict[Hashable, _Sprite] = {}
         self._widths: dict[str, float] = {}
         hidden = list(filter(None, [image, self._ax.get_legend(), *self._axes]))
-        # The title's last line changes. A space in its place keeps the room for it.
         text = title.get_text()
-        title.set_text(re.sub(r".+\Z", " ", text))
+        heights = []
+        for sample in "lp\nlp", "lp\nlp\nlp":
+            title.set_text(sample)
+            heights.append(title.get_window_extent(self._renderer).height)
+        self._line_pixels = heights[1] - heights[0]
+        title.set_text(re.sub(".+", " ", text))  # blank lines keep the room for the title
         for artist in hidden:
             artist.set_visible(False)
         try:
@@ -102,20 +106,24 @@ class QuickFrames:
     def draw(self) -> Pixels:
         _pixels(self._renderer)[:] = self._backdrop
         self._image.draw(self._renderer)
-        self._draw_last_line_of_title()
+        self._draw_title()
         if (legend := self._ax.get_legend()) and self._image.coloring:
             self._stamp(self._image.coloring.legend, 0, 0, lambda: legend)
         for axis in self._axes:
             self._draw_axis(axis)
         return _pixels(self._renderer).copy()
 
-    def _draw_last_line_of_title(self) -> None:
-        x, y = self._title.get_transform().transform(self._title.get_position())
-        for piece in re.findall(r"\d|\D+", self._title.get_text().rpartition("\n")[2]):
-            self._write(piece, self._title, round(x), round(y))
-            if piece not in self._widths:  # between two bars, a space at either end is measured
-                self._widths[piece] = self._width(f"|{piece}|") - self._width("||")
-            x += self._widths[piece]
+    def _draw_title(self) -> None:
+        left, y = self._title.get_transform().transform(self._title.get_position())
+        is_centred = self._title.get_horizontalalignment() == "center"
+        for line in reversed(self._title.get_text().splitlines()):
+            x = left
+            for piece in [line] if is_centred else re.findall(r"\d|\D+", line):
+                self._write(piece, self._title, round(x), round(y))
+                if piece not in self._widths:  # between two bars, a space at either end is measured
+                    self._widths[piece] = self._width(f"|{piece}|") - self._width("||")
+                x += self._widths[piece]
+            y += self._line_pixels
 
     def _width(self, text: str) -> float:
         font = self._title.get_fontproperties()

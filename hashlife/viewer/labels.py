@@ -1,6 +1,7 @@
 """Titles, axis labels and ticks that stay readable and true at any magnitude."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
@@ -45,16 +46,40 @@ def heading(pattern: Pattern) -> str:
     return f"{name} ({rule})" if name else rule
 
 
-def figures(pattern: Pattern) -> str:
+def figures(pattern: Pattern, in_view: int | None = None) -> str:
     """The generation, the live cells, and any cells that History or Super has only marked."""
     marked = count_only_marked(pattern)
     alive = pattern.population - marked
-    text = f"generation {rounded(pattern.generation)}, population {rounded(alive)}"
+    return describe(pattern.generation, alive, alive if in_view is None else in_view, marked)
+
+
+def describe(generation: int, alive: int, in_view: int, marked: int) -> str:
+    text = f"generation {rounded(generation)}, population {rounded(alive)}"
+    if in_view != alive:
+        text += f", {rounded(in_view)} in view"
     return f"{text}, {rounded(marked)} only marked" if marked else text
 
 
-def title(pattern: Pattern) -> str:
-    return f"{heading(pattern)}\n{figures(pattern)}".lstrip("\n")
+def title(heading: str, figures: str, inches: float) -> str:
+    """A heading above some figures, in lines of this width. No line breaks inside a figure."""
+    lines: list[str] = []
+    for figure in figures.split(", "):
+        if lines and len(lines[-1]) + len(figure) + 2 <= _letters_in(inches):
+            lines[-1] += f", {figure}"
+        else:
+            lines.append(figure)
+    return "\n".join([wrapped(heading, inches), *lines]).strip("\n")
+
+
+def wrapped(text: str, inches: float) -> str:
+    """A user's text in lines of this width, with control characters written as escapes."""
+    lines = (printable(re.sub(r"\s", " ", line)) for line in text.split("\n"))
+    return "\n".join(textwrap.fill(line, _letters_in(inches)) for line in lines)
+
+
+def _letters_in(inches: float) -> int:
+    """How many letters of a title fit in a width, at about 0.57 em each."""
+    return max(int(inches * 72 / (0.57 * float(matplotlib.rcParams["font.size"]))), 12)
 
 
 def cells(count: int) -> str:
@@ -105,7 +130,7 @@ def axis_label(name: str, origin: int, unit: int) -> str:
     label = f"{name} {_term(-origin)}" if origin else name
     if unit == 1:
         return label
-    return f"({label}) / {exactly(unit)}" if origin else f"{label} / {exactly(unit)}"
+    return f"({label}) / {exactly(unit)}" if " " in label else f"{label} / {exactly(unit)}"
 
 
 def _term(number: int) -> str:

@@ -8,6 +8,7 @@ from hashlife.viewer import labels
 from hashlife.viewer.coloring import BLACK, WHITE, Coloring, Layer
 
 LEGEND_INCHES = 1.7  # the width that a figure sets aside for one
+LEGEND_HEIGHT_INCHES = 3.2  # of a figure that holds the longest one
 
 
 def add_legend(ax: Axes, coloring: Coloring) -> Legend:

@@ -13,15 +13,23 @@ from hashlife.base.files import FilePath, replacing
 from hashlife.base.limits import MAX_GIF_FPS
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import without_marks
 from hashlife.viewer import frames, labels, movie_files
 from hashlife.viewer.artist import CellImage, moving_origin
 from hashlife.viewer.camera import Extent
-from hashlife.viewer.figures import FigureMaker, new_image
+from hashlife.viewer.figures import (
+    FigureMaker,
+    grow_round_axes,
+    new_image,
+    place_steadily,
+    title_inches,
+)
 from hashlife.viewer.framing import Framing, View, check_size
 from hashlife.viewer.gif import gif_pieces
 from hashlife.viewer.legend import add_legend
 from hashlife.viewer.painting import Pixels
 from hashlife.viewer.style import Style
+from hashlife.viewer.walking import Walker
 
 
 class Storyboard(NamedTuple):
@@ -32,19 +40,6 @@ class Storyboard(NamedTuple):
     framing: Framing
     view: View
     followed: Sequence[Extent] = ()  # if the camera moves, what each frame must hold
-
-
-class Walker:
-    """The pattern after any number of generations, reached from the last one asked for."""
-
-    def __init__(self, start: Pattern) -> None:
-        self._start = self._latest = start
-
-    def after(self, generations: int) -> Pattern:
-        target = self._start.generation + generations
-        base = self._latest if self._latest.generation <= target else self._start
-        self._latest = base.advance(target - base.generation)
-        return self._latest
 
 
 def as_fps(fps: float) -> float:
@@ -65,14 +60,38 @@ class Movie(FuncAnimation):
         progress: Progress,
     ) -> None:
         start, offsets, framing, view, followed = self._storyboard = storyboard
-        self._image = new_image(where, start, view._replace(steady=True), framing, style)
+        view = view._replace(steady=True)
+        self._image = new_image(where, start, view, framing, style)
         self._image.colorer = style.colorer()
         self._ax, self._figure = self._image.ax, self._image.whole_figure
         self._walker, self._fps, self._progress = Walker(start), fps, progress
         # In the user's figure, new ticks or a new legend may make a layout engine move the axes.
         self._axes_stay_put = self._ax is not where or not (followed or style.color_by)
-        self._title = self._ax.set_title("", loc="left", fontsize="medium", **labels.plain_text())
+        self._title_inches = title_inches(self._image, view, framing)
+        # The layout is made for the longest title that is likely.
+        last = start.generation + max(offsets)
+        many = 10 * max(start.population, last)
+        in_view = many if framing.region is None else many - 1
+        longest = labels.describe(last, many, in_view, many if without_marks(start.rule) else 0)
+        place: Any = "center" if framing.bare else "left"
+        self._title = self._ax.set_title(
+            self._title_with(longest), loc=place, fontsize="medium", **labels.plain_text()
+        )
+        if self._ax is not where and view.pixels:
+            grow_round_axes(self._image, view, framing)
+        elif self._ax is not where:
+            farthest = max(
+                abs(y - view.origin[1]) for y in (view.extent.box.y, view.extent.box.bottom)
+            )
+            place_steadily(self._image, 8 if followed else min(len(f"-{farthest:,}"), 14))
         super().__init__(self._figure, self._show, len(offsets), interval=1000 / fps)
+
+    def _title_with(self, figures: str) -> str:
+        """The user's title replaces the pattern's name. An empty one leaves out all the text."""
+        start, _, framing, _, _ = self._storyboard
+        if framing.bare or framing.title == "":
+            return labels.wrapped(framing.title or "", self._title_inches)
+        return labels.title(framing.title or labels.heading(start), figures, self._title_inches)
 
     def _show(self, frame: int) -> list[CellImage]:
         image, (_, offsets, framing, _, followed) = self._image, self._storyboard
@@ -81,12 +100,15 @@ class Movie(FuncAnimation):
         image.pattern = pattern
         image.coloring = image.colorer(pattern, region) if image.colorer else None
         if not framing.bare:
-            self._title.set_text(labels.title(pattern))
+            in_view = None if followed else image.population_in_view()
+            self._title.set_text(self._title_with(labels.figures(pattern, in_view)))
             if image.coloring and not (before and before.legend == image.coloring.legend):
                 add_legend(self._ax, image.coloring)
         if followed:  # a fixed view is left to the user's own pan and zoom
             room = self._ax.get_position(original=True).transformed(self._ax.figure.transSubfigure)
-            extent = followed[frame].with_shape(round(room.width), round(room.height))
+            extent = followed[frame]
+            if not framing.is_stretched:
+                extent = extent.with_shape(round(room.width), round(room.height))
             image.look_at(extent, moving_origin(extent))
         image.stale = True
         return [image]

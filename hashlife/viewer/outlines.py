@@ -11,9 +11,9 @@ from hashlife.base.geometry import Box
 from hashlife.viewer.camera import Extent
 from hashlife.viewer.painting import Palette, Pixels, grid_line_color, packed
 
-_OUTSIDE = (0.62, 0.63, 0.66, 1.0)
+OUTSIDE = (0.62, 0.63, 0.66, 1.0)
 _TINT = 0.2  # how much of its colour a highlighted box takes on
-_LINE_POINTS = 1.3
+LINE_POINTS = 1.3
 
 
 def is_dark(palette: Palette) -> bool:
@@ -21,20 +21,23 @@ def is_dark(palette: Palette) -> bool:
     return alpha > 0 and red + green + blue < 1.5
 
 
+def edge_color(palette: Palette) -> str:
+    return "white" if is_dark(palette) else "0.15"
+
+
 def mark_grid_edge(pixels: Pixels, extent: Extent, inside: Box, palette: Palette) -> None:
     """Greys what lies outside the box, and draws a line round it. No live cell is covered."""
-    is_dead = (pixels == packed(palette.background)) | (pixels == grid_line_color(palette))
-    thickness = max(1, round(_LINE_POINTS * palette.pixels_per_point))
+    is_dead = (pixels == packed(palette.background)) | (pixels == packed(grid_line_color(palette)))
+    thickness = max(1, round(LINE_POINTS * palette.pixels_per_point))
     outside = is_dead & ~_mask(pixels, extent, inside, 0)
     if to_rgba(palette.background)[3]:
-        pixels[outside] = packed(_OUTSIDE)
-    line = "white" if is_dark(palette) else "0.15"
-    pixels[outside & _mask(pixels, extent, inside, thickness)] = packed(line)
+        pixels[outside] = packed(OUTSIDE)
+    pixels[outside & _mask(pixels, extent, inside, thickness)] = packed(edge_color(palette))
 
 
 def highlight(pixels: Pixels, extent: Extent, box: Box, color: str, palette: Palette) -> None:
     """Tints the box and draws a line round it, so that it shows however small or large it is."""
-    thickness = max(1, round(_LINE_POINTS * palette.pixels_per_point))
+    thickness = max(1, round(LINE_POINTS * palette.pixels_per_point))
     inner = _slices(pixels, extent, box, 0)
     channels = pixels[inner].copy().view(np.uint8)
     tint = np.tile(np.multiply(to_rgba(color), 255 * _TINT), channels.shape[1] // 4)

@@ -2,7 +2,8 @@
 
 The plane is cut into square blocks whose side is a power of two: the smallest that are at least a
 pixel wide. So every block gets a pixel, and no live cell can be missed. The blocks line up with the
-tree's nodes, whose populations are already known.
+tree's nodes, whose populations are already known. A stretched picture has oblong blocks, and a
+turned one has blocks of turned places; projection.py counts the cells in those.
 """
 
 import math
@@ -21,27 +22,40 @@ from hashlife.render import Counts, count_blocks, shares
 from hashlife.tree.tree import Cell, Tree
 from hashlife.viewer.camera import Extent
 from hashlife.viewer.coloring import Coloring, by_state
+from hashlife.viewer.dots import Canvas, Discs, Edges, Indices, Mask, discs_for
+from hashlife.viewer.projection import Bins, count_in_bins, turn, unturned_box
 
 GREEN = "#0b7a34"
 GREY = "#e4e5e7"
 
 Pixels = NDArray[np.uint32]  # [row, column], each the four bytes of an RGBA colour
-Indices = NDArray[np.intp]
-Edges = NDArray[np.float64]  # of blocks along an axis, in pixels
 
 _FAINTEST = 0.3  # how much of the live colour the emptiest live block still has
-_GRID_FROM = 3.2  # points a cell
-_DOT_RADIUS, _LINE_RADIUS = 2.0, 0.75  # points
-_FAR_LEVEL = 4  # closer than this, thickening would run a stream's gliders together
+_GRID_POINTS = 3.2  # cells this large have lines between them, unless the user says otherwise
+_GRID_PIXELS = 3  # smaller cells never do
+_MANY_DOTS = 0.2  # a share of the live blocks
+_FAR_LEVEL = 4  # closer than this, thicker lines would run a stream's gliders together
 
 
 @dataclass(frozen=True)
 class Palette:
     shade: Callable[[NDArray[np.float64]], Pixels]  # from shares of the fullest block
     background: ColorType
-    grid: bool
+    grid: bool | None  # `None` leaves it to the size of the cells
     pixels_per_point: float
     state_colors: Sequence[str] = ()  # if given, they take the place of the shades
+    dot: int | None = None  # the least size in pixels of anything alive
+    has_marks: bool = False  # whether the even states are only marks, as under History
+
+    @property
+    def is_opaque(self) -> bool:
+        return to_rgba(self.background)[3] == 1
+
+    def has_grid_lines(self, cell_pixels: float) -> bool:
+        least = _GRID_POINTS * self.pixels_per_point
+        if self.grid:  # in SVG and PDF the unit is a point, and a pixel is three quarters of one
+            least = _GRID_PIXELS * min(self.pixels_per_point * 0.75, 1)
+        return self.grid is not False and cell_pixels > least - 0.001
 
 
 def fading(color: ColorType, background: ColorType) -> LinearSegmentedColormap:
@@ -55,17 +69,52 @@ def fading(color: ColorType, background: ColorType) -> LinearSegmentedColormap:
 class _Axis(NamedTuple):
     """How the blocks lie along one side of a picture."""
 
+    level: int
     first: int  # the cell at which the first block starts
+    pitch: float  # the pixels from one block to the next
     edges: Edges  # of the blocks that are drawn
     drawn_as: Indices  # for each block in view, its place among those that are drawn
 
 
 class _Blocks(NamedTuple):
-    """The live blocks of a picture."""
+    """The blocks that a picture is cut into."""
 
-    rows: Indices
-    columns: Indices
-    colors: Pixels
+    across: _Axis
+    down: _Axis
+    cells: Box  # a box that holds all the cells in view
+    is_turned: bool
+
+    @property
+    def level(self) -> int:
+        return max(self.across.level, self.down.level)
+
+    def populations(self, tree: Tree) -> tuple[Indices, Indices, Counts]:
+        """The row, the column and the population of each live block."""
+        across, down, level, tree = self.across, self.down, self.level, tree.crop(self.cells)
+        if self.is_turned or across.level != down.level:
+            # Cells near a block's edge may be counted in the next, so there is one more all round.
+            left = top = -1
+            corner = across.first - (1 << across.level), down.first - (1 << down.level)
+            bins = (Bins(axis.level, len(axis.drawn_as) + 2) for axis in (across, down))
+            counts = count_in_bins(tree.occupied, self.is_turned, corner, *bins)
+        else:
+            # Only the blocks that the tree's own box touches are read.
+            x, y, width, height = tree.box or Box(across.first, down.first, 0, 0)
+            left, top = x - across.first >> level, y - down.first >> level
+            right, bottom = (
+                -(across.first - x - width >> level),
+                -(down.first - y - height >> level),
+            )
+            corner = across.first + (left << level), down.first + (top << level)
+            inner = Box(*corner, right - left << level, bottom - top << level)
+            counts = count_blocks(tree, inner, level)
+        places = np.flatnonzero(counts.astype(np.bool_))
+        rows, columns = np.divmod(places, max(counts.shape[1], 1))
+        return (
+            down.drawn_as.take(top + rows, mode="clip"),
+            across.drawn_as.take(left + columns, mode="clip"),
+            counts.take(places),
+        )
 
 
 def paint(
@@ -75,59 +124,70 @@ def paint(
     height: int,
     palette: Palette,
     corner: Cell | None = None,
+    is_turned: bool = False,
 ) -> Pixels:
     """The extent as `width` by `height` pixels. Given a `corner`, a block starts there."""
     tree = cells.cells if isinstance(cells, Coloring) else cells
-    grid_x, grid_y = corner or (tree.x, tree.y)
-    cells_per_pixel = max(extent.width / width, extent.height / height)
-    level = (math.ceil(cells_per_pixel * Fraction(9999, 10000)) - 1).bit_length()
-    across = _lay_blocks(extent.x, extent.width, width, grid_x, level)
-    down = _lay_blocks(extent.y, extent.height, height, grid_y, level)
-    xs, ys = _snapped(across.edges), _snapped(down.edges)
-    blocks = np.full((len(ys) - 1, len(xs) - 1), packed(palette.background))
-    is_shaded = not isinstance(cells, Coloring) and not palette.state_colors
-
-    def count(part: Tree) -> tuple[Indices, Indices, Counts]:
-        """The row, the column and the population of each live block."""
-        part = part.crop(extent.box)
-        x, y, wide, high = part.box or Box(across.first, down.first, 0, 0)
-        left, top = x - across.first >> level, y - down.first >> level
-        right, bottom = -(across.first - x - wide >> level), -(down.first - y - high >> level)
-        corner = across.first + (left << level), down.first + (top << level)
-        inner = Box(*corner, right - left << level, bottom - top << level)
-        counts = count_blocks(part, inner, level)
-        places = np.flatnonzero(counts.astype(np.bool_))
-        rows, columns = np.divmod(places, max(right - left, 1))
-        return down.drawn_as[top + rows], across.drawn_as[left + columns], counts.take(places)
-
-    if is_shaded:
-        rows, columns, counts = count(tree)
-        blocks[rows, columns] = shades(counts, palette)
-    elif not isinstance(cells, Coloring) and not level:
-        states = tree.to_states(Box(across.first, down.first, *blocks.shape[::-1]))
-        blocks = np.array([*map(packed, [palette.background, *palette.state_colors[1:]])])[states]
+    blocks = _cut(extent, width, height, corner or (tree.x, tree.y), is_turned)
+    across, down = blocks.across, blocks.down
+    if palette.state_colors and blocks.level and not isinstance(cells, Coloring):
+        cells = by_state(tree.crop(blocks.cells), palette.state_colors, palette.has_marks)
+    colors = np.full((len(down.edges) - 1, len(across.edges) - 1), packed(palette.background))
+    live, dot_color = np.zeros(colors.shape, np.bool_), None
+    if isinstance(cells, Coloring):
+        live = _color_blocks(colors, cells, blocks)
+    elif palette.state_colors:
+        states = tree.to_states(blocks.cells)
+        live = states.astype(np.bool_)
+        colors = np.array([*map(packed, [palette.background, *palette.state_colors[1:]])])[states]
     else:
-        if not isinstance(cells, Coloring):
-            cells = by_state(tree.crop(extent.box), palette.state_colors)
-        rows, columns = _color_blocks(blocks, cells, count)
-    pitch = (1 << level) / cells_per_pixel
-    if 1.001 < pitch < 1.999 and to_rgba(palette.background)[3] == 1:
-        pixels = _blended(_blended(blocks, across.edges, 1), down.edges, 0)
-    else:
-        pixels = blocks.repeat(np.diff(xs), axis=1).repeat(np.diff(ys), axis=0)
-    if level:
-        live = _Blocks(rows, columns, blocks[rows, columns])
-        _thicken_sparse(pixels, live, xs, ys, level, palette, is_shaded)
+        rows, columns, counts = blocks.populations(tree)
+        live[rows, columns], colors[rows, columns] = True, _shades(counts, palette)
+        dot_color = palette.shade(np.ones(1))
+
+    discs: list[Discs] = []
+    if (least_level := min(across.level, down.level)) or palette.dot:
+        pitches = across.pitch, down.pitch
+        canvas = Canvas(colors, across.edges, down.edges, pitches, palette.pixels_per_point)
+        is_far = least_level >= _FAR_LEVEL
+        discs = discs_for(canvas, live, palette.dot, is_far, dot_color)
+        replaced = [each.replaced for each in discs if each.replaced]
         if isinstance(cells, Coloring) and cells.stacked:  # or a ship is lost at its trail's end
-            on_top = live.colors == packed(cells.layers[0].color)
-            live = _Blocks(rows[on_top], columns[on_top], live.colors[on_top])
-            _thicken_sparse(pixels, live, xs, ys, level, palette, is_shaded)
-    elif palette.grid and pitch >= _GRID_FROM * palette.pixels_per_point:
-        _draw_grid_lines(pixels, xs[1:-1], ys[1:-1], palette)
+            on_top = live & (colors == packed(cells.layers[0].color))
+            discs += discs_for(canvas, on_top, palette.dot, is_far, None)
+        for specks in replaced:
+            # Among many dots, a shaded thing would look fainter than one that is smaller.
+            if dot_color is not None and len(specks[0]) > _MANY_DOTS * np.count_nonzero(live):
+                colors[live] = dot_color
+            colors[specks] = packed(palette.background)
+    pixels = _stretched(_stretched(colors, across, 1, palette), down, 0, palette)
+    for each in discs:
+        each.paint(pixels)
+    if not (blocks.level or discs) and palette.has_grid_lines(min(across.pitch, down.pitch)):
+        _draw_grid_lines(pixels, across, down, palette)
     return pixels
 
 
-def shades(counts: Counts, palette: Palette) -> Pixels:
+def _cut(extent: Extent, width: int, height: int, corner: Cell, is_turned: bool) -> _Blocks:
+    across, down = extent.width / width, extent.height / height
+    if Fraction(2, 3) < across / down < Fraction(3, 2):  # they may differ only by rounding
+        across = down = max(across, down)
+    # A hair is taken off, since limits that are floats can make one pixel a hair over one block.
+    x_level, y_level = (
+        (math.ceil(cells * Fraction(9999, 10000)) - 1).bit_length() for cells in (across, down)
+    )
+    if is_turned:
+        corner = turn(*corner)
+        x_level = x_level or int(not y_level)  # only every second place has a cell
+    return _Blocks(
+        _lay_blocks(extent.x, extent.width, width, corner[0], x_level),
+        _lay_blocks(extent.y, extent.height, height, corner[1], y_level),
+        unturned_box(extent.box) if is_turned else extent.box,
+        is_turned,
+    )
+
+
+def _shades(counts: Counts, palette: Palette) -> Pixels:
     """The colour for each of a row of positive counts, by its share of the greatest."""
     fullest = int(counts.max(initial=1))
     if fullest < counts.size:  # it is quicker to shade each possible count once
@@ -135,24 +195,22 @@ def shades(counts: Counts, palette: Palette) -> Pixels:
     return palette.shade(shares(counts, fullest))
 
 
-def _color_blocks(
-    blocks: Pixels, coloring: Coloring, count: Callable[[Tree], tuple[Indices, Indices, Counts]]
-) -> tuple[Indices, Indices]:
-    """Gives each live block the colour of one layer, and returns their rows and columns.
+def _color_blocks(colors: Pixels, coloring: Coloring, blocks: _Blocks) -> Mask:
+    """Gives each live block the colour of one layer, and returns which blocks are live.
 
     Colours are never mixed, so that every one in the picture is in the legend.
     """
-    most: Counts = np.zeros(blocks.shape, np.uint64)  # the count of the layer that a block shows
+    most: Counts = np.zeros(colors.shape, np.uint64)  # the count of the layer that a block shows
     for layer in coloring.layers:
-        rows, columns, counts = count(layer.cells)
+        rows, columns, counts = blocks.populations(layer.cells)
         if coloring.stacked:
             counts = np.ones(len(counts), np.uint64)  # a tie goes to the first layer
         elif counts.dtype == np.object_:
             most = most.astype(np.object_, copy=False)
         wins = counts > most[rows, columns]
         most[rows[wins], columns[wins]] = counts[wins]
-        blocks[rows[wins], columns[wins]] = packed(layer.color)
-    return np.divmod(np.flatnonzero(most.astype(np.bool_)), blocks.shape[1])
+        colors[rows[wins], columns[wins]] = packed(layer.color)
+    return most.astype(np.bool_)
 
 
 def packed(color: ColorType) -> np.uint32:
@@ -169,7 +227,7 @@ def _lay_blocks(start: Fraction, length: Fraction, pixels: int, grid: int, level
     # shown in the block beside it. Close up, that would make a dead cell look alive.
     is_drawn = np.diff(_snapped(edges)) >= (1 if level else 0)
     edges = np.concatenate([[0], edges[np.flatnonzero(is_drawn)[1:]], [pixels]])
-    return _Axis(first, edges, np.maximum(is_drawn.cumsum() - 1, 0))
+    return _Axis(level, first, float(pitch), edges, np.maximum(is_drawn.cumsum() - 1, 0))
 
 
 def _snapped(edges: Edges) -> Indices:
@@ -177,11 +235,15 @@ def _snapped(edges: Edges) -> Indices:
     return (edges + 0.499).astype(np.intp)
 
 
-def _blended(blocks: Pixels, edges: Edges, axis: int) -> Pixels:
-    """Stretched along an axis, with a pixel that two blocks share mixed from both by area.
+def _stretched(blocks: Pixels, along: _Axis, axis: int, palette: Palette) -> Pixels:
+    """The blocks, stretched to pixels along one axis.
 
-    Rounding blocks to one pixel or two instead would lay false stripes over a regular pattern.
+    If a block is between one and two pixels wide, a pixel that two share is mixed from both by
+    area. Rounding each to one pixel or two would lay false stripes over a regular pattern.
     """
+    edges = along.edges
+    if not (1.001 < along.pitch < 1.999 and palette.is_opaque):
+        return blocks.repeat(np.diff(_snapped(edges)), axis)
     starts = np.arange(round(edges[-1]))
     first = np.searchsorted(edges, starts, side="right") - 1
     part = np.rint(256 * np.minimum(edges[first + 1] - starts, 1)).astype(np.uint32)
@@ -199,61 +261,20 @@ def _blended(blocks: Pixels, edges: Edges, axis: int) -> Pixels:
     return pixels
 
 
-def grid_line_color(palette: Palette) -> np.uint32:
+def grid_line_color(palette: Palette) -> tuple[float, float, float, float]:
+    """A little lighter than the background or, if that is nearly white, darker."""
     red, green, blue, alpha = to_rgba(palette.background)
-    brightness = (red + green + blue) / 3
-    change = 0.075 if brightness < 0.925 else -0.1
+    change = 0.075 if (red + green + blue) / 3 < 0.925 else -0.22
     red, green, blue = (min(max(channel + change, 0), 1) for channel in (red, green, blue))
-    return packed((red, green, blue, alpha))
+    return red, green, blue, alpha
 
 
-def _draw_grid_lines(pixels: Pixels, xs: Indices, ys: Indices, palette: Palette) -> None:
-    line = grid_line_color(palette)
+def _draw_grid_lines(pixels: Pixels, across: _Axis, down: _Axis, palette: Palette) -> None:
+    color = packed(grid_line_color(palette))
     thickness = max(1, round(palette.pixels_per_point / 2))
-    for offset in range(-(thickness // 2), thickness - thickness // 2):
-        pixels[:, (xs + offset).clip(0, pixels.shape[1] - 1)] = line
-        pixels[(ys + offset).clip(0, pixels.shape[0] - 1)] = line
-
-
-def _thicken_sparse(
-    pixels: Pixels,
-    live: _Blocks,
-    x_edges: Indices,
-    y_edges: Indices,
-    level: int,
-    palette: Palette,
-    is_shaded: bool,
-) -> None:
-    """Make lone blocks into dots, and a picture of nothing but hairlines into one of lines."""
-    rows, columns, colors = live
-    ys = (y_edges[rows] + y_edges[rows + 1]) // 2
-    xs = (x_edges[columns] + x_edges[columns + 1]) // 2
-    if level >= _FAR_LEVEL and len(rows) <= 3 * (len(x_edges) + len(y_edges)):
-        _stamp(pixels, xs, ys, _LINE_RADIUS * palette.pixels_per_point, colors)
-    # A block with nothing else within a twelfth of the picture's side becomes a dot. Far out, one
-    # with nothing within a 64th becomes a smaller dot. One small object can lie across four blocks.
-    for parts, points in [(12, _DOT_RADIUS)] + [(64, _LINE_RADIUS)] * (level >= _FAR_LEVEL):
-        side = max(8, max(len(x_edges), len(y_edges)) // parts)
-        lone = _neighbour_counts(rows // side, columns // side) <= 4
-        ink = palette.shade(np.ones(1)) if is_shaded else colors[lone]
-        _stamp(pixels, xs[lone], ys[lone], points * palette.pixels_per_point, ink)
-
-
-def _neighbour_counts(rows: Indices, columns: Indices) -> Indices:
-    """For each point, how many points lie on its place or on the eight round it."""
-    height, width = rows.max(initial=0) + 3, columns.max(initial=0) + 3
-    tally = np.bincount((rows + 1) * width + columns + 1, minlength=height * width)
-    grid = tally.reshape(height, width)
-    across = grid[:, :-2] + grid[:, 1:-1] + grid[:, 2:]
-    return np.asarray((across[:-2] + across[1:-1] + across[2:])[rows, columns])
-
-
-def _stamp(pixels: Pixels, xs: Indices, ys: Indices, radius: float, colors: Pixels) -> None:
-    """Paint a disc at each point, whole even at the picture's edge."""
-    height, width = pixels.shape
-    xs = xs.clip(int(radius), width - 1 - int(radius))
-    ys = ys.clip(int(radius), height - 1 - int(radius))
-    reach = range(-int(radius), int(radius) + 1)
-    disc = [(dx, dy) for dx in reach for dy in reach if math.hypot(dx, dy) <= radius]
-    for dx, dy in sorted(disc, key=lambda offset: -math.hypot(*offset)):
-        pixels[(ys + dy).clip(0, height - 1), (xs + dx).clip(0, width - 1)] = colors
+    for lines, along in (pixels.T, across), (pixels, down):
+        # At the picture's own edge there is a line only if a whole cell ends there.
+        is_cut = np.diff(along.edges)[[0, -1]] < along.pitch - 0.01
+        places = _snapped(along.edges)[int(is_cut[0]) : len(along.edges) - int(is_cut[1])]
+        for offset in range(-(thickness // 2), thickness - thickness // 2):
+            lines[(places + offset).clip(0, len(lines) - 1)] = color

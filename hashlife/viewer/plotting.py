@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import imsave
 from matplotlib.typing import ColorType
 
-from hashlife.base.geometry import Region, as_box, as_cell
+from hashlife.base.geometry import Region, as_cell
 from hashlife.base.integers import IntLike
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
@@ -23,17 +23,25 @@ from hashlife.viewer import labels
 from hashlife.viewer.artist import CellImage
 from hashlife.viewer.camera import resolves
 from hashlife.viewer.coloring import ColorBy
-from hashlife.viewer.figures import FigureMaker, new_image, pyplot_figure
-from hashlife.viewer.framing import Framing
+from hashlife.viewer.figures import (
+    FigureMaker,
+    axes_or_pyplot,
+    grow_round_axes,
+    new_image,
+    title_inches,
+)
+from hashlife.viewer.framing import Aspect, Framing, as_framing
 from hashlife.viewer.legend import add_legend
 from hashlife.viewer.painting import GREY
+from hashlife.viewer.projection import turn
 from hashlife.viewer.quadtree import QuadtreeOverlay
 from hashlife.viewer.style import Style
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
 
 _FILE_DPI = 150
-_VECTOR_DPI = 300  # of the cells, in SVG and PDF
+_LARGE_PIXELS = 2000  # a figure with a longer side needs no finer image than its own dpi gives
+_VECTOR_DPI = 288  # of cells that are too small to be shapes in SVG and PDF
 
 
 def plot(
@@ -45,10 +53,16 @@ def plot(
     color: ColorType | None = None,
     background: ColorType | None = None,
     cmap: Colormap | str | None = None,
-    grid: bool = True,
+    grid: bool | None = None,
     title: str | None = None,
     color_by: ColorBy | None = None,
     quadtree: bool = False,
+    bare: bool = False,
+    margin: IntLike | None = None,
+    cell_size: IntLike | None = None,
+    rotate: int = 0,
+    dot: IntLike | None = None,
+    aspect: Aspect = "equal",
     progress: Progress = None,
 ) -> Axes:
     """Draw the region, or else the whole pattern, on `ax` or in a new figure. Returns the axes.
@@ -58,16 +72,31 @@ def plot(
     A pattern of many states takes its rule's colours. `color_by` is "object", "heading", "age" or
     "history", and adds a legend. `quadtree` outlines the tree's nodes, and tints equal ones alike.
 
+    `bare` leaves only the cells, `margin` is the number of cells to show round the pattern, and
+    `cell_size` makes each cell so many pixels wide. `rotate=45` turns the picture clockwise,
+    `aspect="auto"` stretches it to fill the axes, and nothing alive is under `dot` pixels across.
+
     The cell (x, y) is centred at the data point (x, y) minus `origin`. That is (0, 0) unless floats
     can't resolve the region there; then it is the region's corner, and the axis labels say so.
     `background="none"` draws over what is there already, and `title=""` leaves the title out.
     """
-    framing = Framing(None if region is None else as_box(region))
-    style = Style(color, background, cmap, grid, color_by)
+    framing = as_framing(
+        region,
+        bare=bare,
+        margin=margin,
+        cell_size=cell_size,
+        title=title,
+        rotate=rotate,
+        aspect=aspect,
+    )
+    style = Style(color, background, cmap, bool(grid) if bare else grid, color_by, dot)
+    if quadtree and (framing.is_turned or framing.is_stretched):
+        raise ValueError("the quadtree is drawn only on a picture that is not turned or stretched")
     corner = None if origin is None else as_cell(origin)
-    image = _draw(as_pattern(pattern), framing, style, ax or pyplot_figure, progress, corner)
-    if title is not None:
-        image.ax.title.set_text(title)
+    if corner and framing.is_turned:
+        corner = turn(*corner)
+    where = axes_or_pyplot(ax, framing)
+    image = _draw(as_pattern(pattern), framing, style, where, progress, corner)
     if quadtree:
         QuadtreeOverlay(image)
     return image.ax
@@ -87,22 +116,51 @@ def _draw(
     origin: Cell | None = None,
 ) -> CellImage:
     """Draws on the given axes, or in a new figure that is made only once the work is done."""
-    coloring = None
-    if colorer := style.colorer():
-        with tracking(progress, "Colouring"):
-            begin_part(0, 1)
-            coloring = colorer(pattern, framing.cells_to_color)
-    # Under "history" there are dead cells to see too.
-    view = framing.view((coloring.cells if coloring else pattern).box, pattern.rule.grid)
+    colorer = style.colorer()
+    with tracking(progress, "Colouring" if colorer else "Framing"):
+        begin_part(0, 1)
+        coloring = colorer(pattern, framing.cells_to_color) if colorer else None
+        box = framing.box_of(coloring.cells if coloring else style.drawn_cells(pattern))
+    view = framing.view(framing.box([box], pattern.rule.grid))
     if origin and not resolves(view.extent, origin):
         raise ValueError("the origin is too far from the region for floats to tell its cells apart")
     image = new_image(where, pattern, view._replace(origin=origin or view.origin), framing, style)
     image.colorer, image.coloring = colorer, coloring
-    if not framing.bare:
-        image.ax.set_title(labels.title(pattern), fontsize="medium", **labels.plain_text())
-        if coloring:
-            add_legend(image.ax, coloring)
+    inches = title_inches(image, view, framing)
+    if framing.title is not None:
+        # On the user's own axes, the user knows best how much room there is.
+        _set_title(image.ax, labels.wrapped(framing.title, 1000 if where is image.ax else inches))
+    elif not framing.bare:
+        _keep_title_true(image, inches)
+    if coloring and not framing.bare:
+        add_legend(image.ax, coloring)
+    if where is not image.ax:
+        grow_round_axes(image, view, framing)
+        if framing.bare and not image.palette(1).is_opaque:
+            image.whole_figure.set_facecolor("none")
     return image
+
+
+def _set_title(ax: Axes, text: str) -> None:
+    ax.set_title(text, fontsize="medium", **labels.plain_text())
+
+
+def _keep_title_true(image: CellImage, inches: float) -> None:
+    """Sets the usual title. Its count of cells in view follows a pan, until it is replaced."""
+
+    def title() -> str:
+        figures = labels.figures(image.pattern, image.population_in_view())
+        return labels.title(labels.heading(image.pattern), figures, inches)
+
+    _set_title(image.ax, ours := title())
+
+    def update(ax: Axes) -> None:
+        nonlocal ours
+        if ax.get_title() == ours:
+            ax.title.set_text(ours := title())
+
+    image.ax.callbacks.connect("xlim_changed", update)
+    image.ax.callbacks.connect("ylim_changed", update)
 
 
 def notebook_png(shown: Pattern | Raster) -> bytes:
@@ -121,8 +179,8 @@ def notebook_png(shown: Pattern | Raster) -> bytes:
 
 
 def write_picture(figure: Figure, file: Path, format: str) -> None:
-    size_in_pixels_is_fixed = format == "png" or not figure.axes[0].axison
-    dpi = figure.dpi if size_in_pixels_is_fixed else max(figure.dpi, _VECTOR_DPI)
+    is_fine_enough = format == "png" or max(figure.bbox.size) > _LARGE_PIXELS
+    dpi = figure.dpi if is_fine_enough else max(figure.dpi, _VECTOR_DPI)
     with matplotlib.rc_context({"savefig.bbox": "standard", "svg.image_inline": True}):
         figure.savefig(data := io.BytesIO(), format=format, dpi=dpi)
     file.write_bytes(data.getbuffer())  # the PDF backend would hide the cause of a failed write

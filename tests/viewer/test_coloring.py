@@ -56,7 +56,7 @@ def lifetime(start, generations):
 @settings(max_examples=12)
 @given(st.integers(0, 99), st.lists(st.integers(0, 70), min_size=1, max_size=4))
 def test_age_and_history_agree_with_the_naive_stepper_in_any_order(seed, generations):
-    start = (soup(6, 6, seed=seed) | BLOCK.shift(40, 0)).replace(generation=1000)
+    start = (soup(6, 6, seed=seed) | BLOCK.shift(40, 0)).replace(generation=seed % 2 * 1000)
     past = lifetime(start, max(generations))
     by_age, by_history = new_colorer("age"), new_colorer("history")
     for generation in generations:
@@ -66,6 +66,8 @@ def test_age_and_history_agree_with_the_naive_stepper_in_any_order(seed, generat
             age = 1 + len(list(itertools.takewhile(lambda then, c=cell: c in then, earlier)))
             bins = {32: "32 or more", 12: "12 to 31", 4: "4 to 11", 2: "2 to 3", 1: "1 (newborn)"}
             ages[cell] = next(label for least, label in bins.items() if age >= least)
+            if start.generation and generation < age < 32:  # it was there when the record began
+                ages[cell] = "unknown"
         assert labels_by_cell(by_age(start.advance(generation))) == ages
         history = dict.fromkeys(set().union(*earlier), "died earlier")
         history |= dict.fromkeys(set().union(*earlier[:8]), "died recently")
@@ -86,6 +88,47 @@ def test_the_legend_says_where_the_known_past_begins():
     for color_by in "age", "history":
         ax = plot(edited.advance(5), ax=new_axes(), color_by=color_by)
         assert "from generation 500" in ax.get_legend().get_title().get_text()
+
+
+@pytest.mark.parametrize("color_by", ["age", "history"])
+def test_a_pattern_keeps_its_past_when_it_is_moved_turned_or_cropped(color_by):
+    start, box = soup(12, 12, seed=1), Box(-4, 2, 14, 30)
+    later, colorer = start.advance(50), new_colorer(color_by)
+    whole = labels_by_cell(colorer(later))
+    kept = {cell: label for cell, label in whole.items() if cell in set(grid(*box))}
+    assert len(set(kept.values())) >= 3
+    assert labels_by_cell(colorer(later.crop(box))) == kept
+    moved = later.crop(box).shift(5, -9).transform("rotate_cw").crop((-99, -99, 199, 199))
+    assert labels_by_cell(colorer(moved)) == {(9 - y, x + 5): kind for (x, y), kind in kept.items()}
+    onward = start.advance(20).shift(3, 0).transform("flip_y").advance(30)
+    assert labels_by_cell(colorer(onward)) == {(x + 3, -y): kind for (x, y), kind in whole.items()}
+    assert labels_by_cell(colorer(later)) == whole
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        GUN.replace(generation=90),
+        GUN.advance(90) | BLOCK.shift(0, 30),
+        GUN.replace(rule="B3/S23:T99,99").advance(90).shift(1, 0),
+        soup(9, 9, seed=1, rule="B2/S34H").advance(3).transform("flip_x"),
+    ],
+    ids=["loaded", "edited", "moved on a torus", "mirrored against its rule"],
+)
+def test_with_no_past_the_legend_says_so_and_no_cell_is_called_newborn(pattern):
+    colored = new_colorer("age")(pattern)
+    assert colored.title == "Age, with no past known"
+    assert set(labels_by_cell(colored).values()) == {"unknown"}
+
+
+def test_a_cropped_pattern_that_runs_on_begins_a_new_past():
+    colored = new_colorer("history")(GUN.advance(90).crop((0, 0, 20, 9)).advance(5))
+    assert colored.title == "History, from generation 90"
+    assert colored.cells.box.right < 25
+
+
+def test_an_oscillator_of_a_long_period_is_one_object_as_in_the_census():
+    assert [layer.label for layer in new_colorer("object")(load("centinal")).layers] == ["centinal"]
 
 
 def test_age_and_history_reach_any_generation():
@@ -115,7 +158,7 @@ def test_each_object_has_the_colour_that_the_legend_gives_it():
 
 def test_rare_objects_share_a_colour_and_every_cell_has_one():
     ash = soup(300, 300, seed=5).advance(6000)
-    counted = census(ash, max_period=96)
+    counted = census(ash)
     counts = Counter()
     for tally in counted.objects:
         counts[tally.name or tally.apgcode] += tally.count
@@ -198,7 +241,8 @@ def test_the_colours_of_each_legend_stay_apart_for_the_colour_blind():
     legends = [
         [*coloring._OBJECT_COLORS, coloring.BLACK, coloring.NEUTRAL],
         coloring._HEADING_COLORS.values(),
-        *([layer.color for layer in new_colorer(by)(GLIDER).layers] for by in ("age", "history")),
+        [layer.color for layer in new_colorer("age")(GLIDER.replace(generation=9)).layers],
+        [layer.color for layer in new_colorer("history")(GLIDER).layers],
     ]
     for colors, vision in itertools.product(legends, VISIONS):
         assert least_difference([GREY, *colors], vision) > 20
@@ -218,6 +262,19 @@ def test_states_take_their_rules_colours_near_and_far_unless_a_colour_is_given()
     assert colors[2] not in seen
 
 
+def test_a_two_state_rule_file_has_its_own_colours_near_and_far(tmp_path):
+    table = "n_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,1"
+    (tmp_path / "Ember.rule").write_text(
+        f"@RULE Ember\n@TABLE\n{table}\n@COLORS\n0 0 0 90\n1 255 128 0"
+    )
+    ember = Pattern([(0, 0)], rule=str(tmp_path / "Ember.rule"))
+    points = [(0, 0), (2, 2)]
+    assert colors_at(plot(ember, ax=new_axes()), points) == [(255, 128, 0), (0, 0, 90)]
+    assert colors_at(plot(ember, ax=new_axes(), color="red"), points) == [rgb("red"), rgb(GREY)]
+    far = plot(ember, (-(10**9), -(10**9), 2 * 10**9, 2 * 10**9), ax=new_axes())
+    assert colors_at(far, [(0, 0), (10**8, 0)]) == [(255, 128, 0), (0, 0, 90)]
+
+
 MARKED_GLIDER = GLIDER.replace(rule="LifeHistory").advance(20)
 
 
@@ -226,6 +283,11 @@ def test_marks_are_drawn_but_the_title_counts_them_apart():
     marked = len(set().union(*lifetime(GLIDER, 20))) - 5
     assert ax.get_title().endswith(f"generation 20, population 5, {marked} only marked")
     assert color_at(ax, (1, 0)) == tuple(MARKED_GLIDER.rule.colors[2])
+
+
+def test_far_out_a_live_cell_shows_over_the_marks_round_it():
+    pixels = inside(plot(MARKED_GLIDER.advance(10**6), ax=new_axes()))
+    assert (pixels == MARKED_GLIDER.rule.colors[1]).all(axis=2).sum() > 12
 
 
 def test_in_one_colour_a_mark_does_not_pass_for_a_live_cell():
