@@ -1,11 +1,14 @@
 """Each notebook runs from top to bottom, draws its pictures, and complains of nothing."""
 
+import base64
+import io
 import os
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from PIL import Image
 
 import hashlife
 
@@ -13,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # With the number of pictures and animations in each.
 NOTEBOOKS = {
-    "1-first-tour.ipynb": 8,
+    "1-first-tour.ipynb": 9,
     "2-how-hashlife-works.ipynb": 4,
     "3-guns-and-gliders.ipynb": 7,
     "4-huge-patterns.ipynb": 9,
@@ -51,3 +54,7 @@ def test_a_notebook_draws_its_pictures_without_errors_or_warnings(name, tmp_path
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert sum(map(is_picture, outputs)) == NOTEBOOKS[name]
+    if any("%matplotlib widget" in cell.source for cell in notebook.cells):
+        # A widget is not shrunk to fit, and a screen of 1280 pixels leaves it about 850.
+        pngs = [out.data["image/png"] for out in outputs if "image/png" in out.get("data", {})]
+        assert max(Image.open(io.BytesIO(base64.b64decode(png))).width for png in pngs) <= 850
