@@ -178,6 +178,19 @@ def page() -> None:
     picture.save(FOLDER / "page.png", optimize=True)
 
 
+def metapixels() -> None:
+    """It needs the two OTCA tiles, from the folder of samples beside the repository."""
+    large = FOLDER.parents[2] / "shared/large"
+    off, on = (hashlife.load(large / f"otca_{state}.mc.gz") for state in (0, 1))
+    meta = hashlife.metafy(hashlife.load("glider"), off, on, margin=2)
+    figure, (*wholes, close) = pyplot.subplots(1, 3, figsize=(12, 4), layout="constrained")
+    for ax, generation in zip(wholes, (35_328, 5 * 35_328), strict=True):
+        later, title = meta.advance(generation), f"Generation {generation:,}"
+        hashlife.plot(later, (-3072, -3071, 12288, 12288), ax=ax, title=title)
+    hashlife.plot(later, (4840, 4840, 560, 560), ax=close, title="Where four tiles meet")
+    save(figure, "metapixels.png")
+
+
 def zoom() -> None:
     pattern = hashlife.load("gosper-gun")
     zooming = [round(60 * 1.12**frame) for frame in range(50)]
@@ -187,5 +200,18 @@ def zoom() -> None:
 
 
 if __name__ == "__main__":
-    for make in breeder, gun, strips, wiki, thin, colours, rules, quadtree, zoom, window, page:
+    for make in (
+        breeder,
+        gun,
+        strips,
+        wiki,
+        thin,
+        colours,
+        rules,
+        quadtree,
+        metapixels,
+        zoom,
+        window,
+        page,
+    ):
         make()
