@@ -183,6 +183,10 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         ],
         "Trial division of a period, in search of the least": [limits.MAX_PERIOD_FACTOR],
         "Ash that is separated into objects, for `fate`": [limits.MAX_ASH_CELLS],
+        "Ash whose objects `fate` names, and any one object in it": [
+            limits.MAX_NAMED_CELLS,
+            limits.MAX_NAMED_OBJECT,
+        ],
         "Generations in which ships narrowly miss other objects": [limits.MAX_NEAR_MISS],
         "Meetings of distant parts that `fate` follows past its `limit`": [limits.MAX_MEETINGS],
         "Cells gained after such a meeting, besides twice the growth before it": [
