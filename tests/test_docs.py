@@ -144,7 +144,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "Prose that is searched for a pattern, before it or after it": [limits.MAX_PROSE_LINES],
         "A rule's text": [limits.MAX_RULE_LENGTH],
         "The states of a rule": [limits.MAX_STATES],
-        "The range of Larger than Life": [limits.MAX_RANGE],
+        "The range of Larger than Life": [limits.MAX_RANGE, limits.MAX_GAUSSIAN_RANGE],
         "A rule file": [limits.MAX_RULE_FILE_BYTES],
         "A `@TABLE`, with its bound variables and symmetries expanded": [limits.MAX_TRANSITIONS],
         "A grid, under a rule that turns empty space on": [limits.MAX_FILLED_GRID_CELLS],

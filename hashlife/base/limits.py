@@ -13,6 +13,7 @@ MAX_THREADS = 1024
 MAX_RULE_LENGTH = 2000
 MAX_STATES = 256
 MAX_RANGE = 500  # of Larger than Life
+MAX_GAUSSIAN_RANGE = 50  # as in Golly
 MAX_RULE_FILE_BYTES = 1 << 26
 MAX_TRANSITIONS = 1 << 20  # of a table, with its bound variables and symmetries expanded
 MAX_FILLED_GRID_CELLS = 1 << 26  # of a grid under a rule that turns empty space on

@@ -13,13 +13,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from hashlife.base.geometry import ORIENTATIONS
+from hashlife.base.limits import MAX_GAUSSIAN_RANGE
 from hashlife.rules.notation import SpellingError
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-MAX_GAUSSIAN_RANGE = 50
 
 # The weight at (x, y) from the cell, for the range r. x and y are arrays.
 _SHAPES: dict[str, Callable[[Any, Any, int], Any]] = {
