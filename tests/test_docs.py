@@ -12,6 +12,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import textwrap
 from pathlib import Path
@@ -22,12 +23,15 @@ import pytest
 from matplotlib import pyplot
 
 import hashlife
+from conftest import require
 from hashlife.base import limits
 from hashlife.base.integers import parse_integer
 from hashlife.cli import commands
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Other people's patterns, which an example may open but the repository doesn't hold.
+LARGE, LARGE_SAMPLE = ROOT.parent / "shared/large", re.compile(r"otca_[01]\.mc\.gz")
 FENCED = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
 
@@ -78,8 +82,14 @@ def run_page(command, tmp_path, monkeypatch, settings_restored):
     namespace = {}
 
     def run(page):
+        missing = []
         for language, text, line in blocks(page):
-            place = f"{page.name}:{line}"
+            place, samples = f"{page.name}:{line}", LARGE_SAMPLE.findall(text)
+            if not all((LARGE / name).is_file() for name in samples):
+                missing += samples
+                continue
+            for name in samples:
+                shutil.copyfile(LARGE / name, name)
             if language == "python":
                 run_python(text, namespace, page, line)
             elif language == "console":
@@ -87,6 +97,7 @@ def run_page(command, tmp_path, monkeypatch, settings_restored):
             else:
                 prompt = re.search(r"^(>>>|\$) ", text, re.MULTILINE)
                 assert not prompt, f"{place}: only python and console blocks may hold a prompt"
+        require(not missing, f"the other examples passed, but {LARGE} lacks {missing}")
 
     yield run
     namespace.clear()
