@@ -86,9 +86,9 @@ def _contents(pattern: Pattern, name: str | None) -> str:
         if pattern.rule.states == 2:
             return f"Its name is {name}." if name else f"It has {labels.cells(pattern.population)}."
         counts = sorted(pattern.state_counts.items(), key=lambda item: -item[1])
-        parts = [f"{labels.rounded(n)} {state_name(pattern.rule, state)}" for state, n in counts]
-        more = ", …" if len(parts) > _MOST_LISTED else "."
-        return f"Its cells by state: {', '.join(parts[:_MOST_LISTED])}{more}"
+        parts = [f"{state_name(pattern.rule, state)}: {labels.rounded(n)}" for state, n in counts]
+        more = "; …" if len(parts) > _MOST_LISTED else "."
+        return f"Its cells are, by state, {'; '.join(parts[:_MOST_LISTED])}{more}"
     found = census(pattern)
     if not found.unidentified and [tally.count for tally in found.objects] == [1]:
         (only,) = found.objects

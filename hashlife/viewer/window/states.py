@@ -10,10 +10,10 @@ from matplotlib.patches import Rectangle
 from hashlife.rules.rule import LIFE, Rule
 from hashlife.viewer import labels
 from hashlife.viewer.style import state_colors
-from hashlife.viewer.window.controls import SMALL_FONT_SIZE, Bar, inches_of
+from hashlife.viewer.window.controls import SMALL_FONT_SIZE, Bar, fitting, inches_of
 
 _LONGEST_NAME = 40
-_WIDEST_SWATCH, _NAME_PADDING = 1.0, 0.1  # inches
+_WIDEST_SWATCH, _NAME_PADDING, _HINT_WIDTH = 1.0, 0.1, 0.4  # inches
 _SWATCH_BOTTOM, _SWATCH_TOP = 0.14, 0.58  # as shares of the bar's height
 
 
@@ -47,7 +47,6 @@ class StatePicker(Bar):
     def refresh(self, rule: Rule, state: int) -> None:
         if rule is not self._rule or state != self._state:
             self._rule, self._state, self.needs_drawing = rule, state, True
-            self._label.set_text(f"Draw with: {numbered_name(rule, state)}")
 
     def swatches(self) -> list[tuple[str, float]]:
         """Each swatch's text and right edge. The text is a name, or a number, if all those fit."""
@@ -70,9 +69,13 @@ class StatePicker(Bar):
         return next(states, None) if y <= _SWATCH_TOP else None
 
     def draw(self, renderer: RendererBase) -> None:
-        super().draw(renderer)
+        self.needs_drawing = False
         if not self.get_visible():
             return
+        label = f"Draw with: {numbered_name(self._rule, self._state)}"
+        room = self.inches.width - _HINT_WIDTH
+        self._label.set_text(labels.one_line(label, max(fitting(label, room), 1)))
+        super().draw(renderer)
         left, colors = 0.0, state_colors(self._rule)
         for state, (text, right) in enumerate(self.swatches()):
             width, color = right - left, colors[state]

@@ -104,7 +104,7 @@ GUN_IN_FLIGHT = GUN.transform("rotate_cw").advance(107)
         ),
         (GLIDER.replace(rule="LifeHistory").advance(40), ["name is glider"]),
         (GLIDER.replace(rule="B3/S23:T20,20"), ["name is glider", "period"]),
-        (Pattern({(0, 0): 1, (1, 0): 3, (2, 0): 3}, rule="WireWorld"), ["2 wire, 1 head"]),
+        (Pattern({(0, 0): 1, (1, 0): 3, (2, 0): 3}, rule="WireWorld"), ["wire: 2; head: 1"]),
         (Pattern(), ["No cell is alive"]),
     ],
 )
@@ -147,9 +147,23 @@ def test_states_go_by_their_names():
     states = user.panel.states
     assert [text for text, _ in states.swatches()] == ["empty", "head", "tail", "wire"]
     user.press("{", "{")
+    user.canvas.draw()
     assert states._label.get_text() == "Draw with: wire (state 3)"
     user.point(0, 0)
     assert user.screen._pointer.get_text() == "tail, x = 0, y = 0"
+
+
+def test_a_rule_files_names_are_shown_as_text_and_cut_to_fit(tmp_path):
+    names = f"@NAMES\n1 $sand_$\n2 {'rock ' * 30}"
+    table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1"
+    (file := tmp_path / "Sand.rule").write_text(f"@RULE Sand\n{names}\n{table}\n")
+    user = User(Pattern(rule=str(file)), inches=(6, 6))
+    user.canvas.draw()
+    label, bar = user.panel.states._label, user.panel.states.bbox
+    assert label.get_text() == "Draw with: $sand_$ (state 1)"
+    user.press("}")
+    assert label.get_text().startswith("Draw with: rock rock")
+    assert label.get_window_extent().x1 < bar.x1 - 30
 
 
 def test_a_swatch_too_small_for_its_name_tells_it_when_pointed_at():
