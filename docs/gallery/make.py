@@ -152,7 +152,13 @@ def quadtree() -> None:
 def window() -> None:
     figure = pyplot.figure(figsize=INCHES, dpi=100)
     window = Window(figure, hashlife.load("gosper-gun").advance(210))
-    window._commands.editor.select(hashlife.Box(-1, -1, 38, 11))
+    commands = window._commands
+    commands.editor.select(hashlife.Box(-1, -1, 38, 10))
+    commands.describe()
+    while commands.jobs:
+        commands.jobs[0].join()
+        window._show()
+    commands.fit()
     window._show()
     figure.savefig(FOLDER / "window.png")
 
