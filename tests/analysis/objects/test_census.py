@@ -201,17 +201,19 @@ def test_a_shift_changes_nothing_and_headings_turn(seed, generations, turn, data
 
 
 @settings(max_examples=30)
-@given(st.integers(0, 100), st.integers(-100, 400), st.integers(-100, 400))
+@given(st.integers(0, 100), st.integers(-30, 130), st.integers(-30, 130))
 def test_regions_that_tile_the_plane_share_out_the_census(seed, x, y):
-    pattern, far = hashlife.soup(300, 300, seed=seed).advance(300), 2**70
+    pattern, far = hashlife.soup(100, 100, seed=seed).advance(300), 2**70
     whole = census(pattern, max_period=4)
-    parts = [
-        census(pattern, (left, top, far, far), max_period=4)
-        for left in (x - far, x)
-        for top in (y - far, y)
-    ]
+    with in_tiles(seed % 2):
+        parts = [
+            census(pattern, (left, top, far, far), max_period=4)
+            for left in (x - far, x)
+            for top in (y - far, y)
+        ]
     assert sum(map(by_name, parts), Counter()) == by_name(whole)
     assert sum(part.unidentified for part in parts) == whole.unidentified
+    assert sum(part.count("spaceship") for part in parts) == whole.count("spaceship")
 
 
 def test_a_region_selects_whole_objects_by_their_first_cell():
