@@ -1,8 +1,9 @@
-"""A real browser for tests: the system's Chromium, driven by Playwright.
+"""Real browsers for tests: the system's Chromium, driven by Playwright, and its Firefox.
 
 conftest.py offers these fixtures to every test.
 """
 
+import os
 import shutil
 from importlib.util import find_spec
 
@@ -27,6 +28,19 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """The one tab of a running Firefox. HASHLIFE_FIREFOX may name the program."""
+    names = os.environ.get("HASHLIFE_FIREFOX", "firefox-esr"), "firefox"
+    program = next(filter(None, map(shutil.which, names)), None)
+    require(program, "firefox is not on the PATH: install Firefox")
+    require(find_spec("websocket"), "websocket-client is missing: install the test extra")
+    from firefox import running_firefox
+
+    with running_firefox(program, tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab
 
 
 @pytest.fixture

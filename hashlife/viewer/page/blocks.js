@@ -1,15 +1,15 @@
-// From the tree to an image, with a pixel for each node of one level, which is called a block.
+// From the tree to an image. Each pixel stands for a node of one level, which is called a block.
 //
-// Blocks are handled in tiles of 16 by 16. A tile is a node too, so one that recurs is worked out
-// once, and an empty one costs nothing.
+// Blocks are handled in squares of 16 by 16. Such a square is a node too, so a square that recurs is
+// worked out once, and an empty square costs nothing.
 
 /** @typedef {import("./quadtree.js").Quadtree} Quadtree */
 /** @typedef {import("./quadtree.js").Square} Square */
 /** A node's colour, with red in the lowest byte. @typedef {(node: number) => number} Ink */
 /** @typedef {{x: number, y: number, node: number}} Block */
 
-export const TILE_LEVEL = 4;
-export const TILE = 1 << TILE_LEVEL;
+export const SQUARE_LEVEL = 4;
+export const SQUARE_SIDE = 1 << SQUARE_LEVEL;
 
 const FAINTEST = 0.4; // how much of its colour the emptiest live block still has
 const SHADES_PER_HALVING = 16;
@@ -17,49 +17,51 @@ const SHADES_PER_HALVING = 16;
 const OPACITIES = Uint8Array.from({ length: 256 }, (_, shade) =>
   Math.round(255 * (FAINTEST + (1 - FAINTEST) * Math.sqrt(2 ** (-shade / SHADES_PER_HALVING)))),
 );
-const HAIRLINE = 10 * TILE; // live blocks in 3 by 3 tiles: a line or two across them
-const LONE = 4; // live blocks within reach, since one small object can straddle four
-const LONE_REACH = 3; // tiles
+/** With no more live blocks than this, 3 by 3 squares hold just a thin line or two. */
+const HAIRLINE = 10 * SQUARE_SIDE;
+/** So few live blocks may be a single small object, which can straddle four of them. */
+const LONE = 4;
+const LONE_REACH = 3; // how many squares round a lone object must be empty
 
 export class BlockImage {
   /**
    * @param {Quadtree} tree
-   * @param {Square[]} tiles The live ones.
-   * @param {number} side Of a tile's node, in blocks. It is under TILE if the whole tree is.
-   * @param {number} columns Of tiles.
+   * @param {Square[]} squares The live ones.
+   * @param {number} side Of a square's node, in blocks. It is less than SQUARE_SIDE for a small tree.
+   * @param {number} columns Of squares.
    * @param {number} rows
    */
-  constructor(tree, tiles, side, columns, rows) {
+  constructor(tree, squares, side, columns, rows) {
     this.tree = tree;
-    this.tiles = tiles;
+    this.squares = squares;
     this.columns = columns;
-    this.width = columns * TILE;
-    this.image = new ImageData(this.width, rows * TILE);
+    this.width = columns * SQUARE_SIDE;
+    this.image = new ImageData(this.width, rows * SQUARE_SIDE);
     this.pixels = new Uint32Array(this.image.data.buffer);
-    /** The node of each block. It is filled in only for the first of equal tiles. */
+    /** The node of each block. It is filled in only for the first of equal squares. */
     this.nodes = new Int32Array(this.pixels.length);
-    /** That first tile, by its node. @type {Map<number, Square>} */
+    /** That first square, by its node. @type {Map<number, Square>} */
     this.originals = new Map();
-    /** The number of live blocks in each tile. */
+    /** The number of live blocks in each square. */
     this.counts = new Uint16Array(columns * rows);
     this.logFullest = 0;
-    for (const tile of tiles) {
-      const original = this.originals.get(tile.node);
-      if (!original) this.originals.set(tile.node, tile);
-      this.counts[tile.row * columns + tile.column] = original
+    for (const square of squares) {
+      const original = this.originals.get(square.node);
+      if (!original) this.originals.set(square.node, square);
+      this.counts[square.row * columns + square.column] = original
         ? this.counts[original.row * columns + original.column]
-        : this.fill(tile.node, this.startOf(tile), side);
+        : this.fill(square.node, this.startOf(square), side);
     }
   }
 
-  /** The index of a tile's first pixel. @param {Square} tile */
-  startOf(tile) {
-    return (tile.row * this.width + tile.column) * TILE;
+  /** The index of a square's first pixel. @param {Square} square */
+  startOf(square) {
+    return (square.row * this.width + square.column) * SQUARE_SIDE;
   }
 
-  /** @param {Square} tile */
-  startOfOriginal(tile) {
-    return this.startOf(this.originals.get(tile.node) ?? tile);
+  /** @param {Square} square */
+  startOfOriginal(square) {
+    return this.startOf(this.originals.get(square.node) ?? square);
   }
 
   /**
@@ -81,7 +83,7 @@ export class BlockImage {
     return count;
   }
 
-  /** The number of live blocks within so many tiles of one. @param {Square} tile @param {number} reach */
+  /** The number of live blocks within so many squares of one. @param {Square} square @param {number} reach */
   countAround({ column, row }, reach) {
     let count = 0;
     for (let x = Math.max(0, column - reach); x <= column + reach && x < this.columns; x++) {
@@ -91,14 +93,19 @@ export class BlockImage {
     return count;
   }
 
-  /** @param {Square} tile @returns {Block[]} */
-  liveBlocks(tile) {
-    const start = this.startOfOriginal(tile);
+  /** @param {Square} square @returns {Block[]} */
+  liveBlocks(square) {
+    const start = this.startOfOriginal(square);
     const blocks = [];
-    for (let y = 0; y < TILE; y++) {
-      for (let x = 0; x < TILE; x++) {
+    for (let y = 0; y < SQUARE_SIDE; y++) {
+      for (let x = 0; x < SQUARE_SIDE; x++) {
         const node = this.nodes[start + y * this.width + x];
-        if (node) blocks.push({ x: tile.column * TILE + x, y: tile.row * TILE + y, node });
+        if (node)
+          blocks.push({
+            x: square.column * SQUARE_SIDE + x,
+            y: square.row * SQUARE_SIDE + y,
+            node,
+          });
       }
     }
     return blocks;
@@ -111,10 +118,10 @@ export class BlockImage {
       const shade = (logFullest - this.tree.logPopulations[node]) * SHADES_PER_HALVING;
       return node && ink(node) | (OPACITIES[Math.min(255, shade) | 0] << 24);
     };
-    for (const tile of this.tiles) {
-      const [start, original] = [this.startOf(tile), this.startOfOriginal(tile)];
-      for (let row = 0; row < TILE * width; row += width) {
-        for (let at = row; at < row + TILE; at++) {
+    for (const square of this.squares) {
+      const [start, original] = [this.startOf(square), this.startOfOriginal(square)];
+      for (let row = 0; row < SQUARE_SIDE * width; row += width) {
+        for (let at = row; at < row + SQUARE_SIDE; at++) {
           pixels[start + at] =
             start === original ? color(nodes[start + at]) : pixels[original + at];
         }
@@ -125,9 +132,9 @@ export class BlockImage {
   /** Makes lines that are one block thin into bold ones. @param {Ink} ink */
   thickenHairlines(ink) {
     const { pixels, width } = this;
-    for (const tile of this.tiles) {
-      if (this.countAround(tile, 1) > HAIRLINE) continue;
-      for (const { x, y, node } of this.liveBlocks(tile)) {
+    for (const square of this.squares) {
+      if (this.countAround(square, 1) > HAIRLINE) continue;
+      for (const { x, y, node } of this.liveBlocks(square)) {
         const at = y * width + x;
         pixels[at] = ink(node) | (OPACITIES[0] << 24);
         for (const step of [x ? -1 : 0, x < width - 1 ? 1 : 0, -width, width]) {
@@ -137,10 +144,10 @@ export class BlockImage {
     }
   }
 
-  /** The live blocks that have next to nothing round them. */
+  /** The live blocks that are so isolated that a single pixel would be overlooked. */
   loneBlocks() {
-    return this.tiles
-      .filter((tile) => [0, LONE_REACH].every((reach) => this.countAround(tile, reach) <= LONE))
-      .flatMap((tile) => this.liveBlocks(tile));
+    return this.squares
+      .filter((square) => [0, LONE_REACH].every((reach) => this.countAround(square, reach) <= LONE))
+      .flatMap((square) => this.liveBlocks(square));
   }
 }

@@ -50,7 +50,10 @@ export class Camera {
     return { x: x >> FRACTION_BITS, y: y >> FRACTION_BITS };
   }
 
-  /** It is infinite for a point that is very far away. @param {Point} point @returns {Offset} */
+  /**
+   * Where a point is on the screen. For a very distant point, the offset is infinite.
+   * @param {Point} point @returns {Offset}
+   */
   offsetOf(point) {
     const whole = Math.floor(this.zoom);
     const [x, y] = [point.x - this.centre.x, point.y - this.centre.y].map(
@@ -71,7 +74,8 @@ export class Camera {
   }
 
   /**
-   * A smooth way to another camera: out until both centres are in sight, and then in.
+   * A smooth path to another camera, which zooms out until both centres are in sight and then
+   * zooms in. `at` gives the camera at a fraction of the way.
    * @param {Camera} end
    * @param {Size} screen
    * @returns {{doublings: number, at: (done: number) => Camera}}
@@ -84,7 +88,8 @@ export class Camera {
     const { x, y } = new Camera(this.centre, top).offsetOf(end.centre);
     const doublings = rise + fall;
     const at = (/** @type {number} */ done) => {
-      // Each half is placed from its own end, as only that is known to the cell.
+      // The way out is measured from the start, and the way in from the end. A float can't hold the
+      // distance between them exactly, so measuring both from the start would miss the end.
       if (done * doublings < rise) {
         return new Camera(this.centre, this.zoom + done * doublings).dragged(-x * done, -y * done);
       }

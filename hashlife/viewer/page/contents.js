@@ -4,27 +4,34 @@ import { Quadtree } from "./quadtree.js";
 /** @typedef {import("./camera.js").Box} Box */
 /** @typedef {import("./quadtree.js").Cell} Cell */
 /**
- * A saved generation.
- * @typedef {object} Frame
- * @property {bigint} generation
- * @property {bigint} population
- * @property {Box} box What "Show all" shows.
- * @property {Record<string, Cell>} outermost A live cell on each side: left, top, right and bottom.
- * @property {import("./quadtree.js").Root} root
+ * A saved generation. `onlyMarked` counts the dead cells that a History or Super rule has marked.
+ * @typedef {import("./life.js").Moment & {onlyMarked: bigint}} Saved
+ */
+/**
+ * The lines of a pattern's file that are the same at every generation.
+ * @typedef {object} FileParts
+ * @property {string} comments With the name. They suit both RLE and macrocell.
+ * @property {string | null} afterRle The rule file, if any. Null means that RLE can't hold it.
+ * @property {string} inMacrocell The rule file, if any.
  */
 /**
  * @typedef {object} Contents
  * @property {string} name
  * @property {string} rule
+ * @property {number} states
+ * @property {string[] | null} transitions See `Life`. Null, if the page can't run the rule.
+ * @property {string} introduction What a newcomer is told.
  * @property {string[]} comments
+ * @property {FileParts} fileParts
+ * @property {Record<"magnitudeBits" | "spareNodes" | "rleCells" | "rleSide", number>} limits
  * @property {string[]} colors Of each state, as #rrggbb. None, if the rule has no colours.
  * @property {Box | null} grid The cells that exist, if the plane is bounded.
  * @property {Box | null} region What to show at first, if not the whole.
- * @property {Frame[]} frames In order of time.
+ * @property {Saved[]} frames In order of time.
  * @property {number} first The frame to show at first.
  * @property {number} patchLevel See `Quadtree`.
- * @property {number} level Of the one tree.
- * @property {Cell[]} places Where each frame's root lies in it.
+ * @property {number} level Of the tree that holds all the frames.
+ * @property {Cell[]} places Where each frame's root lies in that tree.
  * @property {Quadtree} tree
  */
 
@@ -43,7 +50,7 @@ export async function readContents(base64) {
 
   /** @type {Contents} */
   const contents = JSON.parse(lines[0], (_, value) => (value?.hex ? fromHex(value.hex) : value));
-  contents.tree = new Quadtree(lines.slice(1), contents.patchLevel);
+  contents.tree = new Quadtree(lines.slice(1), contents.patchLevel, contents.limits.spareNodes);
   const all = { node: contents.tree.top, level: contents.level, x: 0n, y: 0n };
   for (const [index, { root }] of contents.frames.entries()) {
     root.node =

@@ -1,19 +1,32 @@
 """What a page holds: a line of JSON, and then one tree of all its generations as macrocell lines.
 
-contents.js reads it. The generations stand side by side in that tree, so a node that several of
-them share is written once.
+The generations stand side by side in that tree, so a node that several of them share is written
+once. contents.js reads it in the browser, and formats/page.py reads it for `load`.
 """
 
 import json
 from collections.abc import Sequence
 
 from hashlife.base.errors import LimitError
-from hashlife.base.geometry import Box, enclosing
+from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, describe_bytes
-from hashlife.base.limits import MAGNITUDE, MAX_PAGE_BYTES
+from hashlife.base.limits import (
+    MAGNITUDE,
+    MAGNITUDE_BITS,
+    MAX_COPIED_RLE_CELLS,
+    MAX_COPIED_RLE_SIDE,
+    MAX_PAGE_BYTES,
+)
 from hashlife.base.progress import begin_part, tracking
+from hashlife.formats.comments import comment_lines, marked_lines
+from hashlife.pattern.marks import count_only_marked
 from hashlife.pattern.pattern import Pattern
+from hashlife.rules.rule import Rule
+from hashlife.step import stepper_for
 from hashlife.tree.tree import Node, Tree
+from hashlife.viewer.page.introduction import introduction
+
+MAX_PAGE_COMPUTED_NODES = 1 << 22
 
 Record = dict[str, object]
 
@@ -21,16 +34,27 @@ _EVERYWHERE = Box(-MAGNITUDE, -MAGNITUDE, 2 * MAGNITUDE, 2 * MAGNITUDE)
 
 
 def page_contents(pattern: Pattern, offsets: Sequence[int], region: Box | None) -> bytes:
-    """The pattern after so many generations, to open at the first of them, on the region."""
+    """The pattern after each offset in generations. It opens at the first, on the region."""
     stops, grid = sorted(set(offsets)), pattern.rule.grid
     facts: Record = {
         "name": title_of(pattern),
         "rule": str(pattern.rule),
+        "ruleFile": pattern.rule.source,
+        "states": pattern.rule.states,
+        "transitions": _transitions(pattern.rule),
+        "introduction": introduction(pattern.rule),
         "comments": pattern.comments,
+        "fileParts": _file_parts(pattern),
         "colors": [f"#{bytes(color).hex()}" for color in pattern.rule.colors or ()],
         "grid": grid and _exact(**grid.across(_EVERYWHERE)._asdict()),
         "region": region and _exact(**region._asdict()),
         "first": stops.index(offsets[0]),
+        "limits": {
+            "magnitudeBits": MAGNITUDE_BITS,
+            "spareNodes": MAX_PAGE_COMPUTED_NODES,
+            "rleCells": MAX_COPIED_RLE_CELLS,
+            "rleSide": MAX_COPIED_RLE_SIDE,
+        },
     }
     later, nodes, frames = pattern, [], []
     with tracking():
@@ -39,7 +63,8 @@ def page_contents(pattern: Pattern, offsets: Sequence[int], region: Box | None) 
             later = later.advance(pattern.generation + stop - later.generation)
             nodes.append(later._tree.patches.node)
             frames.append(_frame(later))
-            # Writing it all at each doubling finds out early that a page will be too large.
+            # The page is written out after 1, 2, 4, ... generations, so that one which will be too
+            # large is refused early.
             if count.bit_count() == 1 or count == len(stops):
                 contents = _written(facts, frames, nodes, pattern._tree.patch_level)
                 if len(contents) > MAX_PAGE_BYTES:
@@ -56,7 +81,7 @@ def title_of(pattern: Pattern) -> str:
 
 
 def _written(facts: Record, frames: list[Record], nodes: list[Node], patch_level: int) -> bytes:
-    """The nodes are of bits, and a cell is 2^patch_level bits a side."""
+    """The JSON and the tree. In the nodes, a cell is a square of 2^patch_level bits a side."""
     whole, places = _side_by_side(nodes)
     layout = {
         "frames": frames,
@@ -79,21 +104,40 @@ def _side_by_side(nodes: Sequence[Node]) -> tuple[Node, list[int]]:
 
 
 def _frame(pattern: Pattern) -> Record:
-    tree, grid = pattern._tree, pattern.rule.grid
-    box = tree.box or Box(0, 0, 1, 1)
-    whole = enclosing([box, grid.across(box)]) if grid else box
-    sides = {
-        "left": box._replace(width=1),
-        "top": box._replace(height=1),
-        "right": box._replace(x=box.right - 1, width=1),
-        "bottom": box._replace(y=box.bottom - 1, height=1),
-    }
-    outermost = {side: tree.crop(edge).bounds for side, edge in sides.items()}
+    tree = pattern._tree
     return {
-        **_exact(generation=pattern.generation, population=pattern.population),
-        "box": _exact(**whole._asdict()),
-        "outermost": {side: _exact(x=cells.x, y=cells.y) for side, cells in outermost.items()},
+        **_exact(generation=pattern.generation, onlyMarked=count_only_marked(pattern)),
         "root": {**_exact(x=tree.x, y=tree.y), "level": tree.level},
+    }
+
+
+def _transitions(rule: Rule) -> list[str] | None:
+    """The rule as the script runs it, or None if the script can't.
+
+    Each string gives the next state for the 512 neighbourhoods, whose cells are the bits of their
+    numbers in reading order. There is one string, or one each for even and odd generations. They
+    are found by running the neighbourhoods side by side, so every kind of rule is treated alike.
+    """
+    stepper = stepper_for(rule)
+    if rule.states > 2 or rule.range > 1 or rule.grid or stepper.fills_empty_space:
+        return None
+    neighbourhoods = Tree.from_cells(
+        [(3 * n + bit % 3, bit // 3) for n in range(512) for bit in range(9) if n >> bit & 1]
+    )
+    transitions = []
+    for generation in range(stepper.background_period):
+        alive = set(stepper.after(generation).advance(neighbourhoods, 1).cells())
+        transitions.append("".join("01"[(3 * n + 1, 1) in alive] for n in range(512)))
+    return transitions
+
+
+def _file_parts(pattern: Pattern) -> Record:
+    """The lines that are the same in every file that the page exports."""
+    rule_file = (pattern.rule.source or "").rstrip()
+    return {
+        "comments": comment_lines(pattern, "#N", "#C"),
+        "afterRle": rule_file and rule_file + "\n",
+        "inMacrocell": rule_file and marked_lines([rule_file], "#@"),
     }
 
 

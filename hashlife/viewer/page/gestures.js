@@ -4,13 +4,15 @@
 /**
  * @typedef {object} Gestures
  * @property {(x: number, y: number) => void} drag
- * @property {(doublings: number, at: Offset) => void} zoom Outwards, if they are positive.
- * @property {(at: Offset | null) => void} point At a cell, or no longer at any.
+ * @property {(doublings: number, at: Offset) => void} zoom Positive doublings zoom out.
+ * @property {(at: Offset | null) => void} hover The mouse is there, or has left.
+ * @property {(at: Offset) => void} tap Or a click.
  * @property {(at: Offset) => void} doubleTap
  */
 
 const DOUBLE_TAP_MILLISECONDS = 400;
-const TAP_REACH = 24; // CSS pixels that a finger may stray, in a tap or between two
+const TAP_TRAVEL = 10; // CSS pixels that a finger may move before its tap becomes a drag
+const DOUBLE_TAP_REACH = 24; // CSS pixels between the two taps
 
 /** @param {HTMLElement} element @param {Gestures} gestures */
 export function watchGestures(element, gestures) {
@@ -39,30 +41,29 @@ export function watchGestures(element, gestures) {
   });
 
   element.addEventListener("pointermove", (event) => {
-    if (event.pointerType !== "touch") gestures.point(offsetOf(event));
+    if (event.pointerType !== "touch") gestures.hover(offsetOf(event));
     if (!held.has(event.pointerId)) return;
     const before = grip();
     held.set(event.pointerId, offsetOf(event));
     const after = grip();
     travel += Math.hypot(after.x - before.x, after.y - before.y);
-    if (event.pointerType === "touch") gestures.point(null);
     gestures.drag(after.x - before.x, after.y - before.y);
     if (before.span && after.span) gestures.zoom(Math.log2(before.span / after.span), after);
   });
 
   element.addEventListener("pointerup", (event) => {
-    if (!held.delete(event.pointerId) || travel > TAP_REACH) return;
+    if (!held.delete(event.pointerId) || travel > TAP_TRAVEL) return;
     const at = offsetOf(event);
     const isSecond =
       event.timeStamp - lastTap.time < DOUBLE_TAP_MILLISECONDS &&
-      Math.hypot(at.x - lastTap.x, at.y - lastTap.y) <= TAP_REACH;
+      Math.hypot(at.x - lastTap.x, at.y - lastTap.y) <= DOUBLE_TAP_REACH;
     lastTap = { ...at, time: isSecond ? -Infinity : event.timeStamp };
-    gestures.point(isSecond && event.pointerType === "touch" ? null : at);
     if (isSecond) gestures.doubleTap(at);
+    else gestures.tap(at);
   });
 
   element.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
-  element.addEventListener("mouseleave", () => gestures.point(null));
+  element.addEventListener("mouseleave", () => gestures.hover(null));
 
   /** @param {WheelEvent} event */
   function onWheel(event) {

@@ -1,93 +1,99 @@
-// The page itself: its labels, buttons and keys, and the address that remembers the view.
-import { Camera, middleOf } from "./camera.js";
+// The page itself, which connects the buttons, the keys and the canvas to the other parts.
+import { Address } from "./address.js";
 import { readContents } from "./contents.js";
-import { Explorer } from "./explorer.js";
+import { AboutDialog, DownloadDialog, GoToDialog } from "./dialogs.js";
+import { element, input, showIf, write } from "./dom.js";
+import { CELLS_VISIBLE_ZOOM, Explorer } from "./explorer.js";
 import { watchGestures } from "./gestures.js";
-import { bothEnds, briefly, clamp, inFull, log2, parseInteger } from "./numbers.js";
-import { Painter } from "./painting.js";
-
-/** @typedef {import("./contents.js").Contents} Contents */
+import { watchKeys } from "./keys.js";
+import { asPixel, Painter } from "./painting.js";
+import { Player } from "./player.js";
+import { writePosition, writeScale, writeTime } from "./readouts.js";
+import { inSlices } from "./slices.js";
+import { Timeline } from "./timeline.js";
 
 const PAN_PIXELS = 80;
-const SCALE_BAR_PIXELS = 120; // at most
-
-const element = (/** @type {string} */ id) =>
-  /** @type {HTMLElement} */ (document.getElementById(id));
-const input = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (element(id));
-const dialog = (/** @type {string} */ id) => /** @type {HTMLDialogElement} */ (element(id));
-
-/** Sets the text of elements, by their ids. @param {Record<string, string>} texts */
-function write(texts) {
-  for (const [id, text] of Object.entries(texts)) {
-    if (element(id).textContent !== text) element(id).textContent = text;
-  }
-}
-
-/** A colour as a pixel of an image holds it. @param {string} color As #rrggbb. */
-function asPixel(color) {
-  return Number.parseInt(color.slice(5, 7) + color.slice(3, 5) + color.slice(1, 3), 16);
-}
-
-/** The longest round number of cells that fits the scale bar, and its pixels. @param {number} zoom */
-function scaleBar(zoom) {
-  const digits = (zoom + Math.log2(SCALE_BAR_PIXELS)) / Math.log2(10);
-  const leading = [5, 2].find((figure) => Math.log10(figure) <= digits % 1) ?? 1;
-  const cells = BigInt(leading) * 10n ** BigInt(Math.floor(digits));
-  return { cells, pixels: 2 ** (log2(cells) - zoom) };
-}
+const AFAR_ZOOM = 1; // from farther than this, a generation's changes can't be seen
+const SMALL_PATTERN = 24; // cells a side; its large cells would flicker at full speed
 
 class Page {
-  /** @param {Contents} contents */
-  constructor(contents) {
-    this.contents = contents;
-    this.describePattern();
+  /** @param {Timeline} timeline With its first generation on show. */
+  constructor(timeline) {
+    const { contents } = timeline;
+    this.timeline = timeline;
+    this.introduce();
     this.canvas = /** @type {HTMLCanvasElement} */ (element("cells"));
-    this.painter = new Painter(this.canvas, contents.tree);
-    this.explorer = new Explorer(contents, this.canvas, () => this.redrawSoon());
-    const stateColors = contents.colors.map(asPixel);
-    /** Of each node, if the rule has colours. */
-    this.colors = stateColors.length ? contents.tree.meanColors(stateColors) : null;
-    /** @type {import("./camera.js").Offset | null} */
-    this.pointer = null;
-    /** The timers that are running, or 0. */
-    this.pending = { redraw: 0, address: 0, play: 0 };
+    this.painter = new Painter(this.canvas, timeline.tree);
+    this.explorer = new Explorer(timeline, this.canvas, () => this.redrawSoon());
+    this.player = new Player(timeline, () => this.redrawSoon());
+    this.address = new Address(this.explorer, this.player);
+    this.pendingRedraw = 0;
+    timeline.onFrame = () => {
+      this.explorer.followPattern();
+      this.redrawSoon();
+    };
 
     if (contents.region) this.explorer.moveTo(this.explorer.whole(contents.region));
-    this.readAddress(location.href);
+    this.readSpeed();
+    this.address.follow(location.href);
+    write({ invitation: this.invitation(this.explorer.camera.zoom > AFAR_ZOOM) });
     this.watchButtonsAndKeys();
     this.watchCanvas();
     this.watchFields();
     this.watchBrowser();
   }
 
-  describePattern() {
-    const { name, rule, comments, colors, frames } = this.contents;
-    write({ name, rule, "about-name": name, "about-rule": rule, comments: comments.join("\n") });
-    element("time").hidden = frames.length === 1;
-    input("timeline").max = String(frames.length - 1);
-    colors.forEach((color, state) => {
-      const swatch = element("legend").appendChild(document.createElement("li"));
-      swatch.textContent = String(state);
-      swatch.style.setProperty("--swatch", color);
-    });
-    element("states").hidden = !colors.length;
+  /** Fills in what never changes, and leaves out the controls that would have nothing to do. */
+  introduce() {
+    const { contents, frame, life, saved } = this.timeline;
+    const { introduction, name, rule } = contents;
+    const hasSeveral = saved.length > 1;
+    write({ name, rule, introduction, invitation: this.invitation(false) });
+    if (contents.states > 2) write({ "population-label": "Population", "exact-label": "Population" });
+    showIf({ welcome: true, time: life || hasSeveral, speed: life, saved: hasSeveral });
+    input("timeline").max = String(saved.length - 1);
+    const isSmall = frame.box.width <= SMALL_PATTERN && frame.box.height <= SMALL_PATTERN;
+    input("speed").value = isSmall ? "4 0" : "60 0";
+    if (!life) input("speed").value = "";
+    else if (!hasSeveral) element("saved-only").remove();
+  }
+
+  /** What a newcomer should try first. @param {boolean} isAfar */
+  invitation(isAfar) {
+    const { life, saved } = this.timeline;
+    const held = saved.length > 1 ? `${saved.length} saved generations` : "one saved generation";
+    const first = isAfar ? "The cells are too small to see from here: press Zoom to cells. " : "";
+    if (!life) return `${first}This page shows ${held}, and can't work out others.`;
+    return `${first}${isAfar ? "Then press" : "Press"} Play to watch it run.`;
+  }
+
+  readSpeed() {
+    const [perSecond, stepLog2] = input("speed").value.split(" ").map(Number);
+    this.player.speed = perSecond ? { perSecond, stepLog2 } : null;
   }
 
   watchButtonsAndKeys() {
-    const { explorer } = this;
-    /** What each button does, by its id. The buttons name their own keys. @type {Record<string, () => void>} */
+    const { explorer, player, timeline } = this;
+    const about = new AboutDialog(timeline.contents, player);
+    const download = new DownloadDialog(timeline.contents, player);
+    const goTo = new GoToDialog(explorer, player);
+    /** By each button's id. Its keys are in its `data-keys`. @type {Record<string, () => void>} */
     const buttons = {
-      earlier: () => this.pauseAt(explorer.index - 1),
-      later: () => this.pauseAt(explorer.index + 1),
-      play: () => (this.pending.play ? this.pauseAt(explorer.index) : this.play()),
+      earlier: () => player.step(-1),
+      later: () => player.step(1),
+      play: () => (player.isPlaying ? player.stop() : player.play()),
+      stop: () => player.stop(),
       "zoom-in": () => explorer.zoomBy(-1),
       "zoom-out": () => explorer.zoomBy(1),
       whole: () => explorer.showWhole(),
       dive: () => explorer.showCellsNear(),
       rescue: () => explorer.showCellsNear(),
-      go: () => this.askWhere(),
+      unmark: () => explorer.mark(null),
+      go: () => goTo.open(explorer.cellInFocus, explorer.marked ? "x" : "wanted"),
+      take: () => download.open(),
       theme: () => this.setTheme(!document.documentElement.classList.contains("dark")),
-      help: () => this.showAbout(),
+      help: () => about.open(),
+      understood: () => showIf({ welcome: false }),
     };
     /** @type {Record<string, () => void>} */
     const keys = {
@@ -95,21 +101,17 @@ class Page {
       ArrowRight: () => explorer.drag(-PAN_PIXELS, 0),
       ArrowUp: () => explorer.drag(0, PAN_PIXELS),
       ArrowDown: () => explorer.drag(0, -PAN_PIXELS),
+      Escape: () => (player.notice || player.isPlaying ? player.stop() : explorer.mark(null)),
+      "[": () => player.stepSaved(-1),
+      "]": () => player.stepSaved(1),
+      g: () => goTo.open(explorer.cellInFocus, "x"),
+      j: () => goTo.open(explorer.cellInFocus, "wanted"),
     };
     for (const [id, act] of Object.entries(buttons)) {
       element(id).addEventListener("click", act);
       for (const key of element(id).dataset.keys ?? "") keys[key] = act;
     }
-    addEventListener("keydown", (event) => {
-      const act = keys[event.key] ?? keys[event.key.toLowerCase()];
-      // A button that has the focus keeps the space bar, and a slider the arrows.
-      const ownedBy = event.key === " " ? "button" : event.key.startsWith("Arrow") ? "input" : null;
-      const isTaken = ownedBy && document.activeElement?.matches(ownedBy);
-      if (!act || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (document.querySelector("dialog[open]")) return;
-      event.preventDefault();
-      act();
-    });
+    watchKeys(keys);
   }
 
   watchCanvas() {
@@ -117,28 +119,35 @@ class Page {
     watchGestures(this.canvas, {
       drag: (x, y) => explorer.drag(x, y),
       zoom: (doublings, at) => explorer.zoomBy(doublings, at),
-      // Where cells can already be made out, it only zooms in.
-      doubleTap: (at) =>
-        explorer.camera.zoom > -2 ? explorer.showCellsNear(at) : explorer.zoomBy(-1, at),
-      point: (at) => {
-        this.pointer = at;
-        this.writePosition();
+      tap: (at) => explorer.toggleMark(at),
+      doubleTap: (at) => {
+        explorer.mark(null); // the first of the two taps has marked a cell
+        if (explorer.camera.zoom > CELLS_VISIBLE_ZOOM) explorer.showCellsNear(at);
+        else explorer.zoomBy(-1, at);
+      },
+      hover: (at) => {
+        explorer.pointer = at;
+        writePosition(explorer);
       },
     });
   }
 
   watchFields() {
-    const { explorer } = this;
-    element("timeline").addEventListener("input", () => this.pauseAt(+input("timeline").value));
+    const { explorer, player, timeline } = this;
+    element("speed").addEventListener("change", () => this.readSpeed());
+    element("timeline").addEventListener("input", () => {
+      player.goTo(timeline.saved[+input("timeline").value].generation);
+    });
     element("zoom").addEventListener("input", () => {
       explorer.zoomBy(-input("zoom").value - explorer.camera.zoom);
     });
-    element("where").addEventListener("submit", (event) => this.goWhereAsked(event));
   }
 
   watchBrowser() {
-    const { explorer } = this;
-    addEventListener("hashchange", (event) => this.readAddress(event.newURL));
+    const { address, explorer } = this;
+    addEventListener("hashchange", (event) => address.follow(event.newURL));
+    // The reader may be on the way to the address bar, to copy it.
+    addEventListener("blur", () => address.update());
     new ResizeObserver(() => {
       if (explorer.following) explorer.moveTo(explorer.whole(), true);
       this.redraw();
@@ -155,139 +164,49 @@ class Page {
     this.redrawSoon();
   }
 
-  play() {
-    const { length } = this.contents.frames;
-    const next = () => this.explorer.showGeneration((this.explorer.index + 1) % length);
-    this.pending.play = setInterval(next, clamp(3000 / length, 60, 1000));
-    next();
-  }
-
-  /** @param {number} index */
-  pauseAt(index) {
-    clearInterval(this.pending.play);
-    this.pending.play = 0;
-    this.explorer.showGeneration(index);
-  }
-
-  showAbout() {
-    this.pauseAt(this.explorer.index);
-    const { generation, population } = this.explorer.frame;
-    for (const [name, number] of Object.entries({ generation, population })) {
-      // A long number breaks between its groups of digits.
-      const groups = inFull(number).split(/(?=\b\d)/);
-      const parts = groups.flatMap((group) => [group, document.createElement("wbr")]);
-      element(`exact-${name}`).replaceChildren(...parts);
-    }
-    dialog("about").showModal();
-  }
-
-  askWhere() {
-    const { x, y } = this.explorer.camera.cellAt(this.pointer ?? { x: 0, y: 0 });
-    [input("x").value, input("y").value] = [String(x), String(y)];
-    element("sides").hidden = !this.explorer.frame.root.node;
-    element("complaint").hidden = true;
-    dialog("go-to").showModal();
-    input("x").select();
-  }
-
-  /** @param {SubmitEvent} event */
-  goWhereAsked(event) {
-    const [x, y] = ["x", "y"].map((id) => parseInteger(input(id).value));
-    const typed = x === null || y === null ? null : { x, y };
-    const cell = this.explorer.frame.outermost[event.submitter?.dataset.side ?? ""] ?? typed;
-    if (cell) return this.explorer.showCell(cell);
-    event.preventDefault();
-    element("complaint").hidden = false;
-    input(x === null ? "x" : "y").select();
-  }
-
-  /** @param {string} url */
-  readAddress(url) {
-    const { explorer } = this;
-    // A plus sign is a sum here, as in 2^60+5, and not a space.
-    const fields = new URLSearchParams(new URL(url).hash.slice(1).replaceAll("+", "%2B"));
-    const [generation, x, y] = ["generation", "x", "y"].map((key) =>
-      parseInteger(fields.get(key) ?? ""),
-    );
-    const index = this.contents.frames.findIndex((frame) => frame.generation === generation);
-    if (index >= 0) {
-      explorer.showGeneration(index);
-      explorer.moveTo(explorer.whole(), true);
-    }
-    const zoom = Number.parseFloat(fields.get("zoom") ?? "");
-    if (x === null || y === null || !(zoom < 2 ** 14)) return;
-    explorer.moveTo(new Camera(middleOf({ x, y }), Math.max(zoom, explorer.zooms.closest)));
-  }
-
-  writeAddress() {
-    const { camera, frame, following } = this.explorer;
-    const { x, y } = camera.cellAt({ x: 0, y: 0 });
-    const place = following ? "" : `&x=${x}&y=${y}&zoom=${+camera.zoom.toFixed(3)}`;
-    // A page that is framed by another has no address of its own to share.
-    if (window === top) history.replaceState(null, "", `#generation=${frame.generation}${place}`);
-  }
-
   redrawSoon() {
-    this.pending.redraw ||= requestAnimationFrame(() => this.redraw());
+    this.pendingRedraw ||= requestAnimationFrame(() => this.redraw());
   }
 
   redraw() {
-    cancelAnimationFrame(this.pending.redraw);
-    this.pending.redraw = 0;
-    const { canvas, colors, contents, explorer } = this;
-    const { camera, frame, size } = explorer;
+    cancelAnimationFrame(this.pendingRedraw);
+    this.pendingRedraw = 0;
+    const { canvas, explorer, painter, timeline } = this;
+    const { camera, frame, marked, size } = explorer;
     const [width, height] = [size.width, size.height].map((n) => Math.ceil(n * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
     }
-
-    const style = getComputedStyle(canvas);
-    const live = asPixel(style.getPropertyValue("--live").trim());
-    const palette = colors
-      ? { background: contents.colors[0], ink: (/** @type {number} */ node) => colors[node] }
-      : { background: style.backgroundColor, ink: () => live };
-    const showsCells = this.painter.paint(frame.root, camera, palette, contents.grid);
-    element("lost").hidden = showsCells;
-    element("rescue").hidden = !frame.population;
-    this.writeLabels();
-    // Browsers refuse a page that changes its address too often.
-    clearTimeout(this.pending.address);
-    this.pending.address = setTimeout(() => this.writeAddress(), 300);
+    const showsCells = painter.paint(frame.root, camera, this.palette(), timeline.contents.grid);
+    if (marked) painter.mark(marked, camera);
+    showIf({ lost: !showsCells });
+    writeTime(this.player);
+    writeScale(explorer);
+    writePosition(explorer);
+    this.address.updateSoon();
   }
 
-  writeLabels() {
-    const { camera, frame, index, zooms } = this.explorer;
-    const bar = scaleBar(camera.zoom);
-    write({
-      generation: briefly(frame.generation),
-      population: briefly(frame.population),
-      count: `${index + 1} / ${this.contents.frames.length}`,
-      scale: `${briefly(bar.cells)} cell${bar.cells > 1n ? "s" : ""}`,
-      emptiness: frame.population ? "No live cells here." : "No live cells in this generation.",
-    });
-    element("bar").style.width = `${bar.pixels}px`;
-    element("play").ariaPressed = String(Boolean(this.pending.play));
-    Object.assign(input("timeline"), { value: index, ariaValueText: briefly(frame.generation) });
-    Object.assign(input("zoom"), {
-      min: -zooms.farthest,
-      max: -zooms.closest,
-      value: -camera.zoom,
-    });
-    this.writePosition();
-  }
-
-  /** The cell under the pointer, or else in the middle. From afar its last digits mean nothing. */
-  writePosition() {
-    const { camera } = this.explorer;
-    const { x, y } = camera.cellAt(this.pointer ?? { x: 0, y: 0 });
-    const format = camera.zoom > 20 ? briefly : bothEnds;
-    write({ "at-x": format(x), "at-y": format(y) });
+  /** The rule's own colours, or else the theme's. @returns {import("./painting.js").Palette} */
+  palette() {
+    const { colors, contents } = this.timeline;
+    const style = getComputedStyle(this.canvas);
+    const [background = style.backgroundColor, live = style.getPropertyValue("--live").trim()] =
+      contents.colors;
+    const pixel = asPixel(live);
+    return { background, ink: colors ? (node) => colors[node] : () => pixel };
   }
 }
 
+// This tells guard.js that the whole file arrived, and that the browser could read this script.
+Object.assign(window, { hashlifeHasStarted: true });
 try {
-  new Page(await readContents(element("contents").textContent));
-  element("status").hidden = true;
+  const timeline = new Timeline(await readContents(element("contents").textContent));
+  const first = timeline.saved[timeline.contents.first];
+  await inSlices(timeline.show(first), new AbortController().signal);
+  new Page(timeline);
+  showIf({ status: false });
 } catch (error) {
-  write({ status: `This page is damaged, or the browser is too old to open it. ${error}` });
+  write({
+    status: `This page is damaged, or the browser is too old or too short of memory to open it. ${error}`,
+  });
 }

@@ -2,7 +2,7 @@
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const LONGEST_TYPED = 4000; // digits, which is more than any coordinate has
-const TERM = /^([-+]?)(\d+)(?:\.(\d+))?(?:e(\d+)|(?:\*(\d+))?\^(\d+))?$/;
+const LITERAL = /^(\d{1,3}(?:[,\s]\d{3})+|\d*)(?:\.(\d+))?(?:e([-+]?\d+))?$/;
 
 /** @param {bigint} number */
 export function abs(number) {
@@ -27,7 +27,7 @@ export function inFull(number) {
   return number.toLocaleString("en").replace("-", "−");
 }
 
-/** Every digit if they fit a line, and else the first and last. @param {bigint} number */
+/** Every digit if they fit a line, or else the first few and the last few. @param {bigint} number */
 export function bothEnds(number) {
   const text = inFull(number);
   if (text.length <= 44) return text;
@@ -51,27 +51,52 @@ export function briefly(number) {
 }
 
 /**
- * The integer that a person typed, such as -1,000, 2.5e17 or 3*2^60+1, or else null.
+ * The integer that a person typed or pasted, such as -1,000, 1e+18, 2^10*3 or 2.5×10¹⁷ + 374. It is
+ * null if the text is no such sum, or if a term of the sum is not a whole number.
  * @param {string} text
  */
 export function parseInteger(text) {
-  const plain = text.toLowerCase().replace(/[,\s](?=\d{3}(?!\d))|\s(?=\D|$)|\B\s/g, "");
-  let total = 0n;
-  for (const term of plain
-    .replaceAll("−", "-")
+  const plain = text
+    .toLowerCase()
+    .replace(/[⁰¹²³⁴-⁹]+/g, (exponent) => `^${exponent.normalize("NFKC")}`)
+    .replace(/[−–]/g, "-")
     .replaceAll("**", "^")
-    .split(/(?=[-+])/)) {
-    const match = TERM.exec(term);
-    if (!match) return null;
-    const [, sign, whole, decimals = "", tens, times, power] = match;
-    if (power && !times && decimals) return null;
-    const factor = power && !times ? "1" : whole + decimals;
-    const [base, exponent] = power ? [times ?? whole, power] : ["10", tens ?? "0"];
-    if (!(factor.length + Math.log10(+base || 1) * +exponent <= LONGEST_TYPED)) return null;
-    const value = BigInt(sign + factor) * BigInt(base) ** BigInt(exponent);
-    const divisor = 10n ** BigInt(decimals.length);
-    if (value % divisor) return null;
-    total += value / divisor;
+    .trim();
+  const terms = plain.match(/[-+]?(?:e[-+]|[^-+])+/g);
+  if (terms?.join("") !== plain) return null;
+  let total = 0n;
+  for (const term of terms) {
+    let [numerator, denominator] = [term[0] === "-" ? -1n : 1n, 1n];
+    for (const factor of term.replace(/^[-+]/, "").split(/[*×·]/)) {
+      const value = parsePower(factor);
+      if (!value) return null;
+      [numerator, denominator] = [numerator * value[0], denominator * value[1]];
+      if (!isShort(abs(numerator), 1n) || !isShort(denominator, 1n)) return null;
+    }
+    if (numerator % denominator) return null;
+    total += numerator / denominator;
   }
   return total;
+}
+
+/** Whether a power is small enough to work out. @param {bigint} base @param {bigint} exponent */
+function isShort(base, exponent) {
+  return log2(base || 1n) * Number(exponent) <= LONGEST_TYPED * Math.log2(10);
+}
+
+/**
+ * The numerator and denominator of a number such as 2.5e3 or 2^3^2, or else null.
+ * @param {string} text @returns {[bigint, bigint] | null}
+ */
+function parsePower(text) {
+  const [base, ...above] = text.split("^");
+  const [, whole = "", decimals = "", tens = "0"] = LITERAL.exec(base.trim()) ?? [];
+  const digits = whole.replace(/\D/g, "") + decimals;
+  const shift = Number(tens) - decimals.length;
+  const exponent = above.length ? parseInteger(above.join("^")) : 1n;
+  if (!digits || exponent === null || Math.abs(shift) > LONGEST_TYPED) return null;
+  const scale = 10n ** BigInt(Math.abs(shift));
+  const [top, bottom] = shift < 0 ? [BigInt(digits), scale] : [BigInt(digits) * scale, 1n];
+  const isComputable = isShort(top, exponent) && isShort(bottom, exponent);
+  return isComputable ? [top ** exponent, bottom ** exponent] : null;
 }

@@ -2,8 +2,8 @@
 //
 // The plane is cut into the smallest blocks, a power of two cells a side, that are no smaller than
 // a CSS pixel. So every block gets a pixel, and no live cell can fall between two.
-import { BlockImage, TILE, TILE_LEVEL } from "./blocks.js";
-import { cornerOf } from "./camera.js";
+import { BlockImage, SQUARE_LEVEL, SQUARE_SIDE } from "./blocks.js";
+import { cornerOf, middleOf } from "./camera.js";
 import { clamp } from "./numbers.js";
 
 /** @typedef {import("./camera.js").Camera} Camera */
@@ -11,11 +11,18 @@ import { clamp } from "./numbers.js";
 /** @typedef {import("./quadtree.js").Cell} Cell */
 /** @typedef {{background: string, ink: import("./blocks.js").Ink}} Palette */
 
-const THICKEN_FROM_LEVEL = 3; // any closer, and the gliders of a stream would run together
+const THICKEN_FROM_LEVEL = 3; // at closer zooms, thickening would merge a stream's gliders
 const DOT_RADIUS = 2.5; // CSS pixels
 const LINES_FROM = 6; // CSS pixels a cell
 const LINE_COLOR = "#8080802b"; // these two greys show on any background
 const OUTSIDE_COLOR = "#80808059";
+const MARK_COLOR = "#e8338a";
+const MARK_PIXELS = 14; // the least side of the frame round a marked cell
+
+/** A colour as a pixel of an image holds it. @param {string} color As #rrggbb. */
+export function asPixel(color) {
+  return Number.parseInt(color.slice(5, 7) + color.slice(3, 5) + color.slice(1, 3), 16);
+}
 
 /** @param {HTMLCanvasElement} canvas */
 function contextOf(canvas) {
@@ -59,8 +66,8 @@ export class Painter {
     for (const { x, y, node } of pitch < 2 * devicePixelRatio ? blocks.loneBlocks() : []) {
       this.drawDot(left + (x + 0.5) * pitch, top + (y + 0.5) * pitch, ink(node));
     }
-    return blocks.tiles.some((tile) =>
-      blocks.liveBlocks(tile).some((block) => {
+    return blocks.squares.some((square) =>
+      blocks.liveBlocks(square).some((block) => {
         const [x, y] = [left + block.x * pitch, top + block.y * pitch];
         return x > -pitch && x < width && y > -pitch && y < height;
       }),
@@ -68,7 +75,7 @@ export class Painter {
   }
 
   /**
-   * The tiles that cover the canvas, and the pixel at which they start.
+   * The squares that cover the canvas, and the pixel at which they start.
    * @param {import("./quadtree.js").Root} root
    * @param {Camera} camera
    * @param {number} level Of a block.
@@ -76,23 +83,25 @@ export class Painter {
    */
   blocksInSight(root, camera, level, pitch) {
     const { width, height } = this.screen.canvas;
-    const tileLevel = level + TILE_LEVEL;
+    const squareLevel = level + SQUARE_LEVEL;
     const first = camera.cellAt({
       x: -width / devicePixelRatio / 2,
       y: -height / devicePixelRatio / 2,
     });
-    const mask = (1n << BigInt(tileLevel)) - 1n;
+    const mask = (1n << BigInt(squareLevel)) - 1n;
     const corner = {
       x: first.x - ((first.x - root.x) & mask),
       y: first.y - ((first.y - root.y) & mask),
     };
     const [left, top] = this.pixelOf(corner, camera);
-    const [columns, rows] = [width - left, height - top].map((n) => Math.ceil(n / pitch / TILE));
-    // A tree that is smaller than a tile stands in for one, and fills only its corner.
-    const padded = { ...root, level: Math.max(root.level, tileLevel) };
-    const side = 1 << clamp(root.level - level, 0, TILE_LEVEL);
-    const tiles = this.tree.squaresIn(padded, corner, tileLevel, columns, rows);
-    return { blocks: new BlockImage(this.tree, tiles, side, columns, rows), left, top };
+    const [columns, rows] = [width - left, height - top].map((n) =>
+      Math.ceil(n / pitch / SQUARE_SIDE),
+    );
+    // A tree that is smaller than a square is treated as the top-left corner of a square.
+    const padded = { ...root, level: Math.max(root.level, squareLevel) };
+    const side = 1 << clamp(root.level - level, 0, SQUARE_LEVEL);
+    const squares = this.tree.squaresIn(padded, corner, squareLevel, columns, rows);
+    return { blocks: new BlockImage(this.tree, squares, side, columns, rows), left, top };
   }
 
   /** The canvas's pixel at a cell's top-left corner. @param {Cell} cell @param {Camera} camera */
@@ -128,6 +137,18 @@ export class Painter {
     screen.rect(0, 0, width, height);
     screen.rect(left, top, right - left, bottom - top);
     screen.fill("evenodd");
+  }
+
+  /** Draws a frame round one cell, large enough to see from afar. @param {Cell} cell @param {Camera} camera */
+  mark(cell, camera) {
+    const { screen } = this;
+    const { x, y } = camera.offsetOf(middleOf(cell));
+    const side = Math.max(2 ** -camera.zoom + 3, MARK_PIXELS) * devicePixelRatio;
+    const left = x * devicePixelRatio + (screen.canvas.width - side) / 2;
+    const top = y * devicePixelRatio + (screen.canvas.height - side) / 2;
+    screen.lineWidth = 2.5 * devicePixelRatio;
+    screen.strokeStyle = MARK_COLOR;
+    screen.strokeRect(left, top, side, side);
   }
 
   /** @param {number} x @param {number} y @param {number} color */

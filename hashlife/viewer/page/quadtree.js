@@ -1,39 +1,31 @@
-// The quadtree, and the two questions that the page asks of it: what lies in a rectangle, and
-// which live cell is near a point.
-//
-// A node is a number. 0 is an empty square of any size, 1 to 255 are single cells in those states,
-// and the rest have four children. A node of level n is 2^n cells a side.
+// The tree of the pattern's cells. It is read from macrocell lines, and grows as the rule is run.
+// The page asks it two questions: what lies in a rectangle, and which live cell is near a point.
+import { NodeTable, STATES } from "./nodes.js";
 
 /** @typedef {{x: bigint, y: bigint}} Cell */
 /** A node, and its top-left cell. @typedef {Cell & {node: number, level: number}} Root */
 /**
- * A node, placed by how many squares of its size it lies from the one that holds some chosen cell.
- * These numbers stay small at any magnitude, so that a descent needs few BigInts.
+ * A node, with its position counted in squares of its own size, from the square that holds some
+ * chosen cell. So the position is a small number however far the cell is from the origin, and
+ * going down the tree needs few BigInts.
  * @typedef {{node: number, column: number, row: number}} Square
  */
 
-const STATES = 256;
-const PARTS_OF_LEAVES = 2 ** 16 + 2 ** 4; // every square of 4 by 4 and of 2 by 2 cells
+const SMALL_SQUARES = 2 ** 16 + 2 ** 4; // there are so many squares of 4 by 4 and of 2 by 2 bits
 const CANDIDATES = 16; // squares that the search for a near cell keeps at each level
 const FAR = 2 ** 12; // squares
 
-export class Quadtree {
+export class Quadtree extends NodeTable {
   /**
    * @param {string[]} lines The node lines of a two-state macrocell file. The last is the root.
-   * @param {number} patchLevel In them a cell is a square of 2^patchLevel bits a side, which holds
-   *   the bits of its state in reading order.
+   * @param {number} patchLevel In the lines, a cell is a square of 2^patchLevel bits a side, which
+   *   holds the bits of the cell's state in reading order.
+   * @param {number} spareNodes How many nodes can be added to those of the lines.
    */
-  constructor(lines, patchLevel) {
-    this.patchLevel = patchLevel;
-    const capacity = STATES + PARTS_OF_LEAVES + lines.length;
-    /** For each node: nw, ne, sw and se. */
-    this.children = new Int32Array(4 * capacity);
-    /** Populations reach 2^20000, far past a float, so their logarithms are kept. */
-    this.logPopulations = new Float64Array(capacity).fill(-Infinity, 0, 1);
-    this.size = STATES;
-    /** @type {Map<number, number>} */
-    this.leafParts = new Map();
-
+  constructor(lines, patchLevel, spareNodes) {
+    super(STATES + SMALL_SQUARES + lines.length + spareNodes);
+    /** The node for each square of 4 by 4 bits, which are in reading order from the lowest. */
+    this.fourByFour = this.smallSquares(patchLevel);
     const nodeOfLine = new Int32Array(lines.length + 1);
     const childrenOn = (/** @type {string} */ line) =>
       line
@@ -41,20 +33,31 @@ export class Quadtree {
         .slice(1)
         .map((number) => nodeOfLine[+number]);
     lines.forEach((line, index) => {
-      const children = line[0] < "0" ? this.quartersOf(line) : childrenOn(line);
-      nodeOfLine[index + 1] = this.add(children);
+      const [nw, ne, sw, se] = line[0] < "0" ? this.quartersOf(line) : childrenOn(line);
+      nodeOfLine[index + 1] = this.join(nw, ne, sw, se);
     });
     this.top = nodeOfLine[lines.length];
+    /** The nodes below this number came with the page, and are never dropped or renumbered. */
+    this.savedNodes = this.size;
+
+    // These two are filled in by measures.js, and only for nodes that are shown.
+    /** Exact below 2^53, and 0 for a node that has not been measured. */
+    this.populations = new Float64Array(this.capacity).fill(1, 1, STATES);
+    /** Populations reach 2^20000, far past a float, so the painter uses their logarithms. */
+    this.logPopulations = new Float64Array(this.capacity).fill(-Infinity, 0, 1);
   }
 
-  /** @param {number[]} children */
-  add(children) {
-    let [most, sum] = [-Infinity, 0];
-    for (const child of children) most = Math.max(most, this.logPopulations[child]);
-    for (const child of children) sum += 2 ** (this.logPopulations[child] - most);
-    this.children.set(children, 4 * this.size);
-    this.logPopulations[this.size] = most + Math.log2(sum);
-    return this.size++;
+  /** @param {number} patchLevel */
+  smallSquares(patchLevel) {
+    const twoByTwo = Int32Array.from({ length: 16 }, (_, bits) =>
+      patchLevel ? bits : this.join(bits & 1, (bits >> 1) & 1, (bits >> 2) & 1, bits >> 3),
+    );
+    const corner = (/** @type {number} */ bits) => twoByTwo[(bits & 0b11) | ((bits >> 2) & 0b1100)];
+    return new Int32Array(2 ** 16).map((_, bits) =>
+      patchLevel === 2
+        ? bits
+        : this.join(corner(bits), corner(bits >> 2), corner(bits >> 8), corner(bits >> 10)),
+    );
   }
 
   /** @param {string} drawing 8 by 8 bits, where `*` is 1, `.` is 0 and `$` ends a row. */
@@ -65,47 +68,38 @@ export class Quadtree {
       if (drawing[index] !== "*") continue;
       quarters[(y >> 2) * 2 + (x >> 2)] |= 1 << ((y & 3) * 4 + (x & 3));
     }
-    return quarters.map((bits) => this.leafPart(bits, 2));
+    return quarters.map((bits) => this.fourByFour[bits]);
   }
 
   /**
-   * The node for a small square of bits, which are in reading order.
-   * @param {number} bits @param {number} level @returns {number}
+   * Drops the nodes that neither came with the page nor lie under these roots. The remaining nodes
+   * slide down into the gaps, so each root is given its node's new number.
+   * @param {Root[]} roots
    */
-  leafPart(bits, level) {
-    if (!bits || level === this.patchLevel) return bits;
-    let node = this.leafParts.get(4 * bits + level);
-    if (!node) {
-      const parts =
-        level === 2
-          ? [0, 2, 8, 10].map(
-              (start) => ((bits >> start) & 0b11) | ((bits >> (start + 2)) & 0b1100),
-            )
-          : [0, 1, 2, 3].map((start) => (bits >> start) & 1);
-      node = this.add(parts.map((part) => this.leafPart(part, level - 1)));
-      this.leafParts.set(4 * bits + level, node);
+  collectGarbage(roots) {
+    const { children, populations, logPopulations, savedNodes, size } = this;
+    // This first marks the nodes to keep, and then holds their new numbers.
+    const kept = new Int32Array(size).fill(1, 0, savedNodes);
+    for (const root of roots) kept[root.node] = 1;
+    for (let node = size - 1; node >= savedNodes; node--) {
+      if (kept[node]) for (let at = 4 * node; at < 4 * node + 4; at++) kept[children[at]] = 1;
     }
-    return node;
-  }
-
-  /**
-   * For each node, the mean colour of its live cells.
-   * @param {number[]} colors Of each state, with red in the lowest byte.
-   */
-  meanColors(colors) {
-    const means = new Uint32Array(this.size);
-    means.set(colors);
-    for (let node = STATES; node < this.size; node++) {
-      let [red, green, blue] = [0.5, 0.5, 0.5];
-      for (const child of this.children.subarray(4 * node, 4 * node + 4)) {
-        const share = 2 ** (this.logPopulations[child] - this.logPopulations[node]);
-        red += share * (means[child] & 255);
-        green += share * ((means[child] >> 8) & 255);
-        blue += share * ((means[child] >> 16) & 255);
-      }
-      means[node] = red | (green << 8) | (blue << 16);
+    for (let node = 0; node < STATES; node++) kept[node] = node;
+    this.slots.fill(0);
+    this.size = STATES;
+    for (let node = STATES, at = 4 * STATES; node < size; node++, at += 4) {
+      if (!kept[node]) continue;
+      kept[node] = this.join(
+        kept[children[at]],
+        kept[children[at + 1]],
+        kept[children[at + 2]],
+        kept[children[at + 3]],
+      );
+      populations[kept[node]] = populations[node];
+      logPopulations[kept[node]] = logPopulations[node];
     }
-    return means;
+    populations.fill(0, this.size, size);
+    for (const root of new Set(roots)) root.node = kept[root.node];
   }
 
   /**
@@ -155,8 +149,8 @@ export class Quadtree {
   }
 
   /**
-   * The live cell that is nearest to a cell, or almost so: only a few squares of each level are
-   * followed, since a line of 10^18 cells has millions that are all but equally near.
+   * The live cell that is nearest to a cell, or almost so. The search follows only a few squares of
+   * each level, because on a line of 10^18 cells, millions of squares are almost equally near.
    * @param {Root} root Which is not empty.
    * @param {Cell} cell Within the root's square.
    * @returns {Cell}
@@ -169,7 +163,8 @@ export class Quadtree {
       squares = this.split(squares, chosen, level).sort((a, b) => distance(a) - distance(b));
       squares = squares.slice(0, CANDIDATES);
       if (distance(squares[0]) < FAR ** 2) continue;
-      // Go half of the way there. That keeps the numbers small, and the direction as it was.
+      // The positions double at each level, and would overflow. So the chosen cell moves halfway
+      // towards the nearest square, which keeps them small and leaves that square the nearest.
       const [columns, rows] = [squares[0].column >> 1, squares[0].row >> 1];
       chosen.x += BigInt(columns) << BigInt(level);
       chosen.y += BigInt(rows) << BigInt(level);

@@ -6,6 +6,7 @@ import html
 import re
 import zlib
 from collections.abc import Iterable
+from graphlib import TopologicalSorter
 from importlib.resources import files
 from itertools import islice
 from pathlib import Path
@@ -22,20 +23,9 @@ from hashlife.viewer.page.contents import page_contents, title_of
 
 PAGE_SUFFIXES = (".html", ".htm")
 
-# Each module comes after those that it imports.
-_MODULES = (
-    "numbers",
-    "quadtree",
-    "contents",
-    "camera",
-    "blocks",
-    "painting",
-    "gestures",
-    "explorer",
-    "main",
-)
+_IMPORT = re.compile(r'^import [^;]* from "\./([\w.]+)";\n', re.MULTILINE)
 _ADVANCING_SHARE = 0.9  # of the progress; the rest is packing
-_PIECE_BYTES = 1 << 20  # compressed at once, so that Ctrl-C is never kept waiting
+_PIECE_BYTES = 1 << 20  # Ctrl-C is checked after compressing each piece of this size
 
 
 def save_page(
@@ -45,7 +35,7 @@ def save_page(
     generations: Iterable[IntLike] = (0,),
     progress: Progress = None,
 ) -> None:
-    """Saves one HTML file in which anyone can explore the pattern, with no network or server.
+    """Saves one HTML file in which anyone can run and explore the pattern, with no network.
 
     It holds the pattern after each of these numbers of generations, and opens at the first that is
     listed. Its size follows the distinct nodes, never the area or the population.
@@ -94,23 +84,31 @@ def _packed(contents: bytes) -> str:
     return base64.b64encode(b"".join([*pieces, compressor.flush()])).decode()
 
 
-def _html(title: str, contents: str) -> str:
-    def source(name: str) -> str:
-        return files(__package__).joinpath(name).read_text(encoding="utf-8")
+def _source(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
-    # One file can't import another, so the modules become one, in which they see each other.
-    modules = "\n".join(source(f"{module}.js") for module in _MODULES)
-    script = re.sub(r"^import [^;]*;\n", "", modules, flags=re.MULTILINE)
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    # The browser is told to run this script alone, and to fetch nothing.
-    policy = (
-        f"default-src 'none'; script-src 'sha256-{digest}'; "
-        "style-src 'unsafe-inline'; img-src data:"
-    )
-    return Template(source("page.html")).substitute(
+
+def _script() -> str:
+    """main.js and all that it imports, as one module, since a page can't import from itself."""
+    sources, imports, wanted = {}, {}, ["main.js"]
+    for name in wanted:
+        sources[name] = _source(name)
+        imports[name] = _IMPORT.findall(sources[name])
+        wanted += [other for other in imports[name] if other not in wanted]
+    in_order = TopologicalSorter(imports).static_order()
+    return _IMPORT.sub("", "\n".join(sources[name] for name in in_order))
+
+
+def _html(title: str, contents: str) -> str:
+    scripts = {"guard": _source("guard.js"), "script": _script()}
+    digests = (hashlib.sha256(script.encode()).digest() for script in scripts.values())
+    allowed = " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)
+    # The browser is told to run these scripts alone, and to fetch nothing.
+    policy = f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data:"
+    return Template(_source("page.html")).substitute(
+        scripts,
         policy=policy,
         title=html.escape(title),
-        style=source("page.css"),
+        style=_source("page.css"),
         contents=contents,
-        script=script,
     )

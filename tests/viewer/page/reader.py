@@ -2,6 +2,8 @@
 
 import base64
 import io
+import json
+import time
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -14,13 +16,72 @@ PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFra
 
 
 class Reader:
+    """Its tab is Playwright's page, or the `Tab` of firefox.py."""
+
     def __init__(self, tab):
         self.tab = tab
-        tab.wait_for_selector("#status", state="hidden")
+        self.wait_until("document.getElementById('status').hidden")
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 120  # only a hang should fail, never a busy machine
+        while not self.tab.evaluate(f"{PAINTED}.then(() => Boolean({condition}))"):
+            assert time.monotonic() < deadline, f"still waiting for {condition}"
+
+    def of(self, id, expression):
+        """Some property of an element, once the page has been painted."""
+        return self.tab.evaluate(
+            f"{PAINTED}.then(() => document.getElementById('{id}').{expression})"
+        )
 
     def text(self, id):
-        self.tab.evaluate(PAINTED)
-        return self.tab.text_content(f"#{id}")
+        return self.of(id, "textContent")
+
+    def box(self, id):
+        return self.of(id, "getBoundingClientRect().toJSON()")
+
+    def is_shown(self, id):
+        return self.box(id)["height"] > 0
+
+    def click(self, id):
+        box = self.box(id)
+        assert box["height"], f"{id} is hidden"
+        self.tab.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def fill(self, id, text):
+        self.tab.evaluate(f"document.getElementById('{id}').value = {json.dumps(str(text))}")
+
+    def choose_speed(self, label):
+        self.of(
+            "speed", f"selectedIndex = [...speed.options].findIndex((o) => o.text == '{label}')"
+        )
+        self.of("speed", "dispatchEvent(new Event('change'))")
+
+    def jump(self, generation):
+        """Asks for a generation, and doesn't wait for it."""
+        self.press("j")
+        self.fill("wanted", generation)
+        self.press("Enter")
+
+    def settle(self):
+        """Waits until the generation that was asked for is on show, or the page has given up."""
+        self.wait_until("!document.querySelector('main[aria-busy=true]')")
+
+    def file(self):
+        """The text that Copy gives."""
+        self.press("d")
+        self.wait_until("!document.getElementById('export-ready').hidden")
+        self.click("copy")
+        self.wait_until("document.getElementById('copy').textContent == 'Copied'")
+        self.press("Escape")
+        return self.tab.evaluate("navigator.clipboard.readText()")
+
+    def check_file(self, expected):
+        """Asserts that what it copies reopens as this pattern, and returns the text."""
+        text = self.file()
+        pattern = hashlife.loads(text, marks=True)
+        assert (pattern.generation, pattern.rule) == (expected.generation, expected.rule)
+        assert pattern == expected
+        return text
 
     def press(self, *keys):
         for key in keys:
@@ -41,25 +102,32 @@ class Reader:
 
     def on_screen(self, dx=0, dy=0):
         """The window's coordinates of a place so many pixels from the middle of the canvas."""
-        box = self.tab.locator("#cells").bounding_box()
+        box = self.box("cells")
         return box["x"] + box["width"] / 2 + dx, box["y"] + box["height"] / 2 + dy
 
+    def address(self):
+        """The fields of the address, once the page has had time to write them."""
+        self.tab.evaluate(f"{PAINTED}.then(() => new Promise((done) => setTimeout(done, 351)))")
+        return dict(parse_qsl(self.tab.evaluate("location.hash.slice(1)")))
+
     def view(self):
-        """The x and y in the middle, and the zoom, once the page has put them in its address."""
-        self.tab.evaluate(f"{PAINTED}.then(() => new Promise((done) => setTimeout(done, 301)))")
-        fields = dict(parse_qsl(self.tab.evaluate("location.hash.slice(1)")))
+        """The x and y in the middle, and the zoom."""
+        fields = self.address()
         return int(fields["x"]), int(fields["y"]), float(fields["zoom"])
+
+    def follow(self, fields):
+        """Follows a link within the page."""
+        self.tab.evaluate(
+            f"""new Promise((done) => {{
+                history.replaceState(null, "", "#");
+                addEventListener("hashchange", () => done(), {{ once: true }});
+                location.hash = {json.dumps(fields)};
+            }})"""
+        )
 
     def look_at(self, x, y, zoom):
         """Follows a link to a view, in which a pixel is 2^zoom cells wide."""
-        self.tab.evaluate(
-            """(hash) => new Promise((done) => {
-                history.replaceState(null, "", "#");
-                addEventListener("hashchange", () => done(), { once: true });
-                location.hash = hash;
-            })""",
-            f"x={x}&y={y}&zoom={zoom}",
-        )
+        self.follow(f"x={x}&y={y}&zoom={zoom}")
 
     def cell_colors(self, x, y):
         """The region round the cell in the middle, and its cells' colours, at 8 pixels a cell."""

@@ -19,6 +19,7 @@ def open_file(open_tab):
     def open_file(path, **options):
         options = {"width": 800, "height": 400, "reduced_motion": "reduce"} | options
         readers.append(Reader(open_tab(path, **options)))
+        readers[-1].click("understood")
         return readers[-1]
 
     yield open_file
@@ -90,6 +91,7 @@ def test_each_generation_is_shown_in_order_of_time_even_an_empty_one(show):
     start = load("diehard").advance(10).shift(-3, 10**20)
     reader = show(start, [50, 0, 500, 119, 1])
     assert (reader.text("generation"), reader.text("count")) == ("60", "3 / 5")
+    reader.choose_speed("Saved ones only")
     reader.press(",", ",", ",")
     reader.look_at(0, 10**20 + 8, -3)
     for generations in 0, 1, 50, 119:
@@ -111,12 +113,12 @@ def test_each_generation_is_shown_in_order_of_time_even_an_empty_one(show):
 def test_the_camera_follows_until_the_reader_moves_and_then_offers_a_way_back(show):
     reader = show(load("glider"), [0, 4, 4 * 10**30])
     first = reader.inked()
-    reader.press(".")
+    reader.press("]")
     assert reader.text("scale") == "5 cells"
     assert (reader.inked() != first).any()  # the glider moved, and not the camera
-    reader.press(".")
+    reader.press("]")
     assert reader.text("at-x") == f"{10**30 + 1:,}"
-    reader.press("ArrowLeft", ",")
+    reader.press("ArrowLeft", "[")
     reader.tab.click("#rescue")
     x, y, _ = reader.view()
     assert (x, y) in load("glider").advance(4)
@@ -201,8 +203,12 @@ def test_fingers_drag_pinch_and_double_tap_and_everything_fits_a_phone(show):
     assert (x, y) in pattern
     assert zoom == -3
     reader.tab.tap("#later")
+    assert reader.text("generation") == "1"
+    reader.press("]")
     assert reader.text("generation") == "10³⁰"
-    for control in reader.tab.locator("header :is(button, dd), footer :is(button, input)").all():
+    for control in reader.tab.locator(
+        "header :is(button, dd), footer :is(button, input, select)"
+    ).all():
         box = control.bounding_box()
         assert 0 <= box["x"] <= PHONE["width"] - box["width"]
         assert 0 <= box["y"] <= PHONE["height"] - box["height"]
@@ -226,7 +232,19 @@ def test_typed_coordinates_are_read_exactly_or_refused(show):
     reader.look_at("2^60+5", "-1e3", -3)
     assert reader.view() == (2**60 + 5, -1000, -3)
     reader.press("g")
-    for text in "", "1.5", "1,5", "2^6 5", "2.5^2", "ten", "1+", "9^9999999999", "1e99999":
+    for text in (
+        "",
+        "1.5",
+        "1,5",
+        "2^6 5",
+        "2.5^2",
+        "ten",
+        "1+",
+        "2^-1",
+        "0x10",
+        "9^9999999999",
+        "1e99999",
+    ):
         reader.tab.fill("#y", text)
         reader.press("Enter")
         assert reader.tab.is_visible("#complaint"), text

@@ -17,7 +17,7 @@ def test_the_command_saves_the_start_and_the_end_and_opens_on_the_region(
     assert reader.view()[:2] == (far + 20, far + 10)
     reader.look_at(far + 60, far + 50, -3)  # the cells outside the region are there too
     reader.check_cells(load("gosper-gun").advance(10**30), far + 60, far + 50)
-    reader.press(",")
+    reader.press("[")
     assert (reader.text("generation"), reader.text("population")) == ("0", "36")
 
 
