@@ -79,7 +79,8 @@ class Tab:
         self.keyboard = self.mouse = self
         self._send("session.new", capabilities={})
         self._send("session.subscribe", events=["log.entryAdded"])
-        self._context = self._send("browsingContext.getTree")["contexts"][0]["context"]
+        # In the first tab, the address bar would keep the keyboard's focus.
+        self._context = self._send("browsingContext.create", type="tab")["context"]
 
     def _send(self, method, **params):
         number = next(self._numbers)

@@ -48,7 +48,7 @@ class Page {
     const { contents, frame, life, saved } = this.timeline;
     const { introduction, name, rule } = contents;
     const hasSeveral = saved.length > 1;
-    write({ name, rule, introduction, invitation: this.invitation(false) });
+    write({ name, rule, introduction });
     if (contents.states > 2) write({ "population-label": "Population", "exact-label": "Population" });
     showIf({ welcome: true, time: life || hasSeveral, speed: life, saved: hasSeveral });
     input("timeline").max = String(saved.length - 1);
@@ -62,9 +62,16 @@ class Page {
   invitation(isAfar) {
     const { life, saved } = this.timeline;
     const held = saved.length > 1 ? `${saved.length} saved generations` : "one saved generation";
-    const first = isAfar ? "The cells are too small to see from here: press Zoom to cells. " : "";
-    if (!life) return `${first}This page shows ${held}, and can't work out others.`;
-    return `${first}${isAfar ? "Then press" : "Press"} Play to watch it run.`;
+    const zoom = isAfar ? "Press Zoom to cells to see them. " : "";
+    if (!life) return `${zoom}This page shows ${held}, and can't work out others.`;
+    return `Press ${isAfar ? "Zoom to cells, and then " : ""}Play to watch it run.`;
+  }
+
+  togglePlay() {
+    if (this.player.isPlaying) return this.player.stop();
+    // On a small screen, the reader who has begun needs the room more than the introduction.
+    if (this.canvas.clientHeight < innerHeight / 2) showIf({ welcome: false });
+    return this.player.play();
   }
 
   readSpeed() {
@@ -81,7 +88,7 @@ class Page {
     const buttons = {
       earlier: () => player.step(-1),
       later: () => player.step(1),
-      play: () => (player.isPlaying ? player.stop() : player.play()),
+      play: () => this.togglePlay(),
       stop: () => player.stop(),
       "zoom-in": () => explorer.zoomBy(-1),
       "zoom-out": () => explorer.zoomBy(1),

@@ -88,7 +88,7 @@ export class Player {
     if (obstacle) return void this.stop(obstacle);
     this.target = target;
     const working = `Working towards generation ${briefly(target)}…`;
-    const hard = `${working} This pattern may be too hard for a web page, and may never get there.`;
+    const hard = `${working} This pattern may be too hard for a web page to get there.`;
     const timers = [
       setTimeout(() => signal.aborted || this.tell(working, true), BUSY_MILLISECONDS),
       setTimeout(() => signal.aborted || this.tell(hard, true), HARD_MILLISECONDS),

@@ -312,6 +312,6 @@ def test_a_newcomer_is_told_what_it_is_until_they_hide_that(show):
     reader = show(load("breeder"), [10**18])
     assert reader.is_shown("welcome")
     assert reader.text("introduction").startswith("This is Conway's Game of Life")
-    assert "press Zoom to cells" in reader.text("invitation")
+    assert "Press Zoom to cells" in reader.text("invitation")
     reader.click("understood")
     assert not reader.is_shown("welcome")
