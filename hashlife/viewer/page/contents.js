@@ -11,12 +11,12 @@ import { Quadtree } from "./quadtree.js";
  * The lines of a pattern's file that are the same at every generation.
  * @typedef {object} FileParts
  * @property {string} comments With the name. They suit both RLE and macrocell.
- * @property {string | null} afterRle The rule file, if any. Null means that RLE can't hold it.
- * @property {string} inMacrocell The rule file, if any.
+ * @property {string} [rle] The lines of the rule file, if any. It is missing if RLE can't hold them.
+ * @property {string} [macrocell] The same, for macrocell.
  */
 /**
  * @typedef {object} Contents
- * @property {string} name
+ * @property {string} title
  * @property {string} rule
  * @property {number} states
  * @property {string[] | null} transitions See `Life`. Null, if the page can't run the rule.

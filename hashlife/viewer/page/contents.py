@@ -6,8 +6,9 @@ once. contents.js reads it in the browser, and formats/page.py reads it for `loa
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 
-from hashlife.base.errors import LimitError
+from hashlife.base.errors import FormatError, LimitError
 from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, describe_bytes
 from hashlife.base.limits import (
@@ -19,6 +20,7 @@ from hashlife.base.limits import (
 )
 from hashlife.base.progress import begin_part, tracking
 from hashlife.formats.comments import comment_lines, marked_lines
+from hashlife.formats.writing import check_savable
 from hashlife.pattern.marks import count_only_marked
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import Rule
@@ -37,7 +39,8 @@ def page_contents(pattern: Pattern, offsets: Sequence[int], region: Box | None) 
     """The pattern after each offset in generations. It opens at the first, on the region."""
     stops, grid = sorted(set(offsets)), pattern.rule.grid
     facts: Record = {
-        "name": title_of(pattern),
+        "name": pattern.name,
+        "title": title_of(pattern),
         "rule": str(pattern.rule),
         "ruleFile": pattern.rule.source,
         "states": pattern.rule.states,
@@ -134,11 +137,13 @@ def _transitions(rule: Rule) -> list[str] | None:
 def _file_parts(pattern: Pattern) -> Record:
     """The lines that are the same in every file that the page exports."""
     rule_file = (pattern.rule.source or "").rstrip()
-    return {
-        "comments": comment_lines(pattern, "#N", "#C"),
-        "afterRle": rule_file and rule_file + "\n",
-        "inMacrocell": rule_file and marked_lines([rule_file], "#@"),
-    }
+    lines = {"rle": rule_file + "\n", "macrocell": marked_lines([rule_file], "#@")}
+    parts: Record = {"comments": comment_lines(pattern, "#N", "#C")}
+    for format_name in lines:
+        with suppress(FormatError):  # a format that can't hold this rule is left out
+            check_savable(None, pattern.rule, format_name)
+            parts[format_name] = rule_file and lines[format_name]
+    return parts
 
 
 def _exact(**numbers: int) -> Record:

@@ -1,6 +1,7 @@
 // The three dialogs: About, Go to, and Download.
 import { dialog, element, input, showIf, write } from "./dom.js";
 import { exported } from "./exporting.js";
+import { isOutOfMemory } from "./nodes.js";
 import { briefly, inFull, parseInteger } from "./numbers.js";
 import { inSlices } from "./slices.js";
 
@@ -38,9 +39,9 @@ function commentParts(comments) {
 
 export class AboutDialog {
   /** @param {Contents} contents @param {Player} player */
-  constructor({ colors, comments, introduction, name, rule }, player) {
+  constructor({ colors, comments, introduction, rule, title }, player) {
     this.player = player;
-    write({ "about-name": name, "about-rule": rule, "about-life": introduction });
+    write({ "about-name": title, "about-rule": rule, "about-life": introduction });
     for (const part of commentParts(comments)) element("comments").append(part);
     colors.forEach((color, state) => {
       const swatch = element("legend").appendChild(document.createElement("li"));
@@ -79,7 +80,8 @@ export class GoToDialog {
     const { generation, root } = this.explorer.frame;
     input("x").value = String(cell.x);
     input("y").value = String(cell.y);
-    input("wanted").value = briefly(generation)[0] === "≈" ? String(generation) : briefly(generation);
+    input("wanted").value =
+      briefly(generation)[0] === "≈" ? String(generation) : briefly(generation);
     showIf({ sides: root.node, complaint: false, "when-complaint": false });
     dialog("go-to").showModal();
     this.select(this.player.timeline.life ? focus : "x");
@@ -154,15 +156,15 @@ export class DownloadDialog {
       const file = await inSlices(exported(contents, frame), signal);
       if (!file) return dialog("export").close();
       this.offer(file.text, file.format, frame.generation);
-    } catch {
-      write({ "export-note": "Memory ran short while the file was being written." });
+    } catch (error) {
+      write({ "export-note": isOutOfMemory(error) ? "Memory ran short." : String(error) });
     }
   }
 
   /** @param {string} text @param {string} format @param {bigint} generation */
   offer(text, format, generation) {
     const blob = new Blob([text], { type: "application/octet-stream" });
-    const stem = this.contents.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
+    const stem = this.contents.title.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
     const digits = String(generation).replace(/0{6,}$/, (zeros) => `e${zeros.length}`);
     URL.revokeObjectURL(this.file.href);
     this.text = text;

@@ -22,17 +22,18 @@ export function* exported(contents, frame) {
     bounds.height <= limits.rleSide;
   // A reader of RLE drops the cells of a pattern that is larger than its grid.
   const fitsGrid = !grid || (bounds.width <= grid.width && bounds.height <= grid.height);
-  if (isSmall && fitsGrid && fileParts.afterRle !== null) {
+  if (isSmall && fitsGrid && fileParts.rle !== undefined) {
     const [width, height] = population ? [bounds.width, bounds.height] : [0, 0];
     const position = `#CXRLE Pos=${bounds.x},${bounds.y} Gen=${generation}\n`;
     const header = `${position}${fileParts.comments}x = ${width}, y = ${height}, rule = ${rule}\n`;
     const runs = yield* rleRuns(tree, frame, states);
-    return { format: "RLE", text: header + runs + fileParts.afterRle };
+    return { format: "RLE", text: header + runs + fileParts.rle };
   }
+  if (fileParts.macrocell === undefined) throw new Error("No file can hold this page's rule.");
   const header = `[M2] (hashlife)\n#R ${rule}\n#G ${generation}\n${fileParts.comments}`;
   // Golly's algorithms for rule files read no drawn leaves, even under two states.
-  const nodes = yield* macrocellNodes(tree, frame, states === 2 && !fileParts.inMacrocell);
-  return { format: "macrocell", text: header + fileParts.inMacrocell + nodes };
+  const nodes = yield* macrocellNodes(tree, frame, states === 2 && !fileParts.macrocell);
+  return { format: "macrocell", text: header + fileParts.macrocell + nodes };
 }
 
 /**

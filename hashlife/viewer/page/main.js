@@ -46,10 +46,11 @@ class Page {
   /** Fills in what never changes, and leaves out the controls that would have nothing to do. */
   introduce() {
     const { contents, frame, life, saved } = this.timeline;
-    const { introduction, name, rule } = contents;
+    const { introduction, rule, title } = contents;
     const hasSeveral = saved.length > 1;
-    write({ name, rule, introduction });
-    if (contents.states > 2) write({ "population-label": "Population", "exact-label": "Population" });
+    write({ name: title, rule, introduction });
+    if (contents.states > 2)
+      write({ "population-label": "Population", "exact-label": "Population" });
     showIf({ welcome: true, time: life || hasSeveral, speed: life, saved: hasSeveral });
     input("timeline").max = String(saved.length - 1);
     const isSmall = frame.box.width <= SMALL_PATTERN && frame.box.height <= SMALL_PATTERN;

@@ -9,6 +9,11 @@ export const STATES = 256;
 /** A table has no room for another node. */
 export class TableFull extends Error {}
 
+/** The browser throws a RangeError when it can't make an array or a string. @param {unknown} error */
+export function isOutOfMemory(error) {
+  return error instanceof TableFull || error instanceof RangeError;
+}
+
 export class NodeTable {
   /** @param {number} capacity The most nodes. Memory is only taken up as they are added. */
   constructor(capacity) {

@@ -1,5 +1,5 @@
 // Playing, stepping and jumping. There is one such job at a time, and starting another stops it.
-import { TableFull } from "./nodes.js";
+import { isOutOfMemory } from "./nodes.js";
 import { briefly, clamp } from "./numbers.js";
 import { inSlices } from "./slices.js";
 
@@ -98,8 +98,7 @@ export class Player {
       if (!signal.aborted) this.tell("", false);
     } catch (error) {
       const reached = briefly(this.timeline.frame.generation);
-      const isMemory = error instanceof TableFull || error instanceof RangeError;
-      const cause = isMemory ? "Memory ran short" : `The page failed (${error})`;
+      const cause = isOutOfMemory(error) ? "Memory ran short" : `The page failed (${error})`;
       this.stop(
         `${cause} at generation ${reached}. You can download it, and go on in hashlife or Golly.`,
       );

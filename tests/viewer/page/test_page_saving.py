@@ -12,6 +12,7 @@ import hashlife
 from hashlife import FormatError, LimitError, load, save_page
 from hashlife.base.limits import MAGNITUDE
 from hashlife.viewer.page import contents
+from hashlife.viewer.page.introduction import introduction
 
 
 @pytest.fixture
@@ -99,6 +100,28 @@ def test_saving_needs_neither_matplotlib_nor_numpy(path):
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)
     assert path.read_text(encoding="utf-8").startswith("<!doctype html>")
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("Life", "is Conway's Game of Life: an endless grid of square cells, each alive"),
+        ("Life", "born with exactly 3, and a live cell survives with 2 or 3 and otherwise dies."),
+        ("Day & Night", "born with 3 or 6 to 8, and a live cell survives with 3, 4 or 6 to 8 and"),
+        ("Seeds", "a relative of Conway's"),
+        ("B/S2V", "four side neighbours are alive: no cell is ever born"),
+        ("B2/S34H", "six hexagonal neighbours"),
+        ("Brian's Brain", "born with exactly 2, and a live cell always fades away"),
+        ("Bugs", "within range 5 (and itself) are alive: a dead cell is born with 34 to 45"),
+        ("WireWorld", "a tail becomes wire"),
+        ("B2-a/S12", "a fixed rule gives every cell its next state"),
+        ("B013/S12", "a coloured cell is one that differs from the background"),
+        ("LifeHistory:T20,20", "is Conway's Game of Life: a bounded grid (a torus)"),
+        ("LifeHistory", "otherwise dies. Extra colours mark cells"),
+    ],
+)
+def test_the_introduction_puts_the_rule_in_words(rule, words):
+    assert words in introduction(hashlife.Rule(rule))
 
 
 def test_the_sample_page_has_todays_script_and_style(path):
