@@ -59,7 +59,7 @@ class Metadata:
     text: Text
     options: Options
     rule_files: list[RuleText] = field(default_factory=list)
-    stated_rules: dict[str, int] = field(default_factory=dict)  # each with its line
+    stated_rules: dict[str, int | None] = field(default_factory=dict)  # each with its line
     rules_above: dict[str, int] = field(default_factory=dict)  # on lines such as `Rule: HighLife`
     mentioned_rules: dict[str, int] = field(default_factory=dict)  # in prose, which is skipped
     corner: Cell | None = None
@@ -112,7 +112,7 @@ class Metadata:
         for found in re.finditer("|".join(_RULE_MENTIONS), line.text):
             self.mentioned_rules.setdefault(found[found.lastindex or 0].strip(".,;:"), line.number)
 
-    def note_rule(self, words: str, line: int) -> None:
+    def note_rule(self, words: str, line: int | None) -> None:
         if words.strip():
             self.stated_rules.setdefault(words.strip(), line)
 

@@ -21,6 +21,8 @@ _READERS = {
     "mcell": mcell.read,
     "apgcode": apgcode.read,
 }
+# A page of ours forbids the browser to fetch anything, in these words and near its start.
+_OUR_PAGE = rb"(?s)\s*+<(?i:!doctype html).{0,1000}default-src 'none'; script-src 'sha256-"
 _NOT_PATTERNS = {
     ("<!doctype", "<html"): "this is a web page (HTML), not a pattern; download the raw file",
     ("@rule",): "this is a rule file, not a pattern; put it beside a pattern that names the rule",
@@ -31,6 +33,10 @@ _CELLS_IN_HEADING = r"[*A-X]\$|[.*O] [.*O]++(?!\S)| -?\d++ -?\d++(?!\S)|#L "
 def first_pattern(metadata: Metadata) -> Pattern:
     """The first pattern in the metadata's text. What the user should know goes in its warnings."""
     text = metadata.text
+    if re.match(_OUR_PAGE, text.data):
+        from hashlife.formats import page  # slow to import
+
+        return page.read(metadata)
     blocks, metadata.rule_files = split_off_rule_files(unwrap(text))
     place, opening = _first_opening(text, blocks)
     block = blocks[place]
