@@ -43,8 +43,6 @@ def read(metadata: Metadata) -> Pattern:
             cause = "side by side, its generations are wider than the plane"
             raise text.error(f"{cause}; open it in a browser, and download one") from None
         raise text.error("the page is damaged or cut short") from None
-    if metadata.rule_files and metadata.options.rule is None and not metadata.rule.source:
-        raise text.error(f"its rule file is hidden by the built-in rule {metadata.rule}")
     return metadata.pattern(tree, (0, 0))
 
 

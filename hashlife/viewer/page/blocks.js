@@ -54,6 +54,17 @@ export class BlockImage {
     }
   }
 
+  /** The pixels round the live squares, with a margin for thickened lines. */
+  paintedPart() {
+    const { squares } = this;
+    const [[x, width], [y, height]] = /** @type {const} */ (["column", "row"]).map((axis) => {
+      const first = squares.reduce((least, square) => Math.min(least, square[axis]), Infinity);
+      const last = squares.reduce((most, square) => Math.max(most, square[axis]), 0);
+      return [first * SQUARE_SIDE - 2, (last + 1 - first) * SQUARE_SIDE + 4];
+    });
+    return { x, y, width, height };
+  }
+
   /** The index of a square's first pixel. @param {Square} square */
   startOf(square) {
     return (square.row * this.width + square.column) * SQUARE_SIDE;

@@ -187,9 +187,9 @@ class Page {
     }
     const showsCells = painter.paint(frame.root, camera, this.palette(), timeline.contents.grid);
     if (marked) painter.mark(marked, camera);
+    writeScale(explorer); // first, because it measures the canvas, which is slow after a change
     showIf({ lost: !showsCells });
     writeTime(this.player);
-    writeScale(explorer);
     writePosition(explorer);
     this.address.updateSoon();
   }

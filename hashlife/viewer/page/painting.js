@@ -24,17 +24,17 @@ export function asPixel(color) {
   return Number.parseInt(color.slice(5, 7) + color.slice(3, 5) + color.slice(1, 3), 16);
 }
 
-/** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+/** @param {HTMLCanvasElement} canvas @param {boolean} alpha An opaque one is quicker to show. */
+function contextOf(canvas, alpha) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha }));
 }
 
 export class Painter {
   /** @param {HTMLCanvasElement} canvas @param {import("./quadtree.js").Quadtree} tree */
   constructor(canvas, tree) {
     this.tree = tree;
-    this.screen = contextOf(canvas);
-    this.buffer = contextOf(document.createElement("canvas"));
+    this.screen = contextOf(canvas, false);
+    this.buffer = contextOf(document.createElement("canvas"), true);
   }
 
   /**
@@ -45,7 +45,7 @@ export class Painter {
    * @param {Box | null} grid The cells that exist, if the plane is bounded.
    */
   paint(root, camera, { background, ink }, grid) {
-    const { screen, buffer } = this;
+    const { screen } = this;
     const { width, height } = screen.canvas;
     const level = Math.max(0, Math.ceil(camera.zoom));
     const pitch = devicePixelRatio * 2 ** (level - camera.zoom);
@@ -55,12 +55,7 @@ export class Painter {
 
     screen.fillStyle = background;
     screen.fillRect(0, 0, width, height);
-    const { image } = blocks;
-    Object.assign(buffer.canvas, { width: image.width, height: image.height });
-    buffer.putImageData(image, 0, 0);
-    // Rounding small blocks to whole pixels would lay false stripes over a regular pattern.
-    screen.imageSmoothingEnabled = pitch < 2 && !Number.isInteger(pitch);
-    screen.drawImage(buffer.canvas, left, top, image.width * pitch, image.height * pitch);
+    if (blocks.squares.length) this.drawBlocks(blocks, left, top, pitch);
     if (pitch >= LINES_FROM * devicePixelRatio) this.ruleLines(left, top, pitch, background);
     if (grid) this.greyOutside(grid, camera);
     for (const { x, y, node } of pitch < 2 * devicePixelRatio ? blocks.loneBlocks() : []) {
@@ -71,6 +66,26 @@ export class Painter {
         const [x, y] = [left + block.x * pitch, top + block.y * pitch];
         return x > -pitch && x < width && y > -pitch && y < height;
       }),
+    );
+  }
+
+  /**
+   * Scales the image onto the screen. That is most of a frame's cost, so empty margins are skipped.
+   * @param {BlockImage} blocks @param {number} left @param {number} top @param {number} pitch
+   */
+  drawBlocks(blocks, left, top, pitch) {
+    const { screen, buffer } = this;
+    const { x, y, width, height } = blocks.paintedPart();
+    Object.assign(buffer.canvas, { width, height });
+    buffer.putImageData(blocks.image, -x, -y);
+    // Rounding small blocks to whole pixels would lay false stripes over a regular pattern.
+    screen.imageSmoothingEnabled = pitch < 2 && !Number.isInteger(pitch);
+    screen.drawImage(
+      buffer.canvas,
+      left + x * pitch,
+      top + y * pitch,
+      width * pitch,
+      height * pitch,
     );
   }
 

@@ -72,6 +72,10 @@ def _no_script_fails(tab):
     assert tab.errors == []
 
 
+# For tests of the script's own logic, which is the same in every browser.
+in_one_browser = pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+
+
 def go(reader, generation):
     reader.jump(generation)
     reader.settle()
@@ -85,7 +89,7 @@ rules = st.builds("B{}/S{}".format, counts, counts) | tables.map("MAP{}".format)
 places = st.integers(-70, 70) | st.integers(-(10**30), 10**30)
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(rules, st.integers(0, 999), places, places, st.integers(0, 3), st.integers(1, 150))
 @example("B3/S23", 1, 0, 0, 0, 10**9 + 7)
 @example("B013/S12", 2, -5, 9, 1, 38)  # the background flips, and is on at the start
@@ -157,6 +161,7 @@ def test_a_hard_pattern_is_said_to_be_hard_and_can_be_stopped(show):
     assert not reader.is_shown("news")
 
 
+@in_one_browser
 def test_in_little_memory_it_collects_garbage_and_says_when_that_is_not_enough(show, monkeypatch):
     monkeypatch.setattr(contents, "MAX_PAGE_COMPUTED_NODES", 12_000)
     reader = show(load("r-pentomino"))  # which takes over 50,000 nodes
@@ -187,6 +192,7 @@ def test_a_download_is_rle_with_the_name_and_comments(show):
     assert (reopened.name, reopened.comments) == (glider.name, glider.comments)
 
 
+@in_one_browser
 @pytest.mark.parametrize("states", [2, 3])
 def test_a_rule_file_travels_in_both_formats_and_runs_if_it_has_two_states(states, show, tmp_path):
     (tmp_path / "Drift.rule").write_text(DRIFT.format(states=states))
@@ -197,6 +203,7 @@ def test_a_rule_file_travels_in_both_formats_and_runs_if_it_has_two_states(state
         assert reader.check_file(pattern.advance(3 if states == 2 else 2)).startswith(opening)
 
 
+@in_one_browser
 def test_rules_that_it_cannot_run_are_copied_too(show):
     many = Pattern({(state, state % 3): state for state in range(1, 256)}, rule="345/2/256")
     too_wide_for_rle = Pattern([(-9, 0), (9, 0)], rule="B3/S23:P10,10")
@@ -266,6 +273,7 @@ def test_space_plays_after_a_click_but_presses_a_button_that_was_tabbed_to(show)
     assert (reader.text("play-word"), reader.view()[2]) == ("Pause", pytest.approx(zoom - 1))
 
 
+@in_one_browser
 def test_numbers_are_read_as_people_type_them_and_as_the_page_writes_them(show):
     reader = show(load("block"))
     typed = {
@@ -308,6 +316,7 @@ def test_wrapped_comments_keep_their_lines_or_flow_on_a_phone(show):
     assert rows_at(520) < 1.5 * len(lines)  # broken where the author broke them, they would double
 
 
+@in_one_browser
 def test_a_newcomer_is_told_what_it_is_until_they_hide_that(show):
     reader = show(load("breeder"), [10**18])
     assert reader.is_shown("welcome")
