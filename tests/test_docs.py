@@ -171,6 +171,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
         "The longer side of an MP4": [limits.MAX_MP4_SIDE],
         "A GIF": [limits.MAX_GIF_FPS],
         "A page": [limits.MAX_PAGE_GENERATIONS, limits.MAX_PAGE_BYTES],
+        "The nodes that a page computes": [limits.MAX_PAGE_COMPUTED_NODES],
         "Steps that the window can undo": [limits.MAX_UNDO_STEPS],
         "A selection that is copied as RLE": [
             limits.MAX_COPIED_RLE_CELLS,

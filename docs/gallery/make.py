@@ -178,6 +178,9 @@ def page() -> None:
         for left, width, theme, view in screens:
             tab = browser.new_page(viewport={"width": width, "height": 560}, color_scheme=theme)
             tab.goto(f"{path.resolve().as_uri()}#{view}")
+            if theme == "dark":
+                tab.click("#understood")  # the desktop shows the introduction already
+                tab.mouse.move(0, 0)
             tab.wait_for_url("**generation=*")
             screen = Image.open(io.BytesIO(tab.screenshot()))
             picture.paste(ImageOps.expand(screen, 1, "grey"), (left, 0))

@@ -37,6 +37,7 @@ MAX_MP4_SIDE = 1 << 14  # pixels; the H.264 encoder goes no further
 MAX_GIF_FPS = 50  # browsers slow down a GIF that asks for more
 MAX_PAGE_GENERATIONS = 10_000
 MAX_PAGE_BYTES = 1 << 27  # before compression: some four million nodes
+MAX_PAGE_COMPUTED_NODES = 1 << 22  # that a page's script adds to those saved: some 200 MB
 MAX_UNDO_STEPS = 1000
 MAX_COPIED_RLE_CELLS = 10**6  # past either of these, the window copies a selection as macrocell
 MAX_COPIED_RLE_SIDE = 10**9  # Golly edits nothing wider

@@ -17,6 +17,7 @@ from hashlife.base.limits import (
     MAX_COPIED_RLE_CELLS,
     MAX_COPIED_RLE_SIDE,
     MAX_PAGE_BYTES,
+    MAX_PAGE_COMPUTED_NODES,
 )
 from hashlife.base.progress import begin_part, tracking
 from hashlife.formats.comments import comment_lines, marked_lines
@@ -27,8 +28,6 @@ from hashlife.rules.rule import Rule
 from hashlife.step import stepper_for
 from hashlife.tree.tree import Node, Tree
 from hashlife.viewer.page.introduction import introduction
-
-MAX_PAGE_COMPUTED_NODES = 1 << 22
 
 Record = dict[str, object]
 
