@@ -19,6 +19,7 @@ from collections import Counter
 from functools import partial
 
 import hashlife
+import streams
 from hashlife import _core
 
 NEVER, FOR_EVER = (0, -1), 2**62
@@ -41,6 +42,14 @@ def deep_jump():
     """It runs on a thread of its own, and its population needs more than 64 bits."""
     gun = hashlife.load("gosper-gun")
     return lambda: [later := gun.advance(2**70), later.population, later.box]
+
+
+def opposing_streams():
+    axis, gaps = streams.AXES["diagonal"], range(15, 60)
+    lanes = [streams.stream(axis, 40 * n, n % 2, 150, gaps, seed=n) for n in range(3)]
+    start = hashlife.Pattern(set().union(*lanes)) | hashlife.load("r-pentomino").shift(300, 0)
+    _core.set_stream_use(_core.StreamUse.ALWAYS)
+    return lambda: [start.advance(4097)]
 
 
 def jump_of_many_states():
@@ -80,7 +89,7 @@ def envelope():
 # Each of these makes its inputs, and returns the call to try.
 JOBS = {
     job.__name__: job
-    for job in (jump, deep_jump, jump_of_many_states, collection, load, save, census, envelope)
+    for job in (jump, deep_jump, opposing_streams, jump_of_many_states, collection, load, save, census, envelope)
 }
 
 

@@ -11,6 +11,7 @@ import sweep
 import hashlife
 
 EXTENT = os.environ["HASHLIFE_SWEEP"]
+FOLDERS = [Path(hashlife.__file__).parents[1], Path(__file__).parents[1]]
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -21,7 +22,7 @@ def test_any_allocation_may_fail(job, threads):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        env=os.environ | {"PYTHONPATH": str(Path(hashlife.__file__).parents[1])},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, FOLDERS))},
     )
     print(finished.stdout)
     assert finished.returncode == 0

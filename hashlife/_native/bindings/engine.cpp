@@ -1,5 +1,6 @@
 #include "bindings/bridge.hpp"
 #include "step/step.hpp"
+#include "step/stream_policy.hpp"
 #include "step/worker_pool.hpp"
 
 namespace hashlife {
@@ -103,6 +104,13 @@ void bind_engine(nb::module_& module) {
             return Handle(advance(mutator, node.square(), rule, generations, threads));
         });
     });
+
+    nb::enum_<StreamUse>(module, "StreamUse")
+        .value("WHEN_IT_PAYS", StreamUse::when_it_pays)
+        .value("NEVER", StreamUse::never)
+        .value("ALWAYS", StreamUse::always);
+    module.def("set_stream_use", set_stream_use);
+    module.def("windows_copied", [] { return Store::instance().windows_copied.load(); });
 
     module.def("set_budget", [](size_t bytes) { Store::instance().set_budget(bytes); });
     module.def("set_core_count", set_core_count);

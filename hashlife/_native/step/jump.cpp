@@ -6,6 +6,7 @@ namespace hashlife {
 namespace {
 
 constexpr uint64_t kReviewsPerSpawn = 4;  // about ten times what starting a thread costs
+constexpr uint64_t kReviewsPerSpell = 8;  // about 2 ms; see sharing_trial.hpp
 // What a thread needs beside its root stack: a workspace, and a stack frame for each level.
 constexpr size_t kWorkerBytes = 96 << 10, kStackBytesPerLevel = 1280;
 constexpr size_t kScratchBytesPerWindow = 256;
@@ -84,11 +85,23 @@ Id Jump::run(Mutator& mutator, const Quad& top) {
     }
     if (!store.count_entries(misses)) mutator_.make_room(std::nullopt);
     jump_.rework.review(mutator_, misses);
+    if (misses < kMissesPerReview) return;
+    policy_.review();
+    jump_.windows_computed += misses;
+    if (index_ == 0) review_threads();
+}
 
+void Worker::review_threads() {
     // A new thread may come to need as much as this one has, and threads get a fifth of the budget.
-    if (index_ == 0 && misses >= kMissesPerReview && ++reviews_ % kReviewsPerSpawn == 0 &&
-        (jump_.pool.size() + 1) * mutator_.charged_bytes() <= store.budget() / 5) {
+    if (++reviews_ % kReviewsPerSpawn == 0 &&
+        (jump_.pool.size() + 1) * mutator_.charged_bytes() <= mutator_.store.budget() / 5) {
         jump_.pool.spawn();
+    }
+    if (reviews_ % kReviewsPerSpell == 0 && jump_.pool.size() > 1) {
+        const std::chrono::duration<double> now =
+            std::chrono::steady_clock::now().time_since_epoch();
+        jump_.pool.set_sharing(
+            jump_.sharing_trial.next_spell({misses_, jump_.windows_computed, now.count()}));
     }
 }
 
@@ -100,7 +113,14 @@ void Worker::report_now() {
 }
 
 Worker::Worker(Jump& jump, Mutator& mutator, int index)
-    : jump_(jump), plan_(jump.plan), mutator_(mutator), cache_(mutator.store.cache), index_(index) {
+    : jump_(jump),
+      plan_(jump.plan),
+      mutator_(mutator),
+      cache_(mutator.store.cache),
+      index_(index),
+      policy_(jump.stream_findings, dynamic_cast<const TwoStateRule*>(&jump.rule)) {
+    if (auto* rule = dynamic_cast<const TwoStateRule*>(&jump.rule))
+        streams_.emplace(mutator, *rule, plan_.full_key(), jump.claim, workspace_);
     mutator.charge(kWorkerBytes + kStackBytesPerLevel * jump.top_level);
 }
 

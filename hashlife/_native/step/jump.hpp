@@ -5,6 +5,8 @@
 #include <memory>
 
 #include "step/rework.hpp"
+#include "step/sharing_trial.hpp"
+#include "step/stream_policy.hpp"
 #include "step/worker_pool.hpp"
 
 namespace hashlife {
@@ -26,6 +28,9 @@ struct Jump {
     const Cached claim;
     std::vector<std::unique_ptr<Mutator>> mutators;  // their scratch outlives every thread
     ReworkMeter rework;
+    StreamPolicy::Shared stream_findings;
+    std::atomic<uint64_t> windows_computed{0};
+    SharingTrial sharing_trial;  // only the first thread uses it
     WorkerPool pool;
 };
 
@@ -43,10 +48,15 @@ public:
 private:
     void compute(const Task& task);
     void recurse(const Task& task);
+    void copy_or_recurse(const Task& task);
     void half_step(int level, Pace pace, std::span<Quad> windows, Id* results, double share);
 
     bool nodes_know_results(Pace pace) const {
         return pace == Pace::full && cache_.main_key() == plan_.full_key();
+    }
+
+    bool is_copying(const Task& task) const {
+        return policy_.action_at(task.level, task.pace) == StreamPolicy::kCopy;
     }
 
     void compute_claimed(Task batch, const Subset& claimed, size_t count);
@@ -58,6 +68,7 @@ private:
         if ((unreported_ += share) >= kProgressStep) report_now();
     }
     void report_now();
+    void review_threads();
 
     Jump& jump_;
     const Plan& plan_;
@@ -67,6 +78,8 @@ private:
     uint64_t lookups_ = 0, misses_ = 0, reviewed_misses_ = 0, reviews_ = 0;
     double unreported_ = 0;
     Workspace workspace_;
+    std::optional<StreamCopier> streams_;  // for a two-state rule only
+    StreamPolicy policy_;
 };
 
 }  // namespace hashlife

@@ -14,6 +14,9 @@
 //
 // Only the joined result becomes a node. The thirteen windows are just four ids each.
 //
+// There is one more case than in the textbook. A window that holds only traffic in separate lanes
+// may be answered by copying; see streams.hpp.
+//
 // Past the base case, the time goes in the processor's cache misses. So the recursion takes a batch
 // of windows at a time, which lets the store prefetch for all of them. Those batches are also the
 // tasks that threads share.
@@ -30,7 +33,8 @@ namespace {
 using Scratch = Mutator::Scratch;
 
 // Smaller batches are done sooner than they are handed over: with 4 here, gotts-dots.mc took a
-// quarter longer on two cores that share no cache.
+// quarter longer on two cores that share no cache. But a window that may be copied is worth dozens
+// of others, and few are left in a batch, so even two of those are shared.
 constexpr size_t kMinShared = 12, kMinSharedBaseCases = 4;
 
 Kind kind_of_results(int level) { return level == kBaseLevel ? kLeaves : kNodes; }
@@ -76,11 +80,14 @@ void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* re
 
 void Worker::compute(const Task& task) {
     if (jump_.rework.is_on()) jump_.rework.add(mutator_, task.windows);
+    policy_.count_windows(task.level, task.pace, task.windows.size());
     if (task.level == jump_.rule.base_level) {
         const Scratch scratch(mutator_);
         jump_.rule.run_base(mutator_, task.windows, plan_.base_generations(task.pace), task.results,
                             workspace_);
         report(task.share);
+    } else if (policy_.action_at(task.level, task.pace) != StreamPolicy::kRecurse) {
+        copy_or_recurse(task);
     } else {
         recurse(task);
     }
@@ -92,6 +99,27 @@ inline void Worker::half_step(int level, Pace pace, std::span<Quad> windows, Id*
                               double share) {
     pace == Pace::still ? take_centres(mutator_, level, windows, results, workspace_)
                         : advance(level, pace, windows, results, share);
+}
+
+// ---- Opposing streams
+
+[[gnu::noinline]] void Worker::copy_or_recurse(const Task& task) {
+    const size_t size = task.windows.size();
+    if (policy_.action_at(task.level, task.pace) == StreamPolicy::kProbe) {
+        const Quad& any_window = task.windows[lookups_ % size];
+        policy_.count_probe(streams_->probe(task.level, any_window, policy_.probe_allowance()));
+        return recurse(task);
+    }
+    const auto [left, opposing] = streams_->copy_traffic(task.level, task.windows, task.results);
+    policy_.count_tries(size, opposing);
+    Scratch results(mutator_, size);
+    Quad* const windows = results.take<Quad>(size);
+    const size_t count = left.gather(task.windows, windows);
+    results.trim(windows + count);
+    mutator_.store.windows_copied += size - count;
+    if (count == 0) return report(task.share);
+    recurse({task.level, task.pace, {windows, count}, results.data(), task.share, nullptr});
+    left.scatter(size, results.data(), task.results);
 }
 
 // ---- Sharing among threads
@@ -110,7 +138,7 @@ inline void Worker::compute_claimed(Task batch, const Subset& claimed, size_t co
     if (misses_ - reviewed_misses_ >= kMissesPerReview) review();
 
     const Task task{batch.level, batch.pace, {windows, count}, results, batch.share, nullptr};
-    count <= kMinGroup ? compute(task) : share_out(task);
+    count <= kMinGroup && !is_copying(task) ? compute(task) : share_out(task);
     next = 0;
     claimed.for_each(batch.windows.size(), [&](size_t i) { batch.results[i] = results[next++]; });
 }
@@ -118,11 +146,11 @@ inline void Worker::compute_claimed(Task batch, const Subset& claimed, size_t co
 // Computes a task in even parts, all but the first of which other threads may steal.
 void Worker::share_out(const Task& task) {
     const size_t count = task.windows.size();
-    const bool base = task.level == jump_.rule.base_level;
+    const size_t fewest_shared = is_copying(task)                      ? 2
+                                 : task.level == jump_.rule.base_level ? kMinSharedBaseCases
+                                                                       : kMinShared;
     size_t parts = (count + jump_.max_group - 1) / jump_.max_group;
-    if (parts == 1 && count >= (base ? kMinSharedBaseCases : kMinShared) &&
-        jump_.pool.wants_tasks())
-        parts = 2;
+    if (parts == 1 && count >= fewest_shared && jump_.pool.wants_tasks()) parts = 2;
     if (parts == 1) return compute(task);
 
     // The count lies in scratch, which outlives this frame if the jump fails. It is a reserved id.

@@ -71,10 +71,10 @@ public:
 
     TwoStateRule(std::string name, std::vector<Gates> circuits);
 
-private:
     void run_leaves(std::span<const Window> windows, int generations, Leaf* centres,
                     std::vector<Leaf>& spare) const override;
 
+private:
     const std::vector<Gates> circuits_;
 };
 

@@ -6,6 +6,19 @@
 
 namespace hashlife {
 
+constexpr int kCrossSize = 5;
+
+// Writes those five of a parent's nine windows that are not its corners, in reading order.
+[[gnu::always_inline]] inline void write_cross(const Node* nodes, const Quad& parent, Quad* cross) {
+    const Quad nw = nodes[parent.nw].quad, ne = nodes[parent.ne].quad;
+    const Quad sw = nodes[parent.sw].quad, se = nodes[parent.se].quad;
+    cross[0] = {nw.ne, ne.nw, nw.se, ne.sw};
+    cross[1] = {nw.sw, nw.se, sw.nw, sw.ne};
+    cross[2] = {nw.se, ne.sw, sw.ne, se.nw};
+    cross[3] = {ne.sw, ne.se, se.nw, se.ne};
+    cross[4] = {sw.ne, se.nw, sw.se, se.sw};
+}
+
 // The nine windows of each of several parents, in scratch.
 //
 // Four of the nine are the corners, which are the parent's own quarters. Those are nodes, and
@@ -26,13 +39,8 @@ public:
         uint8_t* pending = pending_;
         Quad *cross = windows_, *end = cross + 5 * parents.size();
         for (const Quad parent : parents) {
-            const Quad nw = nodes[parent.nw].quad, ne = nodes[parent.ne].quad;
-            const Quad sw = nodes[parent.sw].quad, se = nodes[parent.se].quad;
-            *cross++ = {nw.ne, ne.nw, nw.se, ne.sw};
-            *cross++ = {nw.sw, nw.se, sw.nw, sw.ne};
-            *cross++ = {nw.se, ne.sw, sw.ne, se.nw};
-            *cross++ = {ne.sw, ne.se, se.nw, se.ne};
-            *cross++ = {sw.ne, se.nw, sw.se, se.sw};
+            write_cross(nodes, parent, cross);
+            cross += kCrossSize;
             // No branch, since which corners know their results can't be predicted.
 #pragma GCC unroll 4
             for (Id quarter : parent.ids()) {

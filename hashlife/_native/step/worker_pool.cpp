@@ -32,7 +32,7 @@ WorkerPool::WorkerPool(int workers, int levels, std::function<void(int)> run_wor
 
 // With 8 threads on 2 cores, the suite took 1.4 times as long as with 2 when none was parked.
 int WorkerPool::spare_cores() const {
-    return core_count.load(std::memory_order_relaxed) - (spawned_ - parked_);
+    return (sharing_ ? core_count.load(std::memory_order_relaxed) : 1) - (spawned_ - parked_);
 }
 
 void WorkerPool::spawn() {

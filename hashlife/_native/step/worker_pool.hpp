@@ -39,6 +39,10 @@ public:
     void spawn();
     void stop();
     bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
+    // While it is off, a spawned thread parks as soon as it has no task, as if there were one core.
+    void set_sharing(bool on) {
+        if (on != sharing_) sharing_ = on;
+    }
     // Whether a task that was offered now would be taken at once.
     bool wants_tasks() const { return spinning_ > 0 || can_wake_one(); }
 
@@ -87,7 +91,7 @@ private:
     std::mutex mutex_;  // for the two below
     std::condition_variable woken_, unparked_;
     alignas(64) std::atomic<int> spawned_{1};
-    std::atomic<bool> stopped_{false};
+    std::atomic<bool> stopped_{false}, sharing_{true};
     std::atomic<int> sleeping_{0}, parked_{0};  // those that await a result, and those with no task
     alignas(64) std::atomic<int> spinning_{0};
 };

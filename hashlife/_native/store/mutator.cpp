@@ -141,13 +141,13 @@ Id Mutator::join(const Quad& quad) {
     if (quad.empty()) return kEmpty;
     Id id;
     join_all({&quad, 1}, &id);
-    return *push_roots(1) = id;
+    return *root(id);
 }
 
 Id Mutator::intern(const Leaf& leaf) {
     Id id;
     intern_all({&leaf, 1}, &id);
-    return *push_roots(1) = id;
+    return *root(id);
 }
 
 }  // namespace hashlife

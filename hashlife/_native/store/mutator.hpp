@@ -28,6 +28,9 @@ public:
     Id join(const Quad& quad);
     Id intern(const Leaf& leaf);
 
+    // Roots an id as those two do, and returns where it is kept.
+    Id* root(Id id) { return new (push_roots(1)) Id(id); }
+
     // The same for up to kMaxBatch squares at once, so that their cache misses overlap. `ids` must
     // hold valid ids or zeros meanwhile, if it is Scratch.
     void join_all(std::span<const Quad> quads, Id* ids);

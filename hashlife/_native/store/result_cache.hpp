@@ -40,6 +40,19 @@ struct Subset {
             for_each_bit(words[first / 64], [&](size_t bit) { visit(first + bit); });
         }
     }
+
+    // Copies the subset's items of a batch to lie side by side, and returns how many they are.
+    template <class Item>
+    size_t gather(std::span<const Item> batch, Item* gathered) const {
+        Item* end = gathered;
+        for_each(batch.size(), [&](size_t i) { *end++ = batch[i]; });
+        return size_t(end - gathered);
+    }
+
+    // Copies ids that lie side by side to the subset's places in a batch.
+    void scatter(size_t batch_size, const Id* gathered, Id* batch) const {
+        for_each(batch_size, [&](size_t i) { batch[i] = *gathered++; });
+    }
 };
 
 class ResultCache {

@@ -103,11 +103,12 @@ public:
                     if (usage.last_used() != now_) write(way, place, usage.used_at(now_), number);
                     return cached_result(number);
                 }
-                if (Cached(number) == claim) return claim;
+                if (Cached(number) == claim || claim == Cached::nothing) return claim;
                 write(way, place, {Usage::kClaimed}, Id(claim));
                 return Cached::nothing;
             }
-            write(victim_in(*place.bucket), place, {Usage::kClaimed}, Id(claim));
+            if (claim != Cached::nothing)
+                write(victim_in(*place.bucket), place, {Usage::kClaimed}, Id(claim));
             return Cached::nothing;
         }
 

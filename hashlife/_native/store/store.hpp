@@ -51,7 +51,7 @@ public:
     Arena arena;
     Index index;
     ResultCache cache;
-    alignas(64) std::atomic<uint64_t> cache_hits{0}, cache_misses{0};
+    alignas(64) std::atomic<uint64_t> cache_hits{0}, cache_misses{0}, windows_copied{0};
 
     Stats stats();
     size_t budget() const { return budget_; }
