@@ -7,6 +7,7 @@ namespace {
 
 constexpr uint64_t kReviewsPerSpawn = 4;  // about ten times what starting a thread costs
 constexpr uint64_t kReviewsPerSpell = 8;  // about 2 ms; see sharing_trial.hpp
+constexpr double kManyBaseCases = 0.4;    // as a share of all windows; see `ranks_by_height`
 // What a thread needs beside its root stack: a workspace, and a stack frame for each level.
 constexpr size_t kWorkerBytes = 96 << 10, kStackBytesPerLevel = 1280;
 constexpr size_t kScratchBytesPerWindow = 256;
@@ -87,7 +88,9 @@ Id Jump::run(Mutator& mutator, const Quad& top) {
     jump_.rework.review(mutator_, misses);
     if (misses < kMissesPerReview) return;
     policy_.review();
-    jump_.windows_computed += misses;
+    const uint64_t windows = jump_.windows_computed += misses;
+    const uint64_t base_cases = jump_.base_cases += std::exchange(base_cases_, 0);
+    cache_.table.rank_by_height(double(base_cases) > kManyBaseCases * double(windows));
     if (index_ == 0) review_threads();
 }
 

@@ -29,7 +29,7 @@ struct Jump {
     std::vector<std::unique_ptr<Mutator>> mutators;  // their scratch outlives every thread
     ReworkMeter rework;
     StreamPolicy::Shared stream_findings;
-    std::atomic<uint64_t> windows_computed{0};
+    std::atomic<uint64_t> windows_computed{0}, base_cases{0};
     SharingTrial sharing_trial;  // only the first thread uses it
     WorkerPool pool;
 };
@@ -51,6 +51,10 @@ private:
     void copy_or_recurse(const Task& task);
     void half_step(int level, Pace pace, std::span<Quad> windows, Id* results, double share);
 
+    Questions questions_for(int level, Pace pace, std::span<const Quad> windows) const {
+        return {plan_.key(level, pace), level == kBaseLevel ? kLeaves : kNodes, windows,
+                uint16_t(level - jump_.rule.base_level)};
+    }
     bool nodes_know_results(Pace pace) const {
         return pace == Pace::full && cache_.main_key() == plan_.full_key();
     }
@@ -75,7 +79,7 @@ private:
     Mutator& mutator_;
     ResultCache& cache_;
     const int index_;
-    uint64_t lookups_ = 0, misses_ = 0, reviewed_misses_ = 0, reviews_ = 0;
+    uint64_t lookups_ = 0, misses_ = 0, base_cases_ = 0, reviewed_misses_ = 0, reviews_ = 0;
     double unreported_ = 0;
     Workspace workspace_;
     std::optional<StreamCopier> streams_;  // for a two-state rule only

@@ -25,7 +25,7 @@ namespace hashlife {
         const Id node = *next++;
         quads[i] = ResultTable::keyed_question(node, questions.key & -Id(node != kEmpty));
     };
-    const Form form{true, questions.kind};
+    const Form form = questions.form(true);
     if (again) {
         missing.waiting.for_each(size, ask);
         return cache.look_up_again(form, {quads, size}, claim, results, missing);
@@ -42,7 +42,7 @@ namespace hashlife {
     mutator.join_all(questions.windows, nodes);
     for (size_t i = 0; i < count; ++i)
         quads[i] = ResultTable::keyed_question(nodes[i], questions.key);
-    mutator.store.cache.publish({true, questions.kind}, {quads, count}, results);
+    mutator.store.cache.publish(questions.form(true), {quads, count}, results);
 }
 
 }  // namespace hashlife

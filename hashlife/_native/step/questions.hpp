@@ -12,6 +12,9 @@ struct Questions {
     Id key;
     Kind kind;  // of their quarters and their results
     std::span<const Quad> windows;
+    uint16_t height = 0;  // above the base case
+
+    Form form(bool keyed) const { return {keyed, kind, height}; }
 };
 
 size_t look_up_keyed(Mutator& mutator, const Questions& questions, bool again, Cached claim,
@@ -24,7 +27,7 @@ inline size_t look_up(Mutator& mutator, const Questions& questions, bool again, 
     ResultCache& cache = mutator.store.cache;
     if (!cache.takes_windows(questions.key))
         return look_up_keyed(mutator, questions, again, claim, results, missing);
-    const Form form{false, questions.kind};
+    const Form form = questions.form(false);
     return again ? cache.look_up_again(form, questions.windows, claim, results, missing)
                  : cache.look_up(form, questions.windows, claim, results, missing);
 }
@@ -32,7 +35,7 @@ inline size_t look_up(Mutator& mutator, const Questions& questions, bool again, 
 inline void publish(Mutator& mutator, const Questions& questions, const Id* results) {
     ResultCache& cache = mutator.store.cache;
     cache.takes_windows(questions.key)
-        ? cache.publish({false, questions.kind}, questions.windows, results)
+        ? cache.publish(questions.form(false), questions.windows, results)
         : publish_keyed(mutator, questions, results);
 }
 

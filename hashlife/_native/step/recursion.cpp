@@ -37,15 +37,13 @@ using Scratch = Mutator::Scratch;
 // of others, and few are left in a batch, so even two of those are shared.
 constexpr size_t kMinShared = 12, kMinSharedBaseCases = 4;
 
-Kind kind_of_results(int level) { return level == kBaseLevel ? kLeaves : kNodes; }
-
 }  // namespace
 
 // ---- The recursion
 
 void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* results,
                      double share) {
-    const Questions questions{plan_.key(level, pace), kind_of_results(level), windows};
+    const Questions questions = questions_for(level, pace, windows);
     ResultCache::Missing missing;
     lookups_ += windows.size();
     WorkerPool::Backoff backoff(jump_.pool, mutator_);
@@ -82,6 +80,7 @@ void Worker::compute(const Task& task) {
     if (jump_.rework.is_on()) jump_.rework.add(mutator_, task.windows);
     policy_.count_windows(task.level, task.pace, task.windows.size());
     if (task.level == jump_.rule.base_level) {
+        base_cases_ += task.windows.size();
         const Scratch scratch(mutator_);
         jump_.rule.run_base(mutator_, task.windows, plan_.base_generations(task.pace), task.results,
                             workspace_);
@@ -91,8 +90,7 @@ void Worker::compute(const Task& task) {
     } else {
         recurse(task);
     }
-    publish(mutator_, {plan_.key(task.level, task.pace), kind_of_results(task.level), task.windows},
-            task.results);
+    publish(mutator_, questions_for(task.level, task.pace, task.windows), task.results);
 }
 
 inline void Worker::half_step(int level, Pace pace, std::span<Quad> windows, Id* results,

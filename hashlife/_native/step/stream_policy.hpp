@@ -43,7 +43,7 @@ public:
     enum Action { kRecurse, kProbe, kCopy };
     Action action_at(int level, Pace pace) const {
         return pace == Pace::full && level >= lowest_level_ && level <= highest_level_ ? action_
-                                                                                        : kRecurse;
+                                                                                       : kRecurse;
     }
     int64_t probe_allowance() const { return probe_allowance_; }
 

@@ -48,7 +48,9 @@ size_t Collector::mark_tree(Id root, std::vector<Id>& stack) {
         stack.pop_back();
         for (Id child : node.quad.ids()) visit(child);
         const Cached own = node.result.load(kRelaxed);
-        if (follows_results_ && is_result(own)) visit(result_of(own));
+        if (!follows_results_ || !is_result(own)) continue;
+        // A result that is a leaf has no height, so it may not be worth keeping.
+        if (kind_of(result_of(own)) == kNodes || !table_.ranks_by_height()) visit(result_of(own));
     }
     return bytes;
 }

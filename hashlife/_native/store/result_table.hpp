@@ -25,8 +25,9 @@ namespace hashlife {
 
 // What all the questions of a batch have in common.
 struct Form {
-    bool keyed;  // whether they come from `keyed_question`, or are windows
-    Kind kind;   // of their results, and of a window's quarters
+    bool keyed;           // whether they come from `keyed_question`, or are windows
+    Kind kind;            // of their results, and of a window's quarters
+    uint16_t height = 0;  // how many levels they are above the base case
 };
 
 class ResultTable {
@@ -100,7 +101,8 @@ public:
                 const Usage usage = usage_in(held.high);
                 const Id number = number_in(held.high);
                 if (usage.is_result()) {
-                    if (usage.last_used() != now_) write(way, place, usage.used_at(now_), number);
+                    if (usage.last_used() != now_)
+                        write(way, place, usage.used_at(now_, max_uses_), number);
                     return cached_result(number);
                 }
                 if (Cached(number) == claim || claim == Cached::nothing) return claim;
@@ -115,7 +117,7 @@ public:
         // Two threads may have claimed the question at once, in two ways. This answers both, or a
         // thread could wait for ever on the one that was left.
         [[gnu::always_inline]] void put(const Place& place, Id result) const {
-            const Usage fresh = Usage::at(now_, 0);
+            const Usage fresh = Usage::at(now_, first_uses_);
             bool written = false;
             for (unsigned likely = likely_ways(place); likely; likely &= likely - 1) {
                 AtomicPair& way = place.bucket->ways[std::countr_zero(likely)];
@@ -160,6 +162,7 @@ public:
         uint32_t size_;
         uint64_t flags_;
         Tick now_;
+        unsigned first_uses_, max_uses_;
     };
 
     explicit ResultTable(size_t max_bytes);
@@ -180,8 +183,22 @@ public:
         cursor.buckets_ = pages_.data<Bucket>();
         cursor.size_ = uint32_t(size_);
         cursor.now_ = now();
+        cursor.first_uses_ = 0, cursor.max_uses_ = Usage::kMaxUses;
+        if (ranks_by_height())
+            cursor.first_uses_ = cursor.max_uses_ =
+                std::min<unsigned>(form.height, Usage::kMaxUses);
         cursor.flags_ = layout_ | kOccupiedBit | form.keyed * kKeyedBit | form.kind * kLeavesBit;
         return cursor;
+    }
+
+    // Normally the results that are used most are kept longest. But the most used are the smallest,
+    // and where there are very many of those, their leaves crowd out all the larger results, which
+    // then have to be computed again and again. For such a jump, the height of a result takes the
+    // place of its uses. In half its memory, hex-3digit-7seg.mc then computes 2.4 million results
+    // rather than 30 million. Patterns with few base cases take up to twice as long that way.
+    bool ranks_by_height() const { return ranks_by_height_.load(std::memory_order_relaxed); }
+    void rank_by_height(bool on) {
+        if (on != ranks_by_height()) ranks_by_height_ = on;
     }
 
     Tick now() const { return now_.load(std::memory_order_relaxed); }
@@ -256,6 +273,7 @@ private:
     size_t size_ = 1024;  // in buckets
     uint64_t layout_ = 0;
     std::atomic<Tick> now_{1};
+    std::atomic<bool> ranks_by_height_{false};
     alignas(64) std::atomic<size_t> entries_in_tick_{0}, entries_rehashed_{0};
 };
 

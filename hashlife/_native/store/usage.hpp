@@ -27,7 +27,9 @@ struct Usage {
     constexpr bool is_result() const { return last_used() != 0; }
     constexpr unsigned age(Tick now) const { return (now + kTicks - last_used()) % kTicks; }
 
-    constexpr Usage used_at(Tick now) const { return at(now, std::min(uses() + 1, kMaxUses)); }
+    constexpr Usage used_at(Tick now, unsigned max_uses) const {
+        return at(now, std::min(uses() + 1, max_uses));
+    }
 
     // The greater its rank, the sooner it is dropped. That goes by (age + 2) / (uses + 1)^2: going
     // by age alone recomputed twice as much in little memory.
