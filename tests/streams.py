@@ -1,4 +1,4 @@
-"""Streams of spaceships that pass each other, and the switch that forces the engine to copy them."""
+"""Streams of spaceships that pass each other, and the switch that forces copying on or off."""
 
 import random
 from contextlib import contextmanager

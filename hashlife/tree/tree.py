@@ -165,7 +165,7 @@ class Tree:
         x, y = x - self.x + (1 << reach), y - self.y + (1 << reach)
         if not (0 <= x < 2 << reach and 0 <= y < 2 << reach):
             return _core.empty(level)
-        return _core.window(self.node, reach, to_bytes(x), to_bytes(y), level)
+        return _core.square_at(self.node, reach, to_bytes(x), to_bytes(y), level)
 
     def around(self, box: Box) -> Tree:
         """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""

@@ -88,6 +88,20 @@ def test_a_quarter_of_the_memory_does_not_multiply_the_work(golly_patterns):
     assert free[1] < tight[1] < 2 * free[1]
 
 
+@pytest.mark.unsanitized
+def test_small_results_do_not_crowd_out_the_large_ones(golly_patterns):
+    """The leaves of this pattern's many base cases would fill the budget by themselves."""
+
+    def job():
+        mosquito = load(golly_patterns / "HashLife/mosquito5.mc")
+        return work_of(lambda: mosquito.advance(10**8).population)
+
+    free = afresh(job, threads=1, memory="1GB")
+    tight = afresh(job, threads=1, memory="16MB")
+    assert free[0] == tight[0] == 2743829333012
+    assert tight[1] < 2 * free[1]
+
+
 def test_results_are_cached_when_a_patterns_ids_are_too_large_for_a_shrunken_table():
     """Nodes that are in use keep their ids, however far the store shrinks round them."""
 

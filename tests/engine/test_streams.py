@@ -140,10 +140,10 @@ def test_more_lanes_than_a_summary_has_room_for(turn_every):
     assert jump("ALWAYS", pattern, 4096) == jump("NEVER", pattern, 4096)
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23"])
 @pytest.mark.parametrize("axis", AXES.values(), ids=AXES)
 def test_by_default_irregular_streams_take_linear_work(axis, rule):
-    """Stepping computes over 50 million results for these."""
     streams = two_streams(axis, 4000)
     _core.collect()
     configure(threads=1)

@@ -89,7 +89,17 @@ def envelope():
 # Each of these makes its inputs, and returns the call to try.
 JOBS = {
     job.__name__: job
-    for job in (jump, deep_jump, opposing_streams, jump_of_many_states, collection, load, save, census, envelope)
+    for job in (
+        jump,
+        deep_jump,
+        opposing_streams,
+        jump_of_many_states,
+        collection,
+        load,
+        save,
+        census,
+        envelope,
+    )
 }
 
 

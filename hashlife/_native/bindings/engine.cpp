@@ -1,4 +1,5 @@
 #include "bindings/bridge.hpp"
+#include "step/sharing_trial.hpp"
 #include "step/step.hpp"
 #include "step/stream_policy.hpp"
 #include "step/worker_pool.hpp"
@@ -11,9 +12,10 @@ using Parts = std::tuple<size_t, size_t, size_t, size_t>;  // Sizes, as Python s
 // The module owns these.
 nb::handle progress_hook, budget_warning, budget_error;
 
-// As it exits, Python kills any other thread that asks for the GIL, by unwinding its stack in a way
-// that C++ can't survive. Any Python code may ask. So this runs a call that never throws, and if
-// the stack unwinds all the same, the thread waits here for the process to end.
+// While Python exits, it kills any other thread that asks for the GIL, by unwinding its stack in a
+// way that C++ destructors can't survive. Any call into Python may ask for the GIL. So such calls
+// go through this, and must not throw. If the stack unwinds all the same, the thread sleeps here
+// until the process ends.
 template <class Python>
 void survive_exit(Python python) {
     struct Guard {
@@ -111,6 +113,12 @@ void bind_engine(nb::module_& module) {
         .value("ALWAYS", StreamUse::always);
     module.def("set_stream_use", set_stream_use);
     module.def("windows_copied", [] { return Store::instance().windows_copied.load(); });
+
+    nb::class_<SharingTrial>(module, "SharingTrial")
+        .def(nb::init<>())
+        .def("next_spell", [](SharingTrial& trial, uint64_t own, uint64_t all, double seconds) {
+            return trial.next_spell({own, all, seconds});
+        });
 
     module.def("set_budget", [](size_t bytes) { Store::instance().set_budget(bytes); });
     module.def("set_core_count", set_core_count);

@@ -83,10 +83,10 @@ void bind_algebra(nb::module_& module) {
             return combine(mutator, operation, square, second.square());
         });
     });
-    module.def("window", [](const Handle& node, int reach, nb::bytes x, nb::bytes y, int level) {
+    module.def("square_at", [](const Handle& node, int reach, nb::bytes x, nb::bytes y, int level) {
         const BigNumber left = big_number(x), top = big_number(y);
         return native(level, [&](Mutator& mutator) {
-            return Handle({window(mutator, node.square(), reach, left, top, level), level});
+            return Handle({square_at(mutator, node.square(), reach, left, top, level), level});
         });
     });
     module.def("cut", [](const Handle& node, bool vertical, nb::bytes bytes, bool keep_after) {

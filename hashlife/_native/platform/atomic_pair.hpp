@@ -1,8 +1,9 @@
 // Two words that threads read and write together, never seeing half of a write.
 //
-// Intel and AMD promise that of any aligned vector, on every processor that has AVX2; this takes
-// any x86 that says it has AVX2 at its word. Elsewhere a sequence lock does
-// it: a writer makes a version odd while it writes, and a reader starts again if that has changed.
+// On x86 processors with AVX2, Intel and AMD promise that an aligned 16-byte vector is read and
+// written atomically, so that is used. Elsewhere a sequence lock does the job: a writer makes a
+// version number odd while it writes, and a reader starts again if the version was odd or has
+// changed.
 #pragma once
 
 #include <atomic>
@@ -47,7 +48,8 @@ private:
 #define HASHLIFE_BY_VERSION
 #endif
 
-    // Pairs share the versions, so that they need no room for their own.
+    // A pair has no room for a version number, so pairs share the numbers in a small table, by
+    // their addresses.
     std::atomic<uint32_t>& version() const {
         static std::atomic<uint32_t> versions[1 << 12];
         return versions[reinterpret_cast<uintptr_t>(this) / sizeof *this % std::size(versions)];

@@ -66,7 +66,8 @@ Thread::Thread(int levels, std::function<void()> body) : body_(std::move(body)) 
 Thread::~Thread() { join_thread(handle_); }
 
 void Thread::run() {
-    // There may have been room for the stack and no more. Only malloc can find that out safely.
+    // The system may have had memory for the stack and no more, and then throwing an exception
+    // would abort the process. So test for a little more with malloc, which just returns null.
     void* volatile room = std::malloc(32 << 10);
     gave_up_ = !room;
     std::free(room);

@@ -17,8 +17,8 @@ size_t max_group_for(int levels, size_t budget) {
     return std::clamp(budget / 10 / kScratchBytesPerWindow / levels, kMinGroup, kMaxGroup);
 }
 
-// A number that no claim in the cache has. When the numbers run out, a collection clears all
-// claims.
+// Returns the number with which a new jump marks its claims; no claim in the cache may have it
+// already. The numbers go round, and before any is used again a collection clears all old claims.
 Cached new_claim(Mutator& mutator) {
     static std::atomic<uint64_t> jumps{0}, rounds_cleared{0};
     const uint64_t jump = jumps++, round = jump / (kLastClaim - 1);
@@ -28,8 +28,9 @@ Cached new_claim(Mutator& mutator) {
     return Cached(jump % (kLastClaim - 1) + 1);
 }
 
-// Runs one thread's part. A failure is recorded before this thread lets a collection start, so the
-// others stop before they could read the scratch that it no longer roots.
+// Runs one thread's part of the jump. If it fails, the failure is recorded before this thread lets
+// a collection start. The other threads then stop at their next safepoint, and so never read ids in
+// this thread's scratch that the collection has freed.
 template <class Part>
 void work_on(Jump& jump, Mutator& mutator, int index, Part part) {
     try {
@@ -71,7 +72,8 @@ Id Jump::run(Mutator& mutator, const Quad& top) {
         worker.advance(top_level, Pace::partial, {&top, 1}, result.data(), 1);
         worker.review();
     });
-    // Outside, since a worker may be waiting for maintenance that waits for this thread.
+    // Wait for the workers from outside the store. One of them may be waiting for maintenance,
+    // which can't start while this thread is inside.
     mutator.leave();
     pool.stop();
     mutator.enter();

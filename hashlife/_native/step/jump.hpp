@@ -26,7 +26,8 @@ struct Jump {
     const int top_level;
     const size_t max_group;  // the most windows that are computed together
     const Cached claim;
-    std::vector<std::unique_ptr<Mutator>> mutators;  // their scratch outlives every thread
+    // These belong to the jump, so that one thread's scratch stays valid while others may read it.
+    std::vector<std::unique_ptr<Mutator>> mutators;
     ReworkMeter rework;
     StreamPolicy::Shared stream_findings;
     std::atomic<uint64_t> windows_computed{0}, base_cases{0};

@@ -1,11 +1,11 @@
 // How one jump of N generations divides among the levels of the tree.
 //
 // In Life, a window of level k can be run for 2^(k-2) generations before anything from outside
-// could reach its centre. That is its full step; under a rule with faster light, it is less. A
-// window advances by two half-steps of windows one level down. At its full pace, both halves are
-// full. At its partial pace, it runs N modulo its full step: one bit of N says whether the first
-// half is full or stands still, and the second half is partial. So any N takes one pass, and each
-// level sees only two paces.
+// could reach its centre. That is its full step; under a rule of longer range, it is less. A window
+// advances by two half-steps of windows one level down, and its pace says how far. At the full
+// pace, both halves are full steps. At the partial pace, the window runs N modulo its full step.
+// One bit of N then says whether the first half is a full step or stands still, and the second half
+// is again partial. So any N takes one pass, and each level sees only two paces.
 //
 // A result is cached under a key that names the rule and the pace. Keys are squares too, so that
 // equal keys have equal ids, and unused ones are collected. The full pace's key is a leaf with the
@@ -35,11 +35,15 @@ public:
         Id key = full_key_ = mutator.intern(name);
 
         double share_of_full =
-            0;  // of the partial pace; it halves, and gains a half, with each bit
+            // The generations of the partial pace at the level below, as a share of a full step
+            // there.
+            0;
         for (int level = level_of_bit_0_; level <= top_level; ++level) {
             const bool bit = has_bit(level);
             if (bit) {
-                // The level is spelt in reserved ids, which no square of cells has as a quarter.
+                // The key for this bit is a node of the key so far and the level. The level is
+                // written as three digits that are reserved ids, so that the node can't equal a
+                // square of cells.
                 constexpr Id kBase = kReservedIds / 2;
                 const Id place = Id(level);
                 key = mutator.join(

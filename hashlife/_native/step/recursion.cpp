@@ -32,9 +32,9 @@ namespace {
 
 using Scratch = Mutator::Scratch;
 
-// Smaller batches are done sooner than they are handed over: with 4 here, gotts-dots.mc took a
-// quarter longer on two cores that share no cache. But a window that may be copied is worth dozens
-// of others, and few are left in a batch, so even two of those are shared.
+// Smaller batches take less time to compute than to hand to another thread: with 4 here,
+// gotts-dots.mc took a quarter longer on two cores that share no cache. But at the levels where
+// streams are copied, a window stands for dozens of others, so there even two are shared.
 constexpr size_t kMinShared = 12, kMinSharedBaseCases = 4;
 
 }  // namespace
@@ -47,8 +47,8 @@ void Worker::advance(int level, Pace pace, std::span<const Quad> windows, Id* re
     ResultCache::Missing missing;
     lookups_ += windows.size();
     WorkerPool::Backoff backoff(jump_.pool, mutator_);
-    // A window that is claimed already, in this batch or by another thread, waits for a later
-    // round.
+    // A window may be claimed already, by another thread or by an earlier copy of it in this batch.
+    // It is then looked up again in a later round.
     for (bool again = false;; again = true) {
         const size_t count = look_up(mutator_, questions, again, jump_.claim, results, missing);
         if (count > 0) {
@@ -151,7 +151,9 @@ void Worker::share_out(const Task& task) {
     if (parts == 1 && count >= fewest_shared && jump_.pool.wants_tasks()) parts = 2;
     if (parts == 1) return compute(task);
 
-    // The count lies in scratch, which outlives this frame if the jump fails. It is a reserved id.
+    // The count of unfinished parts lies in scratch rather than on the stack, because other threads
+    // may still use it after a failure has unwound this frame. It is small enough to pass for a
+    // reserved id, which the collector ignores.
     Scratch scratch(mutator_);
     auto* const unfinished = new (scratch.take<Id>(1)) std::atomic<Id>(Id(parts - 1));
     const auto part = [&](size_t index) {

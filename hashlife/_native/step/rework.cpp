@@ -12,7 +12,8 @@ constexpr uint64_t kWindowsPerReview = 1 << 19, kLeastWindows = 1 << 22;  // abo
 constexpr double kTooManyRepeats = 8;
 constexpr double kBytesPerWindow = 64;  // with room to spare: the suite takes from 20 to 60
 
-// It depends only on the cells. It is kept in the square's note, until the next collection.
+// A hash of a square's cells, which unlike its id stays the same if the square is dropped and made
+// again. It is kept in the square's note until the next collection.
 Id fingerprint_of(Mutator& mutator, Id id);
 
 Quad fingerprints_of(Mutator& mutator, const Quad& quad) {

@@ -34,8 +34,8 @@ Square trim(Mutator& mutator, Quad quad, int level) {
 
 }  // namespace
 
-// With the cells in the central quarter of the top square, and at most an eighth of its side to
-// travel at the speed of light, they stay inside its result.
+// The top square must be large enough for nothing to leave its result. So the cells start in its
+// central quarter, and light has time to cross at most an eighth of its side.
 int levels_to_advance(Square square, const Rule& rule, BigNumber generations) {
     const int slowness = rule.base_level - rule.base_step_log2;
     return std::max(

@@ -61,8 +61,8 @@ public:
     std::span<Quad> unknown() const { return {windows_, count_}; }
     Id* results() const { return results_; }
 
-    // Once the results are in: the four windows that they make for each parent. After this, the
-    // room of the results is free for those of the four.
+    // Call this when the results are in. It returns the four windows that they make for each
+    // parent. The array at `results()` is then free to take the results of those.
     [[gnu::always_inline]] std::span<Quad> overlap_results(bool keep_own_results) {
         const size_t count = parents_.size();
         const Id* const quarters = &parents_.front().nw;
@@ -101,7 +101,8 @@ inline Quad inner_quarters(const Mutator& mutator, const Quad& window) {
             mutator.quad(window.se).nw};
 }
 
-// A half-step of no generations. It overwrites the windows.
+// Takes the centre of each window as it is, which is a half-step of no generations. It overwrites
+// the windows.
 void take_centres(Mutator& mutator, int level, std::span<Quad> windows, Id* centres,
                   Workspace& workspace);
 

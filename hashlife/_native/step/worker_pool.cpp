@@ -30,7 +30,8 @@ void WorkerPool::Queue::unlock() {
 WorkerPool::WorkerPool(int workers, int levels, std::function<void(int)> run_worker)
     : levels_(levels), run_worker_(std::move(run_worker)), queues_(workers) {}
 
-// With 8 threads on 2 cores, the suite took 1.4 times as long as with 2 when none was parked.
+// How many cores have no thread running on them. It is negative if some threads should park.
+// Without parking, the suite took 1.4 times as long with 8 threads on 2 cores as with 2.
 int WorkerPool::spare_cores() const {
     return (sharing_ ? core_count.load(std::memory_order_relaxed) : 1) - (spawned_ - parked_);
 }
@@ -92,7 +93,8 @@ void WorkerPool::Backoff::wait() {
     mutator_.outside([this] { sleep(); });
 }
 
-// Only new tasks wake a sleeper. A result that it waits for is found when its time is up.
+// A sleeping thread is woken by a new task, but not by the result that it waits for. It finds that
+// when its sleep times out.
 void WorkerPool::Backoff::sleep() {
     std::unique_lock lock(pool_.mutex_);
     if (pool_.stopped()) return;

@@ -1,8 +1,8 @@
 // The threads of one jump, and the work stealing by which they share its tasks.
 //
-// Each worker has a queue. It takes its own newest task, and else steals another's oldest. A worker
-// that waits at some level runs only tasks at or below that level. Those wait only on lower levels
-// still, so no cycle of waiting can form.
+// Each worker has a queue. It takes its own newest task if it has one, and otherwise steals another
+// worker's oldest. While a worker waits for results at some level, it runs only tasks at or below
+// that level. Those can only wait for lower levels still, so the threads can't deadlock.
 //
 // A jump starts with worker 0, the caller. The others are spawned one at a time as it proves long,
 // and end with it. Where there are more workers than cores, one that has no task parks until a core

@@ -34,7 +34,7 @@ size_t Pool::free_ids(size_t enough) const {
 
 void Pool::set_capacity(size_t blocks, bool whole_huge_pages) {
     const size_t old_end = end(), cursor = std::min(cursor_.load(), old_end);
-    // The new limit takes in as many empty blocks as there is room for.
+    // Move the limit up past as many empty blocks as the new capacity has room for.
     size_t limit = cursor, spare = std::max(blocks, blocks_in_use()) - blocks_in_use();
     for (; limit < old_end && spare > 0; ++limit) spare -= !taken[limit];
     limit = std::min(limit + spare, max_blocks);

@@ -1,9 +1,11 @@
 // The memory of nodes and leaves.
 //
-// Each kind has a pool: some parallel arrays, indexed by a square's number. A pool hands out its
-// free numbers in rising order, a block of 64 at a time and with no lock. The collector slides the
-// survivors down. So ids stay small, which the result table relies on, and squares that were made
-// together lie together. Everything but `take_block` and reading belongs to maintenance.
+// Each kind has a pool, which is a set of parallel arrays indexed by a square's number. A pool
+// hands out its free numbers in rising order, a block of 64 at a time and with no lock. The
+// collector moves the survivors down into the gaps. So ids stay small, which the result table
+// relies on, and squares that were made together lie together in memory. Threads may read a pool
+// and call `take_block` at any time. Everything else is only for maintenance, when they are
+// stopped.
 #pragma once
 
 #include <list>
@@ -27,8 +29,9 @@ template <class Visit>
 //     ########++#+++++#+++....#.....#
 //             ^ cursor_   ^ limit_   ^ end()
 //
-// The squares past the limit are stranded: they were pinned when the pool had to shrink. Its
-// capacity counts the blocks marked # or +, since only those take memory.
+// The squares past the limit are called stranded: when the pool had to shrink they were in use, so
+// they could not be moved. The capacity counts the blocks marked # or +, since only those take
+// memory.
 class Pool {
 public:
     Pool(Kind kind, size_t max_blocks) : kind(kind), max_blocks(max_blocks) {}
@@ -53,14 +56,17 @@ private:
     Pages& notes_ = add_array(kBlockSize * sizeof(Id), Pages::kSparse);
 
 public:
-    // Bitmaps, with a word for each block.
+    // Bitmaps with a word for each block. A square is taken if it is stored or a thread holds its
+    // id. During a collection it is marked if it will survive, and pinned if it must also keep its
+    // id.
     uint64_t* const taken = add_array(8, Pages::kSparse).data<uint64_t>();
     std::atomic<uint64_t>* const marked =
         add_array(8, Pages::kSparse).data<std::atomic<uint64_t>>();
     uint64_t* const pinned = add_array(8, Pages::kSparse).data<uint64_t>();
 
-    // A spare word for each square. The collector puts the new ids here, and then clears it.
-    // Between collections, an even note caches a population, and an odd one a fingerprint.
+    // A spare word for each square, called its note. The collector writes the square's new id here,
+    // and clears all notes when it is done. Between collections, an even note holds twice the
+    // square's population, and an odd note is its fingerprint for step/rework.hpp.
     std::atomic<Id>* const notes = notes_.data<std::atomic<Id>>();
     void clear_notes() { notes_.clear(); }
 
@@ -80,7 +86,7 @@ public:
     size_t square_bytes() const { return block_bytes_ / kBlockSize; }
     // No square lies at or past this block.
     size_t end() const { return std::max(survivors_end_, std::min(cursor_.load(), limit_)); }
-    // Nor will one, until the capacity is changed.
+    // No square will be put at or past this block, until the capacity is changed.
     size_t last_end() const { return std::max(survivors_end_, limit_); }
     // The blocks that hold a square, or have been handed out.
     size_t blocks_in_use() const { return blocks_in_use_; }
@@ -88,9 +94,10 @@ public:
     // How many more ids `take_block` can hand out, counting no further than `enough`.
     size_t free_ids(size_t enough) const;
 
-    // Lets it use so many blocks, or those that it uses now if that is more. A refusal of memory
-    // changes nothing, and never happens when it shrinks. Huge pages are quicker, but may
-    // overshoot.
+    // Lets the pool use this many blocks, or as many as it uses now if that is more. If the system
+    // refuses the memory, this throws and changes nothing; shrinking never fails. With
+    // `whole_huge_pages`, sizes are rounded up to huge pages, which is quicker but takes a little
+    // more memory than was asked for.
     void set_capacity(size_t blocks, bool whole_huge_pages);
     // Starts again from the lowest free id, after the collector has rewritten `taken`.
     void restart();
@@ -106,7 +113,8 @@ private:
     std::atomic<size_t> cursor_{1}, blocks_in_use_{1};
 };
 
-// What a collector's note on a square says if the square does not survive. Else it is the new id.
+// The note that the collector leaves on a square that does not survive. A survivor's note is its
+// new id.
 constexpr Id kDropped = 1;
 
 class Arena {

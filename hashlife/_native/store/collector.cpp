@@ -7,7 +7,8 @@ namespace hashlife {
 namespace {
 
 constexpr size_t kBlocksPerPiece = 512, kRootsPerPiece = 256;
-constexpr size_t kEnoughRoots = 1 << 14;  // for threads to share, in pieces that are each quick
+// With this many roots, marking can be cut into short pieces for threads to share.
+constexpr size_t kEnoughRoots = 1 << 14;
 constexpr size_t kBucketsMarkedPerPiece = 1024;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
@@ -72,7 +73,8 @@ Maintenance Collector::mark(std::vector<Id>& roots, size_t keep_bytes, size_t ke
 }
 
 Maintenance Collector::mark_roots(std::vector<Id>& roots) {
-    // One root can hold most of the store, so go breadth-first until there are many.
+    // A single root can reach most of the store, and would be one long piece of work. So go down
+    // breadth-first until there are many smaller roots.
     size_t first = 0;
     for (; first < roots.size() && roots.size() - first < kEnoughRoots && first < 4 * kEnoughRoots;
          ++first) {
@@ -93,7 +95,8 @@ Maintenance Collector::mark_roots(std::vector<Id>& roots) {
     co_yield marking;
 }
 
-// Those of the usages given, in a few buckets of the table.
+// Marks the squares of the results in a few buckets of the table, for those results whose usage has
+// its bit set in `usages`. Returns the bytes newly marked.
 size_t Collector::mark_results(size_t first, size_t last, uint64_t usages, std::vector<Id>& stack) {
     ResultTable::Squares results[ResultTable::kMostListed];
     Id unmarked[5 * ResultTable::kMostListed], *end = unmarked;
@@ -109,8 +112,9 @@ size_t Collector::mark_results(size_t first, size_t last, uint64_t usages, std::
     return bytes;
 }
 
-// Results share subtrees, so what a rank costs to keep is only known by marking it. Each round
-// takes the next ranks that should fill the room left, going by what the last round cost.
+// Marks cached results, the most useful first, until the room is full. Results share subtrees, so
+// the bytes that a group of them will take are only known once it has been marked. Each round
+// therefore takes as many groups as should fit, going by the bytes per result of the round before.
 Maintenance Collector::mark_cached(size_t keep_bytes, size_t keep_reused_bytes) {
     follows_results_ = true;
     const auto results_of = table_.count_usages();

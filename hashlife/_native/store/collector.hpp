@@ -1,9 +1,10 @@
 // The garbage collector. It marks what is to survive, and then compacts it.
 //
-// Whatever the roots reach survives, and is pinned: it keeps its id, so no thread and no Handle has
-// to be told of a collection. The room that is left goes to the cached results that are worth
-// most, by their Usage. Their squares slide down into the gaps, in their order, and
-// get new ids. A cached result survives if its window's quarters and the result itself all do.
+// Every square that the roots reach survives and is pinned: it keeps its id, so no thread and no
+// Handle has to be told of a collection. The room that is left goes to the squares of the most
+// useful cached results, as usage.hpp ranks them. Those squares slide down into the gaps, keeping
+// their order, and get new ids. A cached result survives if the four quarters of its window and the
+// result itself all survive.
 #pragma once
 
 #include <vector>
@@ -17,13 +18,14 @@ public:
     // `index_bytes` is what a square costs beyond the arena.
     Collector(Arena& arena, const ResultTable& table, size_t index_bytes);
 
-    // Chooses the survivors: about `keep_bytes` of them, unless the roots alone need more. Results
-    // that have been used again may fill `keep_reused_bytes`. This may fail for want of memory, but
-    // it changes nothing.
+    // Chooses the survivors: about `keep_bytes` of them, unless the roots alone need more. While
+    // there are results left that have been used more than once, it goes on up to
+    // `keep_reused_bytes`. This may fail for want of memory, and then it has changed nothing.
     Maintenance mark(std::vector<Id>& roots, size_t keep_bytes, size_t keep_reused_bytes);
 
-    // Frees the rest. `renumbering` runs when each old id's note holds its new one, to update the
-    // cache. The index is useless until it is rebuilt. Once this has begun, it can't fail.
+    // Frees the squares that were not chosen, and moves the others. Part way through, when the note
+    // of each square holds its new id, this runs `renumbering`, which should update the cache. The
+    // index has to be rebuilt afterwards. Once this has begun, it can't fail.
     Maintenance compact(Maintenance renumbering);
 
     size_t live_bytes() const { return live_bytes_; }

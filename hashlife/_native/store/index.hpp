@@ -26,14 +26,17 @@ public:
 
         bool full() const { return back >> 50 != 0; }
 
-        // A set of places, to be read by `first_place`. After a true one, it may hold false ones.
+        // The places that may have this fingerprint, as a set of bits for `first_place` to read. It
+        // has all that do, and may have a few more.
         uint64_t matching(uint64_t fingerprint) const {
             return zero_fields(front ^ fingerprint * kOnes) >> 1 |
                    zero_fields(back ^ fingerprint * kOnes);
         }
     };
 
-    // Never below 2, and 512 or more only for a leaf, so that nodes and leaves can share the index.
+    // A fingerprint is at least 2, so that it can't be confused with a vacant place. It is 512 or
+    // more only for a leaf, so that a search for a node never finds a leaf, nor the other way
+    // round.
     static uint32_t fingerprint_of(uint64_t hash, Kind kind) {
         return std::max<uint32_t>(hash >> 23 & 511, 2) + 512 * kind;
     }
@@ -43,14 +46,16 @@ public:
         return (bit * 26 >> 8) + (bit & 1) * 6;  // bit / 10, in the front or the back
     }
 
-    // The back is read first: if it holds anything, the front is complete.
+    // A bucket fills from the front. Reading the back word first ensures that, if it holds
+    // anything, the front word that is read after it is full.
     Fingerprints fingerprints() const {
         const uint64_t back = words_[1].load(std::memory_order_acquire);
         return {words_[0].load(std::memory_order_acquire), back};
     }
 
     Id id_at(int place) const {
-        Id id;  // follows its fingerprint at once
+        // Another thread may have written the fingerprint and be just about to write the id.
+        Id id;
         while ((id = ids_[place].load(std::memory_order_acquire)) == kEmpty)
             std::this_thread::yield();
         return id;
@@ -70,8 +75,9 @@ public:
 private:
     static constexpr uint64_t kOnes = 0x0004'0100'4010'0401;  // the lowest bit of each field
 
-    // The top bit of each field that is 0, since taking 1 from it borrows. A field of 1 after that
-    // borrows too; as a difference of fingerprints, that is an entry of the right kind.
+    // Sets the top bit of each field that is 0, by the usual trick: only 0 borrows when 1 is
+    // subtracted. The borrow can also flag a next field that is 1. That false match is harmless,
+    // since two fingerprints that differ only in their lowest bit are of the same kind of square.
     static uint64_t zero_fields(uint64_t word) { return (word - kOnes) & ~word & 512 * kOnes; }
 
     std::atomic<uint64_t> words_[2];
@@ -103,7 +109,7 @@ public:
 
     // After a change of size, it is unusable until it is rebuilt. A refusal changes nothing.
     void resize(size_t bytes) { pages_.resize(bytes); }
-    // Makes it hold just the arena's squares. Once it has begun, it can't fail.
+    // Empties the index and adds every square of the arena. Once it has begun, it can't fail.
     Maintenance rebuild(const Arena& arena);
 
 private:

@@ -68,7 +68,9 @@ bool Mutator::run(Maintenance maintenance) {
     return failure != nullptr;
 }
 
-// Three passes, each of which prefetches what the next will read: hash, probe, compare.
+// This makes three passes over the keys, and each prefetches what the next will read. The first
+// hashes them, the second finds a square with the same fingerprint or adds one, and the third
+// checks that the square found really is the key.
 template <class Key>
 void Mutator::find_or_add_all(std::span<const Key> keys, Id* ids) {
     constexpr Kind kind = std::is_same_v<Key, Leaf> ? kLeaves : kNodes;
@@ -91,8 +93,8 @@ void Mutator::find_or_add_all(std::span<const Key> keys, Id* ids) {
         uint32_t fingerprint, place;
     };
 
-    // The first square with the key's fingerprint that `accept` takes, or else the key, newly
-    // added.
+    // Returns the first square that has the key's fingerprint and that `accept` agrees to. If there
+    // is none, it adds the key as a new square.
     const auto probe = [&](const Search& search, auto accept) -> Id {
         for (Bucket* bucket = search.home;;) {
             const Bucket::Fingerprints seen = bucket->fingerprints();

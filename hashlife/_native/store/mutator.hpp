@@ -2,9 +2,10 @@
 // code that a garbage collector serves.
 //
 // A collection can happen at any safepoint, and making a square is a safepoint. So every id that
-// the thread still needs must be reachable from a Handle or from its roots. `join` and `intern`
-// root what they return until the call ends, which suits all but the step; the step uses the batch
-// forms, and roots what it needs in Scratch.
+// the thread still needs must be reachable from a Handle or from the thread's roots. `join` and
+// `intern` root what they return until the call ends, which suits most operations. A jump makes far
+// too many squares for that, so it uses `join_all` and `intern_all`, which root nothing, and keeps
+// the ids that it needs in a Scratch.
 #pragma once
 
 #include "platform/threads.hpp"
@@ -28,11 +29,12 @@ public:
     Id join(const Quad& quad);
     Id intern(const Leaf& leaf);
 
-    // Roots an id as those two do, and returns where it is kept.
+    // Roots an id until the call or the current Scratch ends, and returns where it is kept.
     Id* root(Id id) { return new (push_roots(1)) Id(id); }
 
-    // The same for up to kMaxBatch squares at once, so that their cache misses overlap. `ids` must
-    // hold valid ids or zeros meanwhile, if it is Scratch.
+    // Like `join` and `intern`, for up to kMaxBatch squares at once so that their cache misses
+    // overlap. These don't root the ids. If `ids` lies in a Scratch, it must hold valid ids or
+    // zeros beforehand, because a collection may read it.
     void join_all(std::span<const Quad> quads, Id* ids);
     void intern_all(std::span<const Leaf> leaves, Id* ids);
 
@@ -55,10 +57,11 @@ public:
         enter();
     }
 
-    // False if other maintenance was waiting already, and ran instead.
+    // Runs some maintenance. Returns false if another thread had scheduled some already, which then
+    // ran instead.
     bool run(Maintenance maintenance);
     void make_room(std::optional<Kind> kind) { run(store.make_room(kind, call_bytes())); }
-    // What the store has been asked for since this call began.
+    // The bytes that have been allocated in the store since this call began.
     size_t call_bytes() const { return store.bytes_allocated() - allocated_at_start_; }
 
     // Counts memory of this thread's own against the budget, until the call ends.
@@ -70,14 +73,14 @@ public:
     class Scratch {
     public:
         explicit Scratch(Mutator& owner) : owner_(owner), mark_(owner.roots_.mark()) {}
-        // With so many zeroed ids, at `data()`.
+        // Starts with `count` ids that are all kEmpty, at `data()`.
         Scratch(Mutator& owner, size_t count) : Scratch(owner) {
             std::fill_n(data_ = take<Id>(count), count, kEmpty);
         }
         Scratch(const Scratch&) = delete;
         ~Scratch() {
-            // An exception can unwind outside the store, where a collector may be reading the
-            // roots.
+            // If an exception is thrown while the thread is outside the store, a collector may be
+            // reading its roots. They are then left alone, and cleared when the call ends.
             if (owner_.inside_) owner_.roots_.pop_to(mark_);
         }
 
@@ -123,8 +126,8 @@ private:
 };
 
 // Runs `work(mutator)`, which recurses through at most `levels` levels, and returns what it
-// returns. Deep work gets a thread of its own, since the caller's stack may be small; the hook
-// stays here.
+// returns. Deep recursion gets a thread of its own, since the caller's stack may be small. The
+// calling thread then waits, and goes on running the hook for progress and Ctrl-C.
 template <class Work>
 auto with_mutator(Call& call, int levels, Work work) {
     constexpr int kLevelsOnAnyStack = 48;

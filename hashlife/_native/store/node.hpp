@@ -4,13 +4,15 @@
 // is a Leaf, a 32x32 bitmap. Above that it is a Node, the ids of its four quarters. A square knows
 // nothing of its position.
 //
-// Squares are canonical: while they live, two squares of one level have the same cells exactly when
-// they have the same id. Id 0 is the empty square at every level. Cells never change. A square that
-// a Handle or a Mutator's roots reach stays alive, and keeps its id. The collector may keep others
-// for the cache, and gives those new ids.
+// Squares are canonical: two squares of one level in the store have the same cells exactly when
+// they have the same id. Id 0 is the empty square at every level. A square's cells never change. A
+// square that can be reached from a Handle or from a Mutator's roots stays in the store and keeps
+// its id. The collector may also keep other squares, because cached results use them, but it gives
+// those new ids.
 //
-// A window is any four squares of one level, side by side. It is only a Quad: it need not be a
-// Node. Its result is the square at its centre, some generations later; see result_cache.hpp.
+// A window is four squares of one level, arranged two by two. It is only a Quad of their ids, and
+// need not be stored as a Node. Its result is the square of half its size at its centre, some
+// generations later; see result_cache.hpp.
 #pragma once
 
 #include <array>
@@ -32,7 +34,8 @@ constexpr int kBaseLevel = kLeafLevel + 1;  // the lowest Node, and the base cas
 constexpr int kMaxLevel = 10'016;           // coordinates below 2^10000, and room to pad them
 constexpr int kMaxWordLevel = 62;           // the largest square that 64-bit coordinates address
 
-// Nodes and leaves are numbered apart, in the order of their making. An id's top bit says which.
+// Nodes and leaves are numbered separately, each in the order in which they are made. An id is that
+// number, with the top bit set for a leaf.
 enum Kind : uint8_t { kNodes, kLeaves };
 constexpr Kind kKinds[] = {kNodes, kLeaves};
 
@@ -85,7 +88,8 @@ inline Id result_of(Cached cached) { return ~uint32_t(cached); }
 
 struct Node {
     Quad quad;
-    std::atomic<Cached> result;  // of its own quarters, taken as a window
+    // The cached result of the window that its four quarters make.
+    std::atomic<Cached> result;
 };
 
 // A non-negative integer of any size, as little-endian bytes.

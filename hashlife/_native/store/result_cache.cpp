@@ -10,7 +10,8 @@ namespace {
 // How many buckets are asked for before the first is read.
 constexpr size_t kLookAhead = 48;
 
-// For each set of lanes, the others: their numbers in 16 bits each, and how many they are.
+// For each set of the four lanes of a vector, this lists the lanes that are not in the set: their
+// numbers, in 16 bits each, and how many they are.
 struct LaneList {
     uint64_t lanes, count;
 };
@@ -75,7 +76,8 @@ constexpr auto kOtherLanes = [] {
     for (; ahead < end; ++ahead, ++index) cursor.expect(buckets[*ahead]), peek(*index);
     for (; index < end; ++index) peek(*index);
 
-    // What is left is new, or claimed, or has a use to note.
+    // The questions that are left are new, or claimed, or have a result whose usage must be
+    // updated.
     missing.clear(count);
     size_t claims = 0;
     for (const size_t i : std::span(listed, unanswered)) {
@@ -85,7 +87,7 @@ constexpr auto kOtherLanes = [] {
     return claims;
 }
 
-// The table holds only a result's number.
+// The table holds only a result's number, so this sets the bit of its id that says it is a leaf.
 void give_kind(Id* leaves, size_t count) {
     for (Id& leaf : std::span(leaves, count)) leaf |= id_of(Kind(leaf != kEmpty), 0);
 }

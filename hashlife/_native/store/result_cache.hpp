@@ -1,8 +1,9 @@
 // The memo that makes HashLife fast: the results of the windows that have been computed.
 //
-// A result is cached under a window and a key, which names the rule and the generations. Nearly all
-// of a long jump has one key, the full step of its rule. So the cache has a main key, which it
-// doesn't write down, and a result lies in one of three ways:
+// A result is cached under a window and a key, which names the rule and the number of generations.
+// Nearly all the results of a long jump have the same key: a full step of its rule. So the cache
+// has one main key, whose results are stored without a key, and so more compactly. What is looked
+// up in the table is called a question. A result is stored in one of three ways:
 //
 // 1. Under the main key, a window that is a node's four quarters has its result in that node.
 // 2. Under the main key, any window is a question to the result table just as it is.
@@ -61,9 +62,9 @@ public:
 
     ResultTable table;
 
-    // Only maintenance changes these two.
+    // The answers of these two change only during maintenance.
     Id main_key() const { return main_key_; }
-    // Whether windows under this key are questions just as they are.
+    // Whether a window under this key can be looked up directly, without being made a node.
     bool takes_windows(Id key) const { return key == main_key_ && ids_fit_; }
 
     // Some questions of a batch: those that the caller must compute, and those that its jump is
@@ -75,7 +76,8 @@ public:
     };
 
     // Sets the results that are cached, sets the others to kEmpty, and claims those. Returns how
-    // many it claimed. An empty question has an empty result.
+    // many it claimed. An empty question has an empty result. If `claim` is Cached::nothing, the
+    // table is only read.
     size_t look_up(Form form, std::span<const Quad> questions, Cached claim, Id* results,
                    Missing& missing);
     // The same for the questions that were waiting.
@@ -88,9 +90,10 @@ public:
     // Drops the results of the main key, and makes another the main one.
     Maintenance change_main_key(Id key);
 
-    // Call this whenever the table's size or a pool's capacity has changed, to see whether the
-    // table can take windows. It starts to do so only when its claims have just been dropped, since
-    // an old claim in the other form would never be answered.
+    // Decides whether ids are small enough for windows to be looked up directly. Call this whenever
+    // the table's size or a pool's capacity has changed. It switches direct lookups on only if all
+    // claims have just been dropped. Otherwise a thread could wait on a claim in the old form,
+    // whose result would be published in the new one.
     void check_ids(bool claims_dropped);
 
 private:

@@ -35,8 +35,8 @@ struct ResultTable::Moving {
     uint32_t implied;
 };
 
-// The numbers of its quarters, or else the ids of its node and key and two zeros. Then the number
-// of its result.
+// For a window, the numbers of its four quarters. For a keyed question, the ids of its node and its
+// key, and two zeros. In both cases the fifth item is the number of the result.
 [[gnu::always_inline]] inline ResultTable::Squares ResultTable::numbers_in(const Moving& entry) {
     const auto [low, high] = entry.held;
     const Id ne = Id(high >> 36), sw = Id(low) >> kLowBits, se = Id(low >> 36);
@@ -88,8 +88,9 @@ Maintenance ResultTable::keep_only_keyed() {
     co_yield dropping;
 }
 
-// This works in place, since the budget has no room for a second table. Each entry is taken out
-// and put where it now belongs, where it may turn out another that has still to move.
+// This works in place, since the budget has no room for a second table. Each entry is taken out and
+// put where it now belongs. It may displace an entry that has not been moved yet, which is then
+// moved in its turn.
 Maintenance ResultTable::rehash(const size_t& new_bytes, const Arena* renumbered) {
     const size_t old_size = std::exchange(size_, std::max<size_t>(new_bytes / sizeof(Bucket), 1));
     layout_ ^= kLayoutBit;
@@ -103,7 +104,8 @@ Maintenance ResultTable::rehash(const size_t& new_bytes, const Arena* renumbered
     pages_.resize(bytes());
 }
 
-// Returns how many survive, which it moves to the front.
+// Gives the entries their squares' new ids. Those whose squares all survive go to the front, and
+// their number is returned.
 size_t ResultTable::renumber(std::span<Moving> entries, const Arena& arena) const {
     const std::atomic<Id>* const notes[] = {arena.pool(kNodes).notes, arena.pool(kLeaves).notes};
     Moving* end = entries.data();

@@ -1,14 +1,15 @@
 // The hash table of cached results. It is lossy: a new entry pushes out the one in its bucket that
 // is worth least, by its Usage.
 //
-// A bucket is one cache line, of four entries. An entry is read and written whole, and says all
-// that there is to know of it. So threads lock no bucket, and a race can only lose an entry
-// or make it twice.
+// A bucket is one cache line, of four entries. An entry is read and written in one atomic step, and
+// depends on nothing outside itself. So threads need no lock, and the worst that a race can do is
+// to lose an entry or store it twice.
 //
-// A window and its result are five ids, and yet an entry has only 16 bytes. The bucket is chosen by
-// a hash of three quarters, plus the number of the fourth. So the bucket itself says what that one
-// is, all but its low bits. This needs ids that are small beside the table: see `id_limit`.
-// An entry's two words are:
+// A window and its result are five ids, which would take 20 bytes, and yet an entry has only 16.
+// The bucket's index is a hash of three quarters plus the number of the fourth, nw, without its low
+// four bits. Given the index and the other three, nw can be worked out, so only those four bits are
+// stored. This needs ids that are small compared with the table: see `id_limit`. An entry's two
+// words are:
 //
 //     | se: 28 | kind: 1 | keyed: 1 | occupied: 1 | layout: 1 | sw: 28 | the low bits of nw: 4 |
 //     | ne: 28 | usage: 6 | the result's number, or a claim: 30 |
@@ -39,7 +40,8 @@ class ResultTable {
     };
 
 public:
-    // A question that any table can hold, whatever its size and the ids: a node and a key.
+    // The question for a node and a key. It leaves nw empty and spreads the two ids over the other
+    // three fields, so it fits in a table of any size, however large the ids are.
     static Quad keyed_question(Id node, Id key) {
         return {kEmpty, node >> kIdBits << kLowBits | key >> kIdBits, node & kIdMask,
                 key & kIdMask};
@@ -52,7 +54,8 @@ public:
         uint32_t ne;  // shifted up, as it is in the top half of `high`
     };
 
-    // The table by value, for a loop over questions of one form to hold in registers.
+    // A copy of what a lookup needs to know of the table, which a loop over a batch can keep in
+    // registers.
     class Cursor {
     public:
         // For one question, or for four in the lanes of vectors.
@@ -76,8 +79,9 @@ public:
                             bucket_of(question.nw, question.ne, question.sw, question.se));
         }
 
-        // The common case, with no branch: a result that has been used in this tick already. If it
-        // returns false, `result` means nothing, and `find_or_claim` has the last word.
+        // Handles the common case with no branch: a result that has already been used in this tick,
+        // so that its usage needs no update. If this returns false, `result` means nothing, and the
+        // caller should go on to `find_or_claim`.
         [[gnu::always_inline]] bool peek(const Place& place, Id& result) const {
             const AtomicPair *const ways = place.bucket->ways, *way = ways;
 #pragma GCC unroll 3
@@ -114,8 +118,8 @@ public:
             return Cached::nothing;
         }
 
-        // Two threads may have claimed the question at once, in two ways. This answers both, or a
-        // thread could wait for ever on the one that was left.
+        // Stores a result. Two threads may have claimed the question at once, in two entries of the
+        // bucket. This overwrites both, or a thread could wait for ever on the claim that was left.
         [[gnu::always_inline]] void put(const Place& place, Id result) const {
             const Usage fresh = Usage::at(now_, first_uses_);
             bool written = false;
@@ -171,7 +175,7 @@ public:
     size_t bytes() const { return size_ * sizeof(Bucket); }
     size_t max_bytes() const { return pages_.reserved(); }
 
-    // The numbers in a window must be below this, for it to be a question as it is.
+    // A window can be looked up directly only if the numbers of its quarters are below this.
     size_t id_limit() const { return std::min(size_ << kLowBits, size_t(1) << kIdBits); }
     // The size of a table whose `id_limit` is at least this, or else as high as can be.
     static size_t bytes_for_ids(size_t ids) {
@@ -225,14 +229,16 @@ public:
     void make_room(size_t bytes) { pages_.resize(std::max(bytes, pages_.size())); }
 
     // Drops all claims, and moves the results to their places in a table of `new_bytes`, for which
-    // there must be room. That is read only when the coroutine starts, and from then on it can't
-    // fail. A result that finds no place is dropped. If `renumbered` is given, its notes hold each
-    // square's new id, or kDropped.
+    // `make_room` must have got the memory. `new_bytes` is a reference because the collector makes
+    // this coroutine before it knows the size; it is read when the coroutine starts. From then on
+    // nothing can fail. A result that finds its bucket full of better ones is dropped. If
+    // `renumbered` is given, its notes hold each square's new id, or kDropped.
     Maintenance rehash(const size_t& new_bytes, const Arena* renumbered = nullptr);
     size_t entries_rehashed() const { return entries_rehashed_; }
 
 private:
-    // Each rehash flips the layout bit, which tells the entries that it has still to move.
+    // Each rehash flips the table's layout bit. An entry that still has the old one has not been
+    // moved yet.
     static constexpr uint64_t kLayoutBit = uint64_t(1) << 32, kOccupiedBit = uint64_t(1) << 33,
                               kKeyedBit = uint64_t(1) << 34, kLeavesBit = uint64_t(1) << 35;
 
@@ -242,8 +248,9 @@ private:
     }
     static Id number_in(uint64_t high) { return Id(high) % (1 << 30); }
 
-    // A table that grows keeps its entries in about their order, and so moves them without cache
-    // misses. The low 28 bits of the factors come from the golden ratio and the roots of 2 and 3.
+    // The hash is scaled to the size rather than taken modulo it. So when the table grows, its
+    // entries stay in about the same order, and moving them causes few cache misses. The low 28
+    // bits of the factors come from the golden ratio and the square roots of 2 and 3.
     template <class Word>
     [[gnu::always_inline]] static Word offset_of(Word ne, Word sw, Word se, uint32_t size) {
         return multiply_high(sw * 0x99e3779b + ne * 0x6a09e67 + se * 0xbb67ae9, size);

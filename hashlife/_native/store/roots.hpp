@@ -24,8 +24,8 @@ private:
     size_t entry_;
 };
 
-// The ids of all Handles. It holds no pointer to them: after a fork, some lie on the stacks of
-// threads that are gone.
+// The ids of all Handles. The table holds copies of the ids rather than pointers to the Handles,
+// because after a fork some Handles lie on the stacks of threads that no longer exist.
 class HandleTable {
 public:
     size_t add(Id id);

@@ -1,10 +1,10 @@
 // Who may touch the store, and when: a stop-the-world protocol.
 //
-// Any number of threads are inside the store at once, and use it without locks. Maintenance, which
-// is growth or garbage collection, needs the store to itself. So every thread steps out at its next
-// safepoint, and those that wait to get back in share the work. A cancelled thread just goes away,
-// and leaves the rest to the next one that wants in. That is why Ctrl-C never waits for a large
-// collection.
+// Any number of threads can be inside the store at once, and use it without locks. Maintenance,
+// which is growth or garbage collection, needs the store to itself. So every thread steps out at
+// its next safepoint, and the threads that are waiting to get back in do the maintenance between
+// them, in short pieces. A thread whose call is cancelled just leaves, and the next thread that
+// wants to enter finishes the work. That is why Ctrl-C never waits for a large collection.
 #pragma once
 
 #include <algorithm>
@@ -53,9 +53,10 @@ private:
     Work work_;
 };
 
-// A coroutine that yields phases, and may await others of its kind. Its own code runs between the
-// phases, in one thread. Making one allocates, but runs nothing. So maintenance that must not fail
-// half way makes all of its parts first, and awaits them later.
+// A job of maintenance, written as a coroutine. It yields each phase for the threads to share, and
+// may await other such coroutines. Its own code runs between the phases, in one thread. Creating
+// one allocates memory but runs none of its code. So a job that must not fail half way creates all
+// the coroutines that it will need first, and awaits them later.
 class Maintenance {
 public:
     struct promise_type;
@@ -86,7 +87,7 @@ public:
         if (coroutine_) coroutine_.destroy();
     }
 
-    // Null when it is over.
+    // Runs the coroutine up to its next phase. Returns null when it has finished.
     Phase* next_phase();
     std::exception_ptr failure() const { return coroutine_.promise().failure; }
 

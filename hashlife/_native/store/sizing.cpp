@@ -45,7 +45,8 @@ Sizes next_sizes(const Demand& demand) {
     const size_t squares = used.nodes + used.leaves + used.index;
     const size_t free = minus(allowance, squares);
 
-    // Squares may be live, and the table's entries never are, so the squares come first.
+    // Squares may be in use, whereas the table's entries can always be dropped. So the squares get
+    // their memory first.
     Sizes next;
     const size_t table_share =
         std::min(used.table + part_of(minus(free, used.table), recent.table, recent.total()),
@@ -59,7 +60,8 @@ Sizes next_sizes(const Demand& demand) {
     const size_t room = minus(allowance, next.table + next.index + used.nodes + used.leaves);
     next.nodes = used.nodes + part_of(room, recent.nodes, recent.nodes + recent.leaves);
     next.leaves = used.leaves + minus(room, next.nodes - used.nodes);
-    // Scattered survivors can keep a pool from shrinking. The other one pays, but keeps some room.
+    // Survivors that are scattered through a pool can keep it from shrinking to its share. The
+    // other pool then gives up the difference, but always keeps some free room.
     const auto yield = [&](size_t bytes, size_t in_use, size_t excess) {
         return std::max(minus(bytes, excess), std::min(bytes, in_use + demand.allowance / 16));
     };

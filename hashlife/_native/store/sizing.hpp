@@ -17,7 +17,8 @@ struct Sizes {
 // takes 16 bytes. On the suite, that computes a twentieth more results than if none were lost.
 constexpr size_t kTableBytesPerEntry = 12;
 
-// What the table would like. A small one costs little, and so gets twice as much.
+// The size that the table should have for so many entries. A small table costs little, so it gets
+// twice as many bytes for each.
 size_t table_bytes_for(size_t entries);
 
 // The memory to fill before collecting garbage. It is the whole budget only for a call that needs
@@ -32,8 +33,9 @@ struct Demand {
     Sizes recent;   // what it was asked for since the last collection
 };
 
-// The next size of each part. Free memory is divided as recent requests were, so that all the parts
-// fill at about the same time. A part grows by steps, and only when it is nearly full.
+// The next size of each part. Free memory is divided among the parts in the proportions in which
+// they were recently used, so that all of them fill at about the same time. A part grows in steps,
+// and only when it is nearly full.
 Sizes next_sizes(const Demand& demand);
 
 }  // namespace hashlife

@@ -15,16 +15,18 @@ constexpr size_t kHashTableAddressesPerBlock = kBlockSize * 128;  // for the res
 constexpr size_t kIndexAddressesPerBlock = kBlockSize * 16;
 
 constexpr size_t kTableBytesPerSurvivor = 16;  // for an entry that outlives a collection
-// Of the memory for squares, at a collection. Keeping more recomputes less, but collects more
-// often.
+// A collection keeps this share of the memory for squares. Keeping more would recompute less, but
+// collect more often.
 constexpr double kKeepShare = 0.66;
-// A collection's time goes by the number of squares. So where leaves, which are large, take the
-// memory, it can afford to keep this much more of what has proved useful.
+// A collection's time goes by the number of squares, and a leaf takes five times the memory of a
+// node. So where leaves take most of the memory, collections are quick, and it pays to keep up to
+// this much more of the results that have been reused.
 constexpr double kExtraForLeaves = 0.4;
 constexpr double kMaxLiveShare = 0.9;    // past this, collections would free too little to go on
 constexpr double kMinFreedShare = 0.02;  // a collection that leaves less room than this has failed
 
-// Addresses for all ids or, where address space is limited, for what half of it can hold.
+// How many blocks to reserve addresses for. That is enough for all ids or, where the address space
+// is limited, as many as fit in half of it.
 size_t blocks_that_have_addresses() {
     constexpr size_t kPerBlock =
         Arena::kAddressesPerBlock + kHashTableAddressesPerBlock + kIndexAddressesPerBlock;
@@ -132,7 +134,8 @@ bool Store::should_become_main(Id key, size_t windows) {
     return true;
 }
 
-// The free ids of threads count as taken, but hold no squares.
+// Takes back the ids that threads hold for later use. They are marked as taken, so maintenance
+// would mistake them for squares.
 void Store::empty_thread_caches() {
     for (std::list<ThreadCache>* caches : {&lent_, &spare_}) {
         for (ThreadCache& cache : *caches) {
@@ -184,9 +187,11 @@ Demand Store::demand() const {
     constexpr size_t kReserve = kMaxBatch + 3 * kBlockSize;
     const size_t nodes = squares_[kNodes], leaves = squares_[kLeaves];
     Sizes used = sizes_of(nodes + kReserve, leaves + kReserve, entries_);
-    // Once the store has had to collect, a small table is no longer cheap.
+    // Until the first collection there is memory to spare, and the table gets a generous size.
+    // After it, the table asks only for what it holds.
     used.table = kept_table_bytes_ ? kept_table_bytes_ + used.table : table_bytes_for(entries_);
-    // Once anything is cached, the table should keep ahead of the ids, which may soon double.
+    // Direct lookups need a table that is large compared with the ids (see result_table.hpp). The
+    // number of ids may soon double, so the table grows ahead of it.
     if (cache.main_key() != kEmpty) {
         const size_t ids = std::max(arena.id_limit(), 2 * std::max(nodes, leaves) + 4 * kReserve);
         used.table = std::max(used.table,
@@ -232,7 +237,8 @@ Maintenance Store::make_room(std::optional<Kind> kind, size_t call_bytes) {
     // Each remedy is harsher than the one before: grow, drop some of the cache, drop all of it.
     for (const double keep_share : {1.0, kKeepShare, kKeepShare / 2, 0.0}) {
         if (keep_share < 1) {
-            // An allowance that one large call raised comes down again by degrees.
+            // If an earlier, larger call raised the allowance, each collection lowers it by a
+            // quarter.
             allowance_ = std::min(std::max(allowance_ / 4 * 3, wanted), budget);
             co_await collect(keep_share);
             allowance_ = std::max(allowance_, allowance_for(budget, live_bytes_, 0));
@@ -262,7 +268,8 @@ Maintenance Store::make_room(std::optional<Kind> kind, size_t call_bytes) {
     throw std::bad_alloc();
 }
 
-// Each part is sound after each step here, so a refusal of memory can end it anywhere.
+// The store is valid after each step here, so it does no harm if the system refuses memory half
+// way.
 Maintenance Store::grow() {
     Demand demand = this->demand();
     const Sizes current = demand.current;
@@ -328,7 +335,7 @@ Maintenance Store::collect(double keep_share) {
     try {
         index.resize(std::min(next.index, index.max_bytes()));
     } catch (const std::bad_alloc&) {
-        // It held these squares before, so it can stay as it is.
+        // The index could not grow. It held all the survivors before, so its present size will do.
     }
     co_await reindexing;
     cache.check_ids(true);

@@ -69,11 +69,12 @@ public:
     // Counts new entries of the result table. False when `make_room` should run.
     bool count_entries(size_t entries);
 
-    // Counts the windows that a rule has had to compute. True when it should become the main one:
-    // when its work, while the main rule did none, is about what the change loses and costs.
+    // Counts the windows that a rule has had to compute. Returns true when it should become the
+    // main rule (see result_cache.hpp). That is once it has done, with no work by the main rule in
+    // between, about as much work as changing over would cost and throw away.
     bool should_become_main(Id key, size_t windows);
 
-    // All that has ever been asked of the store.
+    // The bytes of all the squares and results that have ever been put in the store.
     size_t bytes_allocated() const { return bytes_allocated_.load(std::memory_order_relaxed); }
 
     // How often the system has kept the store from growing, and its size the last time.

@@ -7,7 +7,8 @@
 
 namespace hashlife {
 
-// Time is the result table's clock, which goes round from 1 to kTicks as results are added.
+// Time is measured by the result table's own clock. It ticks each time that new results have filled
+// a quarter of the table, and at each collection. It counts from 1 to kTicks, and starts again.
 using Tick = uint32_t;
 constexpr Tick kTicks = 15;
 
@@ -31,8 +32,8 @@ struct Usage {
         return at(now, std::min(uses() + 1, max_uses));
     }
 
-    // The greater its rank, the sooner it is dropped. That goes by (age + 2) / (uses + 1)^2: going
-    // by age alone recomputed twice as much in little memory.
+    // The greater its rank, the sooner a result is dropped. The rank is (age + 2) / (uses + 1)^2,
+    // scaled to a whole number. Ranking by age alone recomputed twice as much in little memory.
     constexpr unsigned rank(Tick now) const {
         constexpr unsigned kUnit = 144;
         if (!is_result()) return bits == kVacant ? 100 * kUnit : 2 * kUnit;

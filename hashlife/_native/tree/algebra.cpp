@@ -30,8 +30,8 @@ Quad block_at(const Mutator& mutator, const Quad& quad, int column, int row) {
     return {at(column, row), at(column + 1, row), at(column, row + 1), at(column + 1, row + 1)};
 }
 
-// Builds the square at offset (x, y) inside a quad of squares of the same size. Each of its leaves
-// is `at_leaves` of the four that it overlaps.
+// Builds the square at offset (x, y) inside a quad of squares of the same size. Each leaf of it
+// overlaps up to four leaves of the quad, and `at_leaves` makes it from those.
 template <class AtLeaves>
 struct Slider {
     Mutator& mutator;
@@ -66,7 +66,8 @@ struct Combiner {
     }
 
     Id operator()(Id a, Id b, int level) {
-        // With an empty or an equal partner, the operation does to the ids what it does to cells.
+        // If either square is empty or the two are equal, the answer is one of them or is empty.
+        // Applying the operation to the bits of their ids gives just that.
         if (a == kEmpty || b == kEmpty || a == b) return apply(a, b);
         return memo.get(uint64_t(a) << 32 | b, [&] {
             if (level == kLeafLevel) {
@@ -158,7 +159,7 @@ Id combine(Mutator& mutator, Operation operation, Square first, Square second) {
     return Combiner{mutator, operation}(first.id, second.id, first.level);
 }
 
-Id window(Mutator& mutator, Square square, int reach, BigNumber x, BigNumber y, int level) {
+Id square_at(Mutator& mutator, Square square, int reach, BigNumber x, BigNumber y, int level) {
     for (; square.level < reach; ++square.level) {
         square.id = mutator.join({square.id, kEmpty, kEmpty, kEmpty});
     }

@@ -12,10 +12,11 @@ enum class Operation { either, both, first_only, just_one };
 // Two squares of one level, cell by cell.
 Id combine(Mutator& mutator, Operation operation, Square first, Square second);
 
-// The square of `level` whose corner is at (x, y) in a plane that holds only `square`. Coordinates
-// are taken from 2^reach cells above and left of it, and lie below 2^(reach + 1); `reach` is at
-// least both levels.
-Id window(Mutator& mutator, Square square, int reach, BigNumber x, BigNumber y, int level);
+// Cuts a square of `level` out of a plane that holds only `square`. Its top-left corner is at (x,
+// y), counted from a point 2^reach cells above and left of the corner of `square`, so that no
+// coordinate is negative. Both are below 2^(reach + 1), and `reach` is at least as large as both
+// levels.
+Id square_at(Mutator& mutator, Square square, int reach, BigNumber x, BigNumber y, int level);
 
 // Only the cells at or after `place` along one axis, or only those before it.
 Id cut(Mutator& mutator, Square square, bool vertical, BigNumber place, bool keep_after);
@@ -24,8 +25,9 @@ Id cut(Mutator& mutator, Square square, bool vertical, BigNumber place, bool kee
 Id reorient(Mutator& mutator, Square square, bool transpose, bool flip_x, bool flip_y,
             Patches patches = {0});
 
-// The corners at which the square agrees with `wanted`, live or dead, in every cell of the mask. If
-// `wanted` is empty, it is the corners at which they don't agree, since the others are infinite.
+// Slides `wanted` over the square, and returns a square with a live cell at each position of its
+// top-left corner where the two agree in every cell of the mask. An empty `wanted` agrees at
+// infinitely many positions, so for that the positions where they disagree are returned.
 Id match(Mutator& mutator, Square square, const Leaf& wanted, const Leaf& mask);
 
 }  // namespace hashlife

@@ -14,7 +14,7 @@ void Builder::start_band(uint64_t band) {
         Leaf leaf{};
         for (; word != words_.end() && word->column == column; ++word)
             leaf.row(word->row) |= word->bits;
-        tiles_[kLeafLevel].push_back({band_, column, mutator_.intern(leaf)});
+        placed_[kLeafLevel].push_back({band_, column, mutator_.intern(leaf)});
     }
     words_.clear();
     band_ = band;
@@ -36,44 +36,47 @@ void Builder::add_long_run(uint64_t x, uint64_t y, uint64_t length) {
     leaf.row(y % kLeafSide) = ~0u;
     Id line = mutator_.intern(leaf);
     for (int level = kLeafLevel; first < last; ++level, first /= 2, last /= 2) {
-        if (first % 2) tiles_[level].push_back({y >> level, first++, line});
-        if (last % 2) tiles_[level].push_back({y >> level, --last, line});
+        if (first % 2) placed_[level].push_back({y >> level, first++, line});
+        if (last % 2) placed_[level].push_back({y >> level, --last, line});
         line = mutator_.join(y >> level & 1 ? Quad{kEmpty, kEmpty, line, line}
                                             : Quad{line, line, kEmpty, kEmpty});
     }
 }
 
-void Builder::join_tiles(int level) {
-    std::vector<Tile> tiles = std::move(tiles_[level]);
-    const auto parent = [](const Tile& tile) { return std::pair(tile.row / 2, tile.column / 2); };
-    std::stable_sort(tiles.begin(), tiles.end(),
-                     [&](const Tile& a, const Tile& b) { return parent(a) < parent(b); });
-    for (auto tile = tiles.begin(); tile != tiles.end();) {
-        const auto place = parent(*tile);
+void Builder::join_level(int level) {
+    std::vector<Placed> squares = std::move(placed_[level]);
+    const auto parent = [](const Placed& square) {
+        return std::pair(square.row / 2, square.column / 2);
+    };
+    std::stable_sort(squares.begin(), squares.end(),
+                     [&](const Placed& a, const Placed& b) { return parent(a) < parent(b); });
+    for (auto square = squares.begin(); square != squares.end();) {
+        const auto place = parent(*square);
         Id quarters[4] = {};
-        for (; tile != tiles.end() && parent(*tile) == place; ++tile) {
-            Id& quarter = quarters[tile->row % 2 * 2 + tile->column % 2];
-            quarter = quarter == kEmpty ? tile->id
+        for (; square != squares.end() && parent(*square) == place; ++square) {
+            Id& quarter = quarters[square->row % 2 * 2 + square->column % 2];
+            quarter = quarter == kEmpty ? square->id
                                         : combine(mutator_, Operation::either, {quarter, level},
-                                                  {tile->id, level});
+                                                  {square->id, level});
         }
         const Id id = mutator_.join({quarters[0], quarters[1], quarters[2], quarters[3]});
-        tiles_[level + 1].push_back({place.first, place.second, id});
+        placed_[level + 1].push_back({place.first, place.second, id});
     }
 }
 
 Square Builder::finish() {
     start_band(0);
     const auto done = [&](int level) {
-        const std::vector<Tile>& tiles = tiles_[level];
-        return std::all_of(tiles_ + level + 1, std::end(tiles_),
+        const std::vector<Placed>& squares = placed_[level];
+        return std::all_of(placed_ + level + 1, std::end(placed_),
                            [](auto& above) { return above.empty(); }) &&
-               (tiles.empty() || (tiles.size() == 1 && tiles[0].row == 0 && tiles[0].column == 0));
+               (squares.empty() ||
+                (squares.size() == 1 && squares[0].row == 0 && squares[0].column == 0));
     };
     int level = kLeafLevel;
-    do join_tiles(level++);
+    do join_level(level++);
     while (!done(level));
-    return {tiles_[level].empty() ? kEmpty : tiles_[level][0].id, level};
+    return {placed_[level].empty() ? kEmpty : placed_[level][0].id, level};
 }
 
 }  // namespace hashlife

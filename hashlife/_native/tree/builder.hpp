@@ -38,19 +38,19 @@ private:
     };
 
     // A square, at a position counted in squares of its size.
-    struct Tile {
+    struct Placed {
         uint64_t row, column;
         Id id;
     };
 
     void start_band(uint64_t band);
     void add_long_run(uint64_t x, uint64_t y, uint64_t length);
-    void join_tiles(int level);
+    void join_level(int level);
 
     Mutator& mutator_;
     uint64_t band_ = 0;  // a row of leaves
     std::vector<Word> words_;
-    std::vector<Tile> tiles_[kMaxWordLevel + 2];  // by level
+    std::vector<Placed> placed_[kMaxWordLevel + 2];  // by level
 };
 
 }  // namespace hashlife

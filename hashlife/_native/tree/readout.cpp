@@ -8,19 +8,19 @@
 namespace hashlife {
 namespace {
 
-// Calls visit(id, x, y) for the squares of `tile_level` that hold cells and start within the first
-// `width` by `height` tiles.
+// Calls visit(id, x, y) for the squares of `part_level` that hold cells and start within the first
+// `width` by `height` of them.
 template <class Visit>
-void for_each_tile(Mutator& mutator, Square square, int tile_level, uint64_t x, uint64_t y,
-                   uint64_t width, uint64_t height, const Visit& visit) {
+void for_each_square(Mutator& mutator, Square square, int part_level, uint64_t x, uint64_t y,
+                     uint64_t width, uint64_t height, const Visit& visit) {
     if (square.id == kEmpty || x >= width || y >= height) return;
-    if (square.level == tile_level) return visit(square.id, x, y);
+    if (square.level == part_level) return visit(square.id, x, y);
     mutator.safepoint();
-    const uint64_t half = uint64_t(1) << std::min(square.level - 1 - tile_level, kMaxWordLevel);
+    const uint64_t half = uint64_t(1) << std::min(square.level - 1 - part_level, kMaxWordLevel);
     const auto quarters = mutator.quad(square.id).ids();
     for (int i = 0; i < 4; ++i) {
-        for_each_tile(mutator, {quarters[i], square.level - 1}, tile_level, x + i % 2 * half,
-                      y + i / 2 * half, width, height, visit);
+        for_each_square(mutator, {quarters[i], square.level - 1}, part_level, x + i % 2 * half,
+                        y + i / 2 * half, width, height, visit);
     }
 }
 
@@ -28,7 +28,7 @@ void for_each_tile(Mutator& mutator, Square square, int tile_level, uint64_t x, 
 template <class Visit>
 void for_each_cell(Mutator& mutator, Square square, uint64_t width, uint64_t height, Visit visit) {
     const auto leaves = [](uint64_t cells) { return (cells + kLeafSide - 1) / kLeafSide; };
-    for_each_tile(
+    for_each_square(
         mutator, square, kLeafLevel, 0, 0, leaves(width), leaves(height),
         [&](Id id, uint64_t column, uint64_t row) {
             const uint64_t left = column * kLeafSide, top = row * kLeafSide;
@@ -43,7 +43,8 @@ void for_each_cell(Mutator& mutator, Square square, uint64_t width, uint64_t hei
 
 }  // namespace
 
-// Follows the distinct squares that touch the outermost occupied strip, which gives a bit a level.
+// At each level, this keeps the distinct squares in the outermost strip that has any cells. Whether
+// the outer half of that strip has any gives the next bit of the coordinate.
 std::vector<uint8_t> extreme(Mutator& mutator, Square square, bool vertical, bool greatest) {
     std::vector<uint8_t> place(square.level / 8 + 1);
     std::vector<Id> strip{square.id}, halves[2];
@@ -89,13 +90,13 @@ Counts count_blocks(Mutator& mutator, Square square, int block_level, Grid<uint3
     }
     std::vector<Id> distinct{kEmpty};
     Memo<uint64_t, uint32_t> places;
-    for_each_tile(mutator, square, block_level, 0, 0, blocks.width, blocks.height,
-                  [&](Id id, uint64_t x, uint64_t y) {
-                      blocks.at(x, y) = places.get(id, [&] {
-                          distinct.push_back(id);
-                          return uint32_t(distinct.size() - 1);
-                      });
-                  });
+    for_each_square(mutator, square, block_level, 0, 0, blocks.width, blocks.height,
+                    [&](Id id, uint64_t x, uint64_t y) {
+                        blocks.at(x, y) = places.get(id, [&] {
+                            distinct.push_back(id);
+                            return uint32_t(distinct.size() - 1);
+                        });
+                    });
     return populations(mutator, distinct, block_level);
 }
 

@@ -23,8 +23,9 @@ struct Grid {
 
 void paint_cells(Mutator& mutator, Square square, Grid<bool> cells);
 
-// Sets each item to the place, among the counts returned, of the population of its block of
-// 2^block_level cells a side. Place 0 holds 0.
+// Counts the cells in blocks of 2^block_level cells a side. It returns a list of populations, which
+// starts with 0, and sets each item of `blocks` to the index of its block's population in that
+// list.
 Counts count_blocks(Mutator& mutator, Square square, int block_level, Grid<uint32_t> blocks);
 
 // Calls visit(x, y, state) for each cell that is not empty, in reading order. The level is at most

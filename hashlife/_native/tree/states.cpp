@@ -8,18 +8,19 @@
 namespace hashlife {
 namespace {
 
-// It works on tiles of as many cells as the smaller patches fit in a leaf.
+// It goes down to squares with as many cells as fit in one leaf at the smaller of the two patch
+// sizes, and recodes those a cell at a time.
 struct Recoder {
     Mutator& mutator;
     Patches from, to;
     const std::array<uint8_t, 256>& new_states;
-    const int tile_level = kLeafLevel - std::min(from.level, to.level);
+    const int part_level = kLeafLevel - std::min(from.level, to.level);
     Memo<uint64_t> memo{};
 
     Id operator()(Id id, int level) {
         if (id == kEmpty) return kEmpty;
         return memo.get(id, [&] {
-            if (level == tile_level + from.level) return recode_tile({id, level});
+            if (level == part_level + from.level) return recode_part({id, level});
             const auto [nw, ne, sw, se] = mutator.quad(id).ids();
             auto& self = *this;
             return mutator.join({self(nw, level - 1), self(ne, level - 1), self(sw, level - 1),
@@ -27,17 +28,17 @@ struct Recoder {
         });
     }
 
-    [[gnu::noinline]] Id recode_tile(Square tile) {
-        const size_t side = size_t(1) << tile_level;
+    [[gnu::noinline]] Id recode_part(Square part) {
+        const size_t side = size_t(1) << part_level;
         uint8_t cells[kLeafSide * kLeafSide] = {};
-        unpack_square(mutator, tile, from, {cells, side, side, side});
+        unpack_square(mutator, part, from, {cells, side, side, side});
         for (size_t at = 0; at < side * side; at += 8) {
             uint64_t eight;
             std::memcpy(&eight, cells + at, 8);
             if (eight == 0) continue;
             for (size_t i = at; i < at + 8; ++i) cells[i] = new_states[cells[i]];
         }
-        return pack_square(mutator, {cells, side, side, side}, to, tile_level + to.level);
+        return pack_square(mutator, {cells, side, side, side}, to, part_level + to.level);
     }
 };
 
