@@ -12,6 +12,7 @@ NAMES = [
     "pictures",
     "page",
     "objects",
+    "events",
     "studies",
     "fates",
     "surveys",

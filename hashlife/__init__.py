@@ -23,6 +23,7 @@ _LAZY = {
     "pattern.pattern": ["Pattern"],
     "pattern.soups": ["hashsoup", "soup"],
     "formats": ["catalogue", "dumps", "load", "loads", "save"],
+    "analysis.events": ["Events", "when"],
     "analysis.identity": ["Identity", "identify"],
     "analysis.populations": ["populations"],
     "analysis.objects.census": ["Census", "census"],
@@ -44,6 +45,7 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
+    from hashlife.analysis.events import Events, when
     from hashlife.analysis.fates.growth import Growth
     from hashlife.analysis.fates.inquiry import fate
     from hashlife.analysis.fates.verdict import Fate, Stream
@@ -100,6 +102,7 @@ def __dir__() -> list[str]:
 __all__ = [
     "Box",
     "Census",
+    "Events",
     "Fate",
     "FormatError",
     "Growth",
@@ -142,4 +145,5 @@ __all__ = [
     "strip",
     "survey",
     "view",
+    "when",
 ]

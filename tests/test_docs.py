@@ -31,7 +31,10 @@ from hashlife.cli import commands
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Other people's patterns, which an example may open but the repository doesn't hold.
-LARGE, LARGE_SAMPLE = ROOT.parent / "shared/large", re.compile(r"otca_[01]\.mc\.gz")
+SAMPLES = [
+    *(ROOT.parent / f"shared/large/otca_{state}.mc.gz" for state in (0, 1)),
+    Path("/usr/share/golly/Patterns/Life/Signal-Circuitry/Turing-Machine-3-state.rle"),
+]
 FENCED = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
 
@@ -84,12 +87,12 @@ def run_page(command, tmp_path, monkeypatch, settings_restored):
     def run(page):
         missing = []
         for language, text, line in blocks(page):
-            place, samples = f"{page.name}:{line}", LARGE_SAMPLE.findall(text)
-            if not all((LARGE / name).is_file() for name in samples):
-                missing += samples
+            place, samples = f"{page.name}:{line}", [file for file in SAMPLES if file.name in text]
+            if not all(file.is_file() for file in samples):
+                missing += map(str, samples)
                 continue
-            for name in samples:
-                shutil.copyfile(LARGE / name, name)
+            for file in samples:
+                shutil.copyfile(file, file.name)
             if language == "python":
                 run_python(text, namespace, page, line)
             elif language == "console":
@@ -97,7 +100,7 @@ def run_page(command, tmp_path, monkeypatch, settings_restored):
             else:
                 prompt = re.search(r"^(>>>|\$) ", text, re.MULTILINE)
                 assert not prompt, f"{place}: only python and console blocks may hold a prompt"
-        require(not missing, f"the other examples passed, but {LARGE} lacks {missing}")
+        require(not missing, f"the other examples passed, but these files are missing: {missing}")
 
     yield run
     namespace.clear()
@@ -182,7 +185,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
             limits.MAX_EXTREMA_SPAN,
             limits.MAX_OBJECT_EXTREMA_SPAN,
         ],
-        "Objects that `hashlife objects` lists": [limits.MAX_LISTED_OBJECTS],
+        "Items that `--first` lists": [limits.MAX_LISTED_OBJECTS],
         "`max_period`": [limits.MAX_OBJECT_PERIOD],
         "Cells within reach of one another in a census": [limits.MAX_TILE_CELLS],
         "The period of an object, for `rewind` and `find(phases=True)`": [
@@ -255,6 +258,8 @@ def test_the_commands_page_lists_the_json_keys(capsys, settings_restored):
         "objects block",
         "fate gosper-gun",
         "patterns",
+        "when block -g 9 --empty 0,0,1,1",
+        "through glider -g 9 --region 0,0,1,9",
     ]
     printed = set()
     for call in [*calls, "survey --soups 2 --workers 1"]:

@@ -28,8 +28,7 @@ class Box(NamedTuple):
 
     def __contains__(self, cell: Any) -> bool:
         """Whether the cell `(x, y)` is in the box."""
-        x, y = as_cell(cell)
-        return self.x <= x < self.right and self.y <= y < self.bottom
+        return holds(self, as_cell(cell))
 
 
 Box.__module__ = "hashlife"  # the name that a pickle stores
@@ -127,6 +126,17 @@ def enclosing(boxes: Iterable[Box]) -> Box:
 
 def padded(box: Box, margin: int) -> Box:
     return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
+def holds(box: Box, cell: tuple[int, int]) -> bool:
+    return 0 <= cell[0] - box.x < box.width and 0 <= cell[1] - box.y < box.height
+
+
+def intersection(first: Box, second: Box) -> Box:
+    """The cells that are in both boxes. There may be none."""
+    x, y = max(first.x, second.x), max(first.y, second.y)
+    right, bottom = min(first.right, second.right), min(first.bottom, second.bottom)
+    return Box(x, y, max(right - x, 0), max(bottom - y, 0))
 
 
 def overlap(first: Box, second: Box) -> bool:

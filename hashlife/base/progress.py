@@ -11,14 +11,17 @@ KeyboardInterrupt does. Outside any `tracking` block, all these functions do not
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
 
 from hashlife.base.bar import progress_bar
 
 Listener = Callable[[float], object]
 Progress = bool | Listener | None
+
+Item = TypeVar("Item")
 
 _REPORT_SECONDS = 0.02
 
@@ -105,3 +108,20 @@ def tracking(progress: Progress = None, label: str = "") -> Iterator[None]:
         tracker.update(1)
     finally:
         _current.reset(token)
+
+
+def tracked(items: Iterator[Item], progress: Progress, label: str) -> Generator[Item, None, None]:
+    """Lazy items, made within a `tracking` block. The caller's work between them is outside it."""
+
+    def made() -> Generator[Item, None, None]:
+        with tracking(progress, label):
+            yield from items
+
+    context, generator = copy_context(), made()
+    try:
+        while True:
+            yield context.run(next, generator)
+    except StopIteration:
+        return
+    finally:
+        context.run(generator.close)

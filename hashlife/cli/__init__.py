@@ -26,6 +26,8 @@ _COMMANDS = [
     "population",
     "census",
     "objects",
+    "when",
+    "through",
     "fate",
     "identify",
     "survey",

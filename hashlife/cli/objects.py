@@ -95,13 +95,13 @@ def objects(
             else:
                 total, rows = _first_objects(pattern, wanted, region, period, most)
         if file:
-            file.write_text(csv_text(*_texts(rows, csv_heads)), encoding="utf-8")
+            file.write_text(csv_text(*row_texts(rows, csv_heads)), encoding="utf-8")
     remaining = total - len(rows)
     if as_json:
         print_json({"generation": pattern.generation, f"{noun}s": rows, "remaining": remaining})
         return
     if output == "-":
-        click.echo(csv_text(*_texts(rows, csv_heads)), nl=False)
+        click.echo(csv_text(*row_texts(rows, csv_heads)), nl=False)
     elif not output:
         if by:
             rows = [
@@ -109,7 +109,7 @@ def objects(
                 for row, lane in zip(rows, lanes, strict=False)
             ]
         caption = f"Generation {abbreviated(pattern.generation)}: {counted(total, noun)}"
-        print_report(Table(caption, *_texts(rows, table_heads)).text())
+        print_report(Table(caption, *row_texts(rows, table_heads)).text())
     if remaining and (first is None or not output):
         note = f"{abbreviated(remaining)} more {'remains' if remaining == 1 else 'remain'}"
         click.echo(f"{note}; --first N lists more.", err=bool(output))
@@ -127,7 +127,9 @@ def _first_objects(
             "lower --first, or give a --region"
         )
     bodies = islice(inventory.bodies(wanted), count)
-    return total, [_facts(found) for found in as_objects(bodies, pattern.rule, pattern.generation)]
+    return total, [
+        object_facts(found) for found in as_objects(bodies, pattern.rule, pattern.generation)
+    ]
 
 
 def _lane_facts(lane: Lane) -> Row:
@@ -142,7 +144,7 @@ def _lane_facts(lane: Lane) -> Row:
     }
 
 
-def _facts(found: Object) -> Row:
+def object_facts(found: Object) -> Row:
     keys = "name", "kind", "period", "displacement", "heading", "speed", "lane", "timing", "apgcode"
     return found.box._asdict() | {key: _for_json(getattr(found, key)) for key in keys}
 
@@ -152,7 +154,7 @@ def _for_json(value: object) -> object:
     return exact_text(value) if isinstance(value, Fraction) else value
 
 
-def _texts(rows: list[Row], columns: str) -> tuple[list[str], list[list[str]]]:
+def row_texts(rows: list[Row], columns: str) -> tuple[list[str], list[list[str]]]:
     """The heads of these columns, and the text of each row under them."""
     heads = columns.split()
     return heads, [[_text(row[head]) for head in heads] for row in rows]

@@ -13,6 +13,7 @@ from hashlife import Box, FormatError, LimitError, Pattern
 from hashlife.base.files import format_of
 from hashlife.base.geometry import as_box
 from hashlife.base.integers import abbreviated, as_count, parse_integer
+from hashlife.base.limits import MAX_LISTED_OBJECTS
 from hashlife.base.settings import as_bytes
 from hashlife.base.text import printable
 from hashlife.cli.output import show_progress
@@ -47,14 +48,25 @@ def _parse_region(text: str) -> Box:
     return as_box([parse_integer(part) for part in parts])
 
 
+def _parse_listed(text: str) -> int:
+    count = as_count(parse_integer(text), "the number")
+    if count > MAX_LISTED_OBJECTS:
+        raise LimitError(
+            f"the limit for a list is {MAX_LISTED_OBJECTS:,}, not {abbreviated(count)}"
+        )
+    return count
+
+
 COUNT = Parsed("N", lambda text: as_count(parse_integer(text), "the number"))
+REGION = Parsed("X,Y,W,H", _parse_region)
+LISTED = Parsed("N", _parse_listed)
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, with exact numbers."
 )
 region_option = click.option(
     "--region",
-    type=Parsed("X,Y,W,H", _parse_region),
+    type=REGION,
     help="Only this box: its top-left cell, width and height.",
 )
 rule_option = click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
@@ -141,6 +153,10 @@ class Jump:
                 f"the pattern is at generation {abbreviated(pattern.generation)}"
             )
         return self.to - pattern.generation
+
+    def require(self) -> None:
+        if self.by is None and self.to is None:
+            raise click.UsageError("say how far to look, with -g or --to")
 
     def apply(self, pattern: Pattern) -> Pattern:
         return pattern.advance(self.generations(pattern), progress=show_progress())

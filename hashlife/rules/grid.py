@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hashlife.base.geometry import ORIENTATIONS, Box, Orientation
+from hashlife.base.geometry import ORIENTATIONS, Box, Orientation, intersection
 from hashlife.rules.notation import SpellingError
 
 _KINDS = {"P": "plane", "T": "torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
@@ -94,7 +94,7 @@ class Grid:
 
     def clip(self, box: Box) -> Box:
         """The part of the box that lies on the grid. It may have no cells."""
-        return _common(box, self.across(box))
+        return intersection(box, self.across(box))
 
     def is_alike_after(self, dx: int, dy: int) -> bool:
         """Whether a shift is only along infinite sides, so that no cell comes nearer to an edge."""
@@ -123,7 +123,7 @@ class Grid:
             orientation = ORIENTATIONS[("identity", *self.twists)[column % 2 + row % 2 * 2]]
             x0, y0 = orientation.apply(home.x, home.y)
             x1, y1 = orientation.apply(home.right - 1, home.bottom - 1)
-            part = _common(area, Box(x, y, home.width, home.height))
+            part = intersection(area, Box(x, y, home.width, home.height))
             yield Image(part, orientation, x - min(x0, x1), y - min(y0, y1))
 
     def _offset(self, shift: int, steps: int) -> int:
@@ -186,9 +186,3 @@ def _reduced(kind: str, shift: int, side: int) -> int:
     if kind == "K":
         return int(least > 0 and side % 2 == 0)
     return least if shift > 0 else -least
-
-
-def _common(first: Box, second: Box) -> Box:
-    x, y = max(first.x, second.x), max(first.y, second.y)
-    right, bottom = min(first.right, second.right), min(first.bottom, second.bottom)
-    return Box(x, y, max(right - x, 0), max(bottom - y, 0))

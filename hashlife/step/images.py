@@ -22,6 +22,15 @@ def unfolded(tree: Tree, grid: Grid, area: Box) -> Tree:
     return joined(cells_of_image(image, tree) for image in images)
 
 
+def folded(tree: Tree, grid: Grid) -> Tree:
+    """The cells of the grid that are seen at those of these places which lie outside it."""
+    outside = tree - tree.crop(grid.clip(tree.bounds))
+    images = grid.images(outside.bounds) if outside else ()
+    return Tree.from_cells(
+        [one.source(*at) for one in images for at in outside.crop(one.box).cells()]
+    )
+
+
 def wrapped(tree: Tree, torus: Grid) -> Tree:
     """Cells that have been moved along a torus, brought back onto the grid."""
     if tree.box is None or torus.clearance(tree.box) >= 0:

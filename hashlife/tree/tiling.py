@@ -6,14 +6,13 @@ next level down, whose cores make up its own. Equal tiles are one node, so the c
 distinct nodes.
 """
 
-import heapq
 from collections.abc import Callable, Iterator
-from itertools import chain, count
 from typing import NamedTuple, TypeVar
 
 from hashlife._core import join, split_tile
 from hashlife.base.geometry import Box
 from hashlife.base.progress import check_cancelled
+from hashlife.tree.ordering import in_order
 from hashlife.tree.tree import EMPTY, Node, Tree, union
 
 Item = TypeVar("Item")
@@ -94,40 +93,20 @@ class Tiling:
     ) -> Iterator[tuple[Item, int, int]]:
         """Each tile's (item, x, y) wherever that tile lies, lazily and in reading order.
 
-        `items_in` measures from the core's corner. A tile waits in a heap under the place of its
-        first item, and is opened only when that item is next. So the first items come at once, even
-        from a row of 2^80 tiles.
+        `items_in` measures from the core's corner.
         """
-        firsts: dict[Tile | None, tuple[int, int]] = {}  # the y and x of each tile's first item
-
-        def contents(tile: Tile) -> list[tuple[int, int, Tile | Item]]:
-            """Its items, or else its quarters that have items, each after its first y and x."""
-            if tile not in self._quarters:
-                return [(y, x, item) for item, x, y in items_in(tile)]
-            return [
-                (y + firsts[quarter][0], x + firsts[quarter][1], quarter)
-                for quarter, (x, y) in zip(self._quarters[tile], _corners(tile), strict=True)
-                if quarter and quarter in firsts
-            ]
-
-        for tile in chain(self.counts, reversed(self._quarters)):
-            check_cancelled()
-            if inside := contents(tile):
-                firsts[tile] = min((y, x) for y, x, _ in inside)
-        if not self._top or self._top not in firsts:
-            return
-        down, across = firsts[self._top]
-        serial = count()  # it settles a tie between two items, which may have no order
-        heap: list[tuple[int, int, int, Tile | Item]]
-        heap = [(self._y + down, self._x + across, next(serial), self._top)]
-        while heap:
-            y, x, _, entry = heapq.heappop(heap)
-            if not isinstance(entry, Tile):
-                yield entry, x, y
-                continue
-            top, left = y - firsts[entry][0], x - firsts[entry][1]
-            for down, across, inner in contents(entry):
-                heapq.heappush(heap, (top + down, left + across, next(serial), inner))
+        parts_of = {
+            tile: [(part, *at) for part, at in zip(quarters, _corners(tile), strict=True) if part]
+            for tile, quarters in self._quarters.items()
+        }
+        if self._top:
+            found = in_order(
+                self._top,
+                parts_of,
+                self.counts,
+                lambda t: [(0, y, x, i) for i, x, y in items_in(t)],
+            )
+            yield from ((item, self._x + x, self._y + y) for _, y, x, item in found)
 
 
 def _corners(tile: Tile) -> tuple[tuple[int, int], ...]:

@@ -13,8 +13,11 @@ Handle centre_after(Mutator& mutator, const Quad& window, int level, const Rule&
         return Handle(Square{mutator.join(inner_quarters(mutator, window)), level - 1});
     }
     const Mutator::Scratch result(mutator, 1);
-    Jump jump(mutator, rule, generations, level, threads);
-    *result.data() = jump.run(mutator, window);
+    const size_t charged = mutator.charged_bytes();
+    *result.data() = Jump(mutator, rule, generations, level, threads).run(mutator, window);
+    // A jump's working memory counts against the budget until the call ends, and one call here
+    // makes hundreds of jumps. So we take the charge off again.
+    mutator.charge(charged - mutator.charged_bytes());
     return Handle(Square{*result.data(), level - 1});
 }
 
@@ -26,11 +29,26 @@ Quad block_of(const Mutator& mutator, Id tile, int column, int row) {
     return {at(column, row), at(column + 1, row), at(column, row + 1), at(column + 1, row + 1)};
 }
 
-}  // namespace
-
-Handle later_core(Mutator& mutator, Square tile, const Rule& rule, BigNumber generations) {
-    return centre_after(mutator, mutator.quad(tile.id), tile.level, rule, generations, 1);
+bool differs(Mutator& mutator, Square bits, Id mask, Id expected) {
+    if (mask == kEmpty || bits.id == expected) return false;
+    if (bits.level == kLeafLevel) {
+        const Leaf &ours = mutator.leaf(bits.id), &theirs = mutator.leaf(expected);
+        for (int y = 0; y < kLeafSide; ++y) {
+            if ((ours.words[y] ^ theirs.words[y]) & mutator.leaf(mask).words[y]) return true;
+        }
+        return false;
+    }
+    for (int place = 0; place < 4; ++place) {
+        const auto quarter = [&](Id id) { return mutator.quad(id).ids()[place]; };
+        if (differs(mutator, {quarter(bits.id), bits.level - 1}, quarter(mask),
+                    quarter(expected))) {
+            return true;
+        }
+    }
+    return false;
 }
+
+}  // namespace
 
 // As in the recursion, the centres of nine overlapping blocks make up four overlapping tiles.
 std::vector<Handle> later_quarters(Mutator& mutator, Square tile, const Rule& rule,
@@ -54,6 +72,28 @@ std::vector<Handle> later_quarters(Mutator& mutator, Square tile, const Rule& ru
         quarters.emplace_back(Square{id, tile.level - 1});
     }
     return quarters;
+}
+
+// It goes a quarter of the core at a time, and skips the generations that already differ.
+uint64_t differing_generations(Mutator& mutator, Square tile, const Rule& rule, Id mask,
+                               Id expected) {
+    const Quad masks = mutator.quad(mask), expecteds = mutator.quad(expected);
+    std::array<bool, 4> wanted;
+    for (int place = 0; place < 4; ++place) wanted[place] = masks.ids()[place] != kEmpty;
+    const auto quarters = later_quarters(mutator, tile, rule, BigNumber{}, wanted, 1);
+    uint64_t found = 0;
+    for (int place = 0; place < 4; ++place) {
+        const Square quarter = quarters[place].square();
+        for (uint8_t generation = 0; generation < 64 && wanted[place]; ++generation) {
+            if (found >> generation & 1) continue;
+            const Handle core = centre_after(mutator, mutator.quad(quarter.id), quarter.level, rule,
+                                             BigNumber{{&generation, 1}}, 1);
+            const bool is_different =
+                differs(mutator, core.square(), masks.ids()[place], expecteds.ids()[place]);
+            found |= uint64_t(is_different) << generation;
+        }
+    }
+    return found;
 }
 
 }  // namespace hashlife

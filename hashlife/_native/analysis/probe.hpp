@@ -10,12 +10,14 @@
 
 namespace hashlife {
 
-// The core after fewer generations than the tile's full step. The tile is above the base level.
-Handle later_core(Mutator& mutator, Square tile, const Rule& rule, BigNumber generations);
-
 // The four tiles of half the size whose cores are the quarters of this core, after fewer
 // generations than their own full step. Those that are not wanted are left empty.
 std::vector<Handle> later_quarters(Mutator& mutator, Square tile, const Rule& rule,
                                    BigNumber generations, std::array<bool, 4> wanted, int threads);
+
+// Bit g is set if, after g generations, the bits of the core under the mask are not those expected.
+// The tile's full step is at least 128 generations, and `expected` lies within the mask.
+uint64_t differing_generations(Mutator& mutator, Square tile, const Rule& rule, Id mask,
+                               Id expected);
 
 }  // namespace hashlife

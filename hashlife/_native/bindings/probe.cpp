@@ -7,10 +7,11 @@ namespace hashlife {
 void bind_probe(nb::module_& module) {
     module.def("base_of",
                [](const Rule& rule) { return std::tuple(rule.base_level, rule.base_step_log2); });
-    module.def("later_core", [](const Handle& tile, const Rule& rule, nb::bytes count) {
-        const BigNumber generations = big_number(count);
+    module.def("differing_generations", [](const Handle& tile, const Rule& rule, const Handle& mask,
+                                           const Handle& expected) {
         return native(tile.square().level, [&](Mutator& mutator) {
-            return later_core(mutator, tile.square(), rule, generations);
+            return differing_generations(mutator, tile.square(), rule, mask.square().id,
+                                         expected.square().id);
         });
     });
     module.def("later_quarters", [](const Handle& tile, const Rule& rule, nb::bytes count,
