@@ -102,7 +102,7 @@ def check_savable(path: FilePath | None, rule: Rule, format: str | None = None) 
     """
     chosen = format_for(path, format)
     # As text, an apgcode names an object within a rule, and people quote the two side by side.
-    is_quoted_code = path is None and chosen.name == "apgcode" and rule.states == 2
+    is_quoted_code = path is None and chosen.name == "apgcode" and not without_marks(rule)
     if chosen.holds_rule:
         _check_reopens(chosen, rule, None if path is None else _folder(path))
     elif rule != LIFE and not is_quoted_code:
@@ -122,7 +122,7 @@ def _pieces(chosen: _Format, pattern: Pattern, rule_file: str | None) -> Iterato
 
 
 def _refuse_lost_rule(chosen: _Format, rule: Rule) -> None:
-    if rule.states > 2:
+    if rule.states > 2 and (chosen.name != "apgcode" or without_marks(rule)):
         loss = f"the {rule.states} states of {rule}"
     else:
         loss = f"the rule {rule}, so the pattern would reopen as Life"

@@ -2,12 +2,13 @@
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import strategies
-from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, soup
+from hashlife import FormatError, LimitError, Pattern, dumps, identify, load, loads, soup
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.formats.apgcode import canonical_code, decode
-from hashlife.rules.rule import LIFE, Rule
+from hashlife.rules.rule import LIFE, Rule, symmetries
 from hashlife.step import stepper_for
 from hashlife.step.recurrence import Recurrence
 
@@ -93,3 +94,67 @@ def test_a_recurrence_is_found_only_within_the_bound():
         == Recurrence(4, (2, 0))
     )
     assert stepper_for(LIFE).find_recurrence(tree, 3) is None
+
+
+# Each code is the one that lifelib 2.5.6 gives for those cells.
+@pytest.mark.parametrize(
+    ("rule", "runs", "code"),
+    [
+        ("345/2/4", ".ABC$ABC$ABC$2.ABC$3.ABC!", "xq1_618g_0679og_0618g"),
+        ("345/2/4", "2.CBA$4.CBA$5.CBA$.CBA.CBA$B2.CBA$.CBA!", "xq2_821h4g_gc66oz1w343_g4228zx141"),
+        ("345/3/6", ".3A$E2AB$.DC!", "xp8_067_69_41_21"),
+        ("345/3/6", ".E.E$DC.CD$BADAB$.ABA$.3A$2.A!", "xq2_wree_rv4_aa_0r4"),
+        ("23/3/11", "2A$2A!", "xs4_33"),
+        (
+            "23/3/11",
+            "3.B.F$2.ADCIG$2A2D3IH$2AFG3.I$2ADAF3.J$2.2A!",
+            "xp32_ss2gzw11_wsfm76cg_x86668_wke2024_ws6i1_x1",
+        ),
+    ],
+)
+def test_codes_of_generations_are_lifelibs(rule, runs, code):
+    pattern = loads(runs, rule=rule)
+    assert (
+        dumps(pattern, "apgcode")
+        == dumps(pattern.advance(3).transform("flip_x"), "apgcode")
+        == code
+    )
+    assert dumps(loads(code, rule=rule), "apgcode") == identify(pattern).apgcode == code
+
+
+def test_the_layers_of_a_code_are_the_bits_of_the_states():
+    assert loads("xp6_1_3", rule="WireWorld") == Pattern({(0, 0): 3, (0, 1): 2}, rule="WireWorld")
+    assert dumps(Pattern({(0, 0): 3, (0, 1): 3}, rule="WireWorld"), "apgcode") == "xs2_3_3"
+    assert load("https://catagolue.hatsya.com/object/xq1_1_02/g3b2s") == Pattern(
+        {(0, 0): 1, (1, 1): 2}, rule="/2/3"
+    )
+
+
+@pytest.mark.parametrize("rule", ["WireWorld", "/2/3", "23/3/11", "/2/256", "JvN29"])
+@given(data=st.data())
+def test_a_code_of_several_states_draws_them_in_some_orientation(rule, data):
+    rule = Rule(rule)
+    places = st.tuples(st.integers(0, 50), st.integers(0, 12))
+    cells = data.draw(st.dictionaries(places, st.integers(1, rule.states - 1), min_size=1))
+    code = canonical_code([[(*cell, state) for cell, state in cells.items()]], 1, False, rule)
+    turned = (Pattern(cells, rule=rule).transform(name) for name in symmetries(rule))
+    assert loads(code, rule=rule) in [p.shift(-p.box.x, -p.box.y) for p in turned]
+
+
+@pytest.mark.parametrize(
+    ("code", "rule"),
+    [
+        ("xp2_7_1", "Life"),
+        ("xp2_7_1", "LifeHistory"),
+        ("xp2_7_1", "/2/3"),
+        ("xp2_7_0_1", "WireWorld"),
+    ],
+)
+def test_a_code_with_states_that_the_rule_lacks_is_refused(code, rule):
+    with pytest.raises(FormatError, match="give the rule that it is from"):
+        loads(code, rule=rule)
+
+
+def test_marks_have_no_code():
+    with pytest.raises(FormatError, match="drop the marks"):
+        dumps(load("block", rule="LifeHistory"), "apgcode")

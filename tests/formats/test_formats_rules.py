@@ -152,7 +152,7 @@ def test_b0_keeps_its_parity_through_a_file(format):
     assert loads(dumps(start.advance(5), format)).advance(6) == start.advance(11)
 
 
-@pytest.mark.parametrize("format", ["plaintext", "life106", "apgcode"])
+@pytest.mark.parametrize("format", ["plaintext", "life106"])
 def test_a_format_without_states_says_so(format):
     with pytest.raises(FormatError, match=f"{format} format can't hold the 4 states of WireWorld"):
         dumps(Pattern({(0, 0): 3}, rule="WireWorld"), format)

@@ -140,7 +140,10 @@ TARGETS = {
         _after(b"x = 1, y = 1, rule = T\nA!\n@RULE T\n"),
         [b"@TABLE\n" + TABLE + b"@COLORS\n1 255 0 0\n", b"Some prose\n@TREE\n" + TREE],
     ),
-    "apgcode": (_after(b"x"), [b"q4_153", b"s4_33", b"p15_4r4z4r4", b"p2_7yzw7xzz0y07"]),
+    "apgcode": (
+        _after(b"x"),
+        [b"q4_153", b"s4_33", b"p15_4r4z4r4", b"p2_7yzw7xzz0y07", b"q1_3_03/g3b2s"],
+    ),
     "rule": (
         rule,
         [b"B3/S23", b"23/36", b"b2-a3ceS12", b"B2/S34H", b"B13/S012V", b"Life", b"345/2/4"]
