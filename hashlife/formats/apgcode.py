@@ -76,7 +76,8 @@ def decode(code: str, rule: Rule = LIFE) -> Tree:
         cells.update(dict.fromkeys(_cells_in(layer), 1 << min(bit, _MOST_LAYERS)))
     if not set(cells.values()) <= states.keys():
         raise FormatError(
-            f"the apgcode {shortened(code)} has states that {rule} lacks; give the rule that it is from"
+            f"the apgcode {shortened(code)} has states that {rule} lacks; "
+            "give the rule that it is from"
         )
     if kind == "s" and number != str(len(cells)):
         raise FormatError(

@@ -20,20 +20,25 @@ _WRAP_CHARACTERS = 1000  # at most 4,000 bytes
 
 def comment_lines(pattern: Pattern, name_mark: str, comment_mark: str) -> str:
     """The pattern's name and comments, each line after its mark."""
-    name = " ".join(_split([pattern.name or ""])).strip()
-    name_lines = _wrapped(name, name_mark, comment_mark) if name else ""
-    return name_lines + marked_lines(pattern.comments, comment_mark)
+    name = re.sub("\r\n|[\r\n]", " ", pattern.name or "").strip()
+    name_lines = name_mark + marked_lines(name, comment_mark)[len(comment_mark) :] if name else ""
+    return name_lines + "".join(marked_lines(text, comment_mark) for text in pattern.comments)
 
 
-def marked_lines(texts: Iterable[str], mark: str) -> str:
-    return "".join(_wrapped(line, mark, mark) for line in _split(texts))
+def marked_lines(text: str, mark: str) -> str:
+    """Each line of the text after the mark. It may have millions, so they are never split up."""
+    text = re.sub("\r\n?", "\n", text.replace("\0", "\ufffd"))  # a NUL would make the file binary
+    text = re.sub(r"(?m)(?<![^\S\n])[^\S\n]++$", "", text)
+    text = re.sub(f"(.{{{_WRAP_CHARACTERS}}})(?=.)", "\\1\0", text)  # so a NUL can mark each wrap
+    lines = f"{mark} " + text.replace("\n", f"\n{mark} ") + "\n"
+    return lines.replace(" \n", "\n").replace("\0", f"\\\n{mark}+")
 
 
 def unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
     """The lines, with each continuation joined to the line before."""
     first, parts = None, [""]
     for line in lines:
-        if parts[-1].endswith("\\") and (mark := re.match(r"(?:#[CD@]|!)\+", line.text)):
+        if parts[-1].endswith("\\") and (mark := re.match(r"(?:#[CD]|!)\+", line.text)):
             parts[-1:] = parts[-1][:-1], line.text[mark.end() :]
             continue
         if first:
@@ -41,14 +46,3 @@ def unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
         first, parts = line, [line.text]
     if first:
         yield first._replace(text="".join(parts))
-
-
-def _wrapped(line: str, mark: str, continuation_mark: str) -> str:
-    line = line.rstrip()
-    parts = (line[at : at + _WRAP_CHARACTERS] for at in range(0, len(line), _WRAP_CHARACTERS))
-    return f"{mark} " + f"\\\n{continuation_mark}+".join(parts) + "\n" if line else f"{mark}\n"
-
-
-def _split(texts: Iterable[str]) -> list[str]:
-    # A NUL would make the file binary.
-    return [line for text in texts for line in re.split("\r\n?|\n", text.replace("\0", "\ufffd"))]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hashlife.base.geometry import Box
 from hashlife.base.integers import digits, too_large
 from hashlife.base.text import printable
 from hashlife.formats.comments import comment_lines, marked_lines, unwrapped
 from hashlife.formats.metadata import Metadata
-from hashlife.formats.text import Line, Text
+from hashlife.formats.text import Text
 from hashlife.pattern.pattern import Pattern
 from hashlife.rules.rule import RuleText
 from hashlife.tree import codecs
@@ -18,6 +19,7 @@ _DRAWN_LEVEL = 3  # under two states, a square of 8x8 cells is drawn in `.`, `*`
 _FIRST_NODE = re.compile(rb"(?m)^[^\S\n]*+([.*$]|[0-9])")
 # The format has no place for a rule file, so we put its lines after this mark, which Golly skips.
 _RULE_FILE_MARK = "#@"
+_RULE_FILE = rb"\n(?P<indent>[ \t]*+)#@ @RULE.*+(?:\s*+#@.*+)*+"
 _CAUSES = {
     "syntax": "expected a leaf such as '.*$..*$***$' or a node such as '4 1 0 0 2'",
     "leaf": "a leaf is larger than 8x8",
@@ -55,7 +57,10 @@ def _read_nodes(text: Text, states: int) -> codecs.Macrocell:
 
 
 def _read_hash_lines(text: Text, metadata: Metadata) -> None:
-    rule_file: list[Line] = []
+    if b"@" in text.data and (found := re.search(_RULE_FILE, text.data)):
+        metadata.rule_files.append(_unmarked_rule_file(text, found))
+        blank_lines = b"\n" * found[0].count(b"\n")
+        text = replace(text, data=text.data.replace(found[0], blank_lines, 1))
     for line in unwrapped(text.marked_lines("#")):
         if line.text.startswith("#R"):
             metadata.note_rule(line.text[2:], line.number)
@@ -63,13 +68,16 @@ def _read_hash_lines(text: Text, metadata: Metadata) -> None:
             metadata.note_generation(line.text[2:], line.number)
         elif line.text.startswith("#FRAMES"):
             raise text.error("this is a timeline, which holds several patterns", line.number)
-        elif line.text.startswith(_RULE_FILE_MARK) and (rule_file or "@RULE" in line.text):
-            rule_file.append(line)
         else:
             metadata.note(line)
-    if rule_file:
-        source = "".join(line.text[2:].removeprefix(" ") + "\n" for line in rule_file)
-        metadata.rule_files.append(RuleText(source, printable(text.name), rule_file[0].number))
+
+
+def _unmarked_rule_file(text: Text, found: re.Match[bytes]) -> RuleText:
+    """It may have millions of lines, so the marks come off them all at once."""
+    mark = f"\n{found['indent'].decode()}{_RULE_FILE_MARK}"
+    source = found[0].decode().replace(f"\\{mark}+", "").replace(f"{mark} ", mark)
+    first_line = text.line_number(found.start()) + 1
+    return RuleText(source.replace(mark, "\n")[1:] + "\n", printable(text.name), first_line)
 
 
 def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
@@ -79,7 +87,7 @@ def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
         yield f"#G {digits(pattern.generation)}\n"
     yield comment_lines(pattern, "#N", "#C")
     if rule_file:
-        yield marked_lines([rule_file.rstrip()], _RULE_FILE_MARK)
+        yield marked_lines(rule_file.rstrip(), _RULE_FILE_MARK)
     # Golly's algorithms for rule files read no drawn leaves, even under two states.
     drawn = rule.states == 2 and not rule.source
     yield codecs.write_macrocell(pattern._tree, _root_around(pattern._tree), drawn=drawn)

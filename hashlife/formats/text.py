@@ -80,10 +80,12 @@ class Text:
 
     def marked_lines(self, mark: str) -> Iterator[Line]:
         """The lines that start with `mark`."""
-        return (line for line in self.lines(0, mark[0].encode()) if line.text.startswith(mark))
+        is_present = mark[0].encode() in self.data  # one character is far quicker to look for
+        lines = self.lines(0, mark.encode()) if is_present else ()
+        return (line for line in lines if line.text.startswith(mark))
 
     def lines(self, offset: int = 0, holding: bytes = b"") -> Iterator[Line]:
-        """The lines from an offset on that are not blank, or only those `holding` a character."""
+        """The lines from an offset on that are not blank, or only those `holding` some text."""
         number, counted = self.first_line, 0
         while (at := self.data.find(holding, offset)) >= 0 and (
             found := _NOT_BLANK.search(self.data, at)

@@ -8,7 +8,7 @@ import tracemalloc
 
 import pytest
 
-from hashlife import FormatError, LimitError, Pattern, dumps, load, loads, save, soup
+from hashlife import FormatError, LimitError, Pattern, Rule, dumps, load, loads, save, soup
 from hashlife.base import progress
 from hashlife.formats import apgcode, finding, unpacking
 
@@ -114,3 +114,17 @@ def test_comments_do_not_count_against_the_limit_for_prose(monkeypatch, format):
     assert loads("Some words\n" * 5 + text) == load("glider")
     with pytest.raises(FormatError, match="not a pattern"):
         loads("Some words\n" * 11 + text)
+
+
+@pytest.mark.parametrize("format", ["rle", "macrocell"])
+def test_a_long_rule_file_costs_a_small_multiple_of_its_size(tmp_path, format):
+    table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,2\n"
+    source = "@RULE Long\n" + "a b\n\n #@ c\n" * 100_000 + table
+    (tmp_path / "Long.rule").write_text(source)
+    pattern = Pattern([(0, 0)], rule=Rule.from_file(tmp_path / "Long.rule"))
+    tracemalloc.start()
+    try:
+        assert loads(dumps(pattern, format)).rule.source == source
+        assert tracemalloc.get_traced_memory()[1] < 20 * len(source)
+    finally:
+        tracemalloc.stop()
