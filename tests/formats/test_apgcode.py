@@ -158,3 +158,8 @@ def test_a_code_with_states_that_the_rule_lacks_is_refused(code, rule):
 def test_marks_have_no_code():
     with pytest.raises(FormatError, match="drop the marks"):
         dumps(load("block", rule="LifeHistory"), "apgcode")
+
+
+def test_hexagonal_generations_are_spelt_over_twelve_symmetries_as_in_lifelib():
+    cells = loads("BA$B.A$2B$2.B!", rule="34/2/3H")
+    assert canonical_code([list(cells._tree.items())], 1, False, cells.rule) == "xs7_21_847"

@@ -136,7 +136,7 @@ def _transitions(rule: Rule) -> list[str] | None:
 def _file_parts(pattern: Pattern) -> Record:
     """The lines that are the same in every file that the page exports."""
     rule_file = (pattern.rule.source or "").rstrip()
-    lines = {"rle": rule_file + "\n", "macrocell": marked_lines([rule_file], "#@")}
+    lines = {"rle": rule_file + "\n", "macrocell": marked_lines(rule_file, "#@")}
     parts: Record = {"comments": comment_lines(pattern, "#N", "#C")}
     for format_name in lines:
         with suppress(FormatError):  # a format that can't hold this rule is left out
