@@ -109,6 +109,6 @@ def _html(title: str, contents: str) -> str:
         scripts,
         policy=policy,
         title=html.escape(title),
-        style=_source("page.css"),
+        style=_source("controls.css") + _source("page.css"),
         contents=contents,
     )
