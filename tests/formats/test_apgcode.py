@@ -160,6 +160,10 @@ def test_marks_have_no_code():
         dumps(load("block", rule="LifeHistory"), "apgcode")
 
 
-def test_hexagonal_generations_are_spelt_over_twelve_symmetries_as_in_lifelib():
-    cells = loads("BA$B.A$2B$2.B!", rule="34/2/3H")
-    assert canonical_code([list(cells._tree.items())], 1, False, cells.rule) == "xs7_21_847"
+def test_hexagonal_generations_have_the_hexagons_symmetries_and_not_the_squares():
+    rule = Rule("34/2/3H")
+    cells = list(loads("BA$B.A$2B$2.B!", rule=rule)._tree.items())
+    turned = [(x - y, x, state) for x, y, state in cells]
+    mirrored = [(-x, y, state) for x, y, state in cells]
+    codes = [canonical_code([each], 1, False, rule) for each in (cells, turned, mirrored)]
+    assert codes[0] == codes[1] != codes[2]
