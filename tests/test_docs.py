@@ -135,12 +135,12 @@ def manual(name):
 
 
 def table_rows(text):
-    """The cells of each row of the tables in a text."""
-    return [line[2:-2].split(" | ") for line in text.splitlines() if line.startswith("| ")]
+    """The cells of each row of the tables in a text, without their headings."""
+    return [row.split(" | ") for row in re.findall(r"(?m)^\| (.*) \|$(?!\n\|---)", text)]
 
 
 def test_the_table_of_limits_has_the_figures_in_the_code():
-    _, *rows = table_rows(manual("limits.md"))
+    rows = table_rows(manual("limits.md"))
     stated = {
         what: [parse_integer(figure) for figure in re.findall(r"\d+(?:[,^]\d+)*", limit)]
         for what, limit, _ in rows
@@ -185,40 +185,40 @@ def test_the_table_of_limits_has_the_figures_in_the_code():
             limits.MAX_EXTREMA_SPAN,
             limits.MAX_OBJECT_EXTREMA_SPAN,
         ],
-        "Items that `--first` lists": [limits.MAX_LISTED_OBJECTS],
+        "Items that `--first` lists, and ships that `lanes` gathers": [limits.MAX_LISTED_OBJECTS],
         "`max_period`": [limits.MAX_OBJECT_PERIOD],
-        "Cells within reach of one another in a census": [limits.MAX_TILE_CELLS],
+        "Cells of a census that could affect one another within `max_period`": [
+            limits.MAX_TILE_CELLS
+        ],
         "The period of an object, for `rewind` and `find(phases=True)`": [
             limits.MAX_REWOUND_PERIOD
         ],
-        "Cells that `rewind` separates, besides small objects": [limits.MAX_REWOUND_CELLS],
+        "Cells that `rewind` has to split into objects by their gaps": [limits.MAX_REWOUND_CELLS],
         "The period of an object, for `identify`": [limits.MAX_OBJECT_PERIOD],
         "A period that `fate` finds with no hint, unless it is a power of two": [
             limits.MAX_SOUGHT_PERIOD
         ],
-        "Trial division of a period, in search of the least": [limits.MAX_PERIOD_FACTOR],
+        "The factors that are tried, to reduce a period to the least": [limits.MAX_PERIOD_FACTOR],
         "Ash that is separated into objects, for `fate`": [limits.MAX_ASH_CELLS],
-        "Ash whose objects `fate` names, and any one object in it": [
+        "Ash whose objects `fate` names": [
             limits.MAX_NAMED_CELLS,
             limits.MAX_NAMED_OBJECT,
         ],
         "Generations in which ships narrowly miss other objects": [limits.MAX_NEAR_MISS],
         "Meetings of distant parts that `fate` follows past its `limit`": [limits.MAX_MEETINGS],
-        "Cells gained after such a meeting, besides twice the growth before it": [
-            limits.MAX_GAIN_AFTER_MEETING
-        ],
-        "Generations at which a fitted law is checked": [limits.MAX_CHECKED],
-        "Velocities in a growing pattern": [limits.MAX_VELOCITIES],
-        "The periods of a proved law: their sum, and their common multiple": [
+        "Cells gained after such a meeting": [limits.MAX_GAIN_AFTER_MEETING],
+        "Generations at which such a law is checked": [limits.MAX_CHECKED],
+        "Different velocities among the parts of a growing pattern": [limits.MAX_VELOCITIES],
+        "The periods of the parts, in a proved law": [
             limits.MAX_COUNTED,
             limits.MAX_LAW_PERIOD,
         ],
         "Generations counted back in search of a proved law's `since`": [limits.MAX_COUNTED_BACK],
-        "The period of a growth law that is only fitted": [
+        "The period of a growth law that is only checked": [
             limits.MAX_LAW_SAMPLES // (degree + 2) for degree in (1, 2)
         ],
         "A survey": [limits.MAX_SOUPS, limits.MAX_SURVEY_SIZE],
-        "A soup in a survey": [limits.MAX_SOUP_POPULATION],
+        "The population that a soup in a survey may reach": [limits.MAX_SOUP_POPULATION],
         "Unsettled soups that a survey names, and soups that grow": [limits.MAX_NAMED_SOUPS],
     }
 
@@ -265,5 +265,5 @@ def test_the_commands_page_lists_the_json_keys(capsys, settings_restored):
     for call in [*calls, "survey --soups 2 --workers 1"]:
         commands.main([*call.split(), "--json"], standalone_mode=False)
         printed.update(key_sets(json.loads(capsys.readouterr().out)))
-    _, *rows = table_rows(manual("commands.md").split("## JSON")[1].split("## ")[0])
+    rows = table_rows(manual("commands.md").split("## JSON")[1].split("## ")[0])
     assert printed == {frozenset(keys.split("`")[1].split()) for _, keys in rows}
