@@ -15,7 +15,7 @@ from typing import Any
 
 import hashlife
 from benchmarks import harness, jumps, suite
-from benchmarks.harness import Measurement, agree, best, print_table, timed
+from benchmarks.harness import Measurement, agree, best, fastest, print_table, timed
 
 DEMONOID_PERIOD = jumps.Case(suite.SELF_CONSTRUCTING[1].source, 2**21)
 OTHER_RULES = ["B36/S23", "B3/S2-i34q", "B2-a/S12"]
@@ -79,20 +79,25 @@ def _versus(job: str, peer: str, theirs: Measurement, ours: Measurement) -> list
     ]
 
 
+def _streamlife(path: Path, generations: int) -> Measurement:
+    return fastest(partial(jumps.PEERS["StreamLife"], path, generations))
+
+
 def _beside_peers() -> Iterator[list[str]]:
     with jumps.plain_files([suite.LARGE_SOUP, *suite.SELF_CONSTRUCTING]) as files:
         for case, path in files:
             ours = jumps.ours(path, case.generations)
             if case is suite.LARGE_SOUP:
                 yield _versus(
-                    case.name, "QuickLife", jumps.golly(path, case.generations, quick=True), ours
+                    case.name,
+                    "QuickLife",
+                    fastest(partial(jumps.golly, path, case.generations, quick=True)),
+                    ours,
                 )
             else:
-                yield _versus(
-                    case.name, "StreamLife", jumps.lifelib(path, case.generations, -1), ours
-                )
+                yield _versus(case.name, "StreamLife", _streamlife(path, case.generations), ours)
     with jumps.plain_files([DEMONOID_PERIOD]) as [(case, path)]:
-        theirs, ours = jumps.lifelib(path, case.generations, -1), jumps.ours(path, case.generations)
+        theirs, ours = _streamlife(path, case.generations), jumps.ours(path, case.generations)
         job = f"{case.name}, a whole period ({theirs.megabytes:.0f} and {ours.megabytes:.0f} MB)"
         yield _versus(job, "StreamLife", theirs, ours)
     with tempfile.TemporaryDirectory() as folder:
@@ -101,7 +106,7 @@ def _beside_peers() -> Iterator[list[str]]:
             yield _versus(
                 f"512x512 soup, {rule}, 1024 generations",
                 "Golly",
-                jumps.golly(path, 1024),
+                fastest(partial(jumps.golly, path, 1024)),
                 jumps.ours(path, 1024),
             )
     for name, pattern, count in [
@@ -110,18 +115,18 @@ def _beside_peers() -> Iterator[list[str]]:
     ]:
         rle = hashlife.dumps(pattern.replace(name=None, comments=()))
         theirs, ours = (best(_single_steps, engine, rle, count) for engine in ("lifelib", "ours"))
-        released = partial(
-            harness.once, _single_steps, ["ours", rle, count], harness.release_folder()
-        )
         yield _versus(f"{name}, {count:,} single steps", "lifelib", theirs, ours)
-        yield _versus("the same", "1.0", harness.fastest(released), ours)
+        if build := harness.OPTIONS.beside:
+            folder = harness.build_folder(build)
+            other = fastest(partial(harness.once, _single_steps, ["ours", rle, count], folder))
+            yield _versus("the same", build, other, ours)
 
 
 def _alone() -> Iterator[list[str]]:
     command = [sys.executable, "-m", "hashlife", "run", "gosper-gun", "-g", "1e9"]
     yield [
         "`hashlife run gosper-gun -g 1e9`, whole",
-        f"{harness.fastest(lambda: harness.run(command)).seconds:.3f} s",
+        f"{fastest(lambda: harness.run(command)).seconds:.3f} s",
     ]
     loop = best(_single_steps, "ours", hashlife.dumps(hashlife.load("gosper-gun")), 10**6)
     yield ["a million single steps of the gun", f"{loop.seconds:.1f} s, {loop.megabytes:.0f} MB"]

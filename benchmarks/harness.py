@@ -19,8 +19,22 @@ from typing import Any
 ROOT = Path(__file__).parent.parent
 GOLLY_PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
 REPEATS = int(os.environ.get("BENCHMARK_REPEATS", "3"))
-RELEASE = "e1e721c"
 PEER_MEGABYTES = 8000
+
+
+@dataclass
+class Options:
+    """What the command line chose; `python -m benchmarks --help` explains them."""
+
+    only: list[str] | None = None
+    peers: list[str] | None = None
+    threads: list[int] | None = None
+    beside: str | None = None
+    repeats: int | None = None
+    stop_at: float = 10
+
+
+OPTIONS = Options()
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,16 @@ class Measurement:
     seconds: float
     megabytes: float  # the process's peak resident size
     answer: Any
+    stopped: bool = False  # then there is no answer, and the figures are lower bounds
+
+    @property
+    def shown(self) -> str:
+        return f"{'over ' * self.stopped}{self.seconds:.{3 if self.seconds < 0.1 else 2}f}"
+
+
+class StoppedError(TimeoutError):
+    def __init__(self, megabytes: float) -> None:
+        self.megabytes = megabytes
 
 
 def timed(job: Callable[[], Any]) -> tuple[float, Any]:
@@ -61,14 +85,15 @@ def run(
             )
         )
         if timeout and finished.returncode == 124:
-            raise TimeoutError
+            raise StoppedError(int(peak.read().split()[-1]) / 1024)
         if finished.returncode:
             raise RuntimeError(f"{command} failed:\n{finished.stdout}{finished.stderr}")
         return Measurement(seconds, int(peak.read()) / 1024, finished.stdout)
 
 
 def fastest(measure: Callable[[], Measurement]) -> Measurement:
-    return min((measure() for _ in range(REPEATS)), key=lambda measurement: measurement.seconds)
+    runs = (measure() for _ in range(OPTIONS.repeats or REPEATS))
+    return min(runs, key=lambda measurement: measurement.seconds)
 
 
 def once(
@@ -94,19 +119,21 @@ def best(
     return fastest(lambda: once(probe, arguments, ROOT, **environment))
 
 
-def release_folder() -> Path:
-    """A build of release 1.0, which is made from this repository's history on first use."""
-    folder = ROOT / "build" / f"release-{RELEASE}"
+def build_folder(build: str) -> Path:
+    """A folder that the package is installed in, or a build of a commit, made on first use."""
+    if (Path(build) / "hashlife").is_dir():
+        return Path(build).resolve()
+    folder = ROOT / "build" / f"commit-{build}"
     if not folder.exists():
         install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", folder]
-        subprocess.run([*map(str, install), f"git+{ROOT.as_uri()}@{RELEASE}"], check=True)
+        subprocess.run([*map(str, install), f"git+{ROOT.as_uri()}@{build}"], check=True)
     return folder
 
 
-def lifetree(layers: int = 1) -> Any:
+def lifetree(layers: int = 1, megabytes: int = PEER_MEGABYTES) -> Any:
     """lifelib at its best. The first use compiles it, so call this before timing."""
     rules = importlib.import_module("lifelib").load_rules("b3s23")
-    return rules.lifetree(memory=PEER_MEGABYTES, n_layers=layers)
+    return rules.lifetree(memory=megabytes, n_layers=layers)
 
 
 def agree(what: str, *answers: object) -> None:
