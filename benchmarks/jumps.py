@@ -151,7 +151,7 @@ def golly(
     megabytes: int = PEER_MEGABYTES,
     quick: bool = False,
 ) -> Measurement:
-    """One run of bgolly, less its time to load. QuickLife is told not to count, so has no answer."""
+    """One run of bgolly, less its time to load. QuickLife does not count, so has no answer."""
     import hashlife
 
     start = hashlife.load(path).generation  # -m is the generation to reach
