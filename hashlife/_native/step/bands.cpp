@@ -130,7 +130,7 @@ void SummaryJoiner::add(const Summary& part, PartPlace place) {
     axes_ &= part.axes;
     edges_ |= part.edges & ((place.y == 0) * kNorthEdge | (place.y == slack) * kSouthEdge |
                             (place.x == 0) * kWestEdge | (place.x == slack) * kEastEdge);
-    for_each_bit(axes_, [&](size_t axis) {
+    for_each_bit(uint64_t(axes_), [&](size_t axis) {
         const uint64_t shift = kAxes[axis].first_lane(place.x, place.y, slack);
         for (const Band band : part.bands_along(axis))
             bands_[axis].push_back({band.motions, band.last + shift, band.first + shift});
