@@ -114,7 +114,7 @@ Ratio = tuple[float, bool]  # and whether it is only a lower bound, since the sl
 
 
 def _ratio(other: Measurement | None, our: Measurement) -> Ratio | None:
-    return other and (other.seconds / our.seconds, other.stopped)
+    return (other.seconds / our.seconds, other.stopped) if other else None
 
 
 def _shown(ratio: Ratio) -> str:

@@ -117,8 +117,8 @@ def _beside_peers() -> Iterator[list[str]]:
         theirs, ours = (best(_single_steps, engine, rle, count) for engine in ("lifelib", "ours"))
         yield _versus(f"{name}, {count:,} single steps", "lifelib", theirs, ours)
         if build := harness.OPTIONS.beside:
-            folder = harness.build_folder(build)
-            other = fastest(partial(harness.once, _single_steps, ["ours", rle, count], folder))
+            package = harness.build_folder(build)
+            other = fastest(partial(harness.once, _single_steps, ["ours", rle, count], package))
             yield _versus("the same", build, other, ours)
 
 
