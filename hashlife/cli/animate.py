@@ -8,7 +8,7 @@ import click
 from hashlife.base.files import replacing
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
-from hashlife.cli.picture_options import as_wrong_call, picture_options, read_options
+from hashlife.cli.picture_options import picture_options, read_options
 
 _GENERATIONS = 100
 _DPI = 100
@@ -16,15 +16,10 @@ _DPI = 100
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
-@options.rule_option
-@options.marks_option
-@click.option(
-    "-o", "--output", metavar="FILE", required=True, help="A .gif, or with ffmpeg an .mp4."
-)
-@click.option(
+@options.setup_options
+@options.output_option(required=True, help="A .gif, or with ffmpeg an .mp4.")
+@options.positive_option(
     "--frames",
-    type=options.COUNT,
     help="So many frames, both ends included.  [default: all up to generation 200, else 101]",
 )
 @click.option("--log", is_flag=True, help="Space the frames in logarithmic time.")
@@ -38,9 +33,7 @@ _DPI = 100
 @options.engine_options
 def animate(
     source: str,
-    jump: options.Jump,
-    rule: str | None,
-    marks: bool | None,
+    setup: options.Setup,
     output: str,
     frames: int | None,
     log: bool,
@@ -59,17 +52,15 @@ def animate(
 
     options.output_format(output, list(movie_files.WRITERS))
     framing, style = read_options(**picture)
-    with as_wrong_call():
+    with options.as_wrong_call():
         animation.check_following(bool(follow), framing)
-    if frames == 0:
-        raise click.UsageError("--frames must be at least 1")
     follow = (log and not (framing.region or framing.cell_size)) if follow is None else follow
     format = movie_files.movie_format(output, as_fps(fps))
     movie_files.check_size(format, framing.size or (1, 1))
     with replacing(output) as file:
-        pattern = options.open_to_show(source, rule, marks)
+        pattern = setup.open_to_show(source)
         style.check(pattern.rule)
-        offsets = animation.frame_generations(jump.generations(pattern, _GENERATIONS), frames, log)
+        offsets = animation.frame_generations(setup.generations(pattern, _GENERATIONS), frames, log)
         storyboard = animation.plan(pattern, offsets, framing, follow, show_progress())
         movie = Movie(storyboard, style, partial(Figure, dpi=_DPI), fps, show_progress())
         movie._write(file, format, fps)

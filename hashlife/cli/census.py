@@ -10,38 +10,20 @@ from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 from hashlife.rules.rule import require_plain
 
-
-def _at_least_one(context: click.Context, option: click.Parameter, value: int | None) -> int | None:
-    if value == 0:
-        raise click.UsageError("--max-period must be at least 1", context)
-    return value
-
-
-max_period_option = click.option(
-    "--max-period",
-    type=options.COUNT,
-    callback=_at_least_one,
-    help="Search periods up to N.  [default: 1024, or less past 10,000 cells]",
+max_period_option = options.positive_option(
+    "--max-period", help="Search periods up to N.  [default: 1024, or less past 10,000 cells]"
 )
 
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
+@options.setup_options
 @options.region_option
 @max_period_option
-@options.rule_option
-@options.marks_option
 @options.json_option
 @options.engine_options
 def census(
-    source: str,
-    jump: options.Jump,
-    region: Box | None,
-    max_period: int | None,
-    rule: str | None,
-    marks: bool | None,
-    as_json: bool,
+    source: str, setup: options.Setup, region: Box | None, max_period: int | None, as_json: bool
 ) -> None:
     """Count the still lifes, oscillators and spaceships.
 
@@ -49,9 +31,9 @@ def census(
 
     Example: hashlife census gosper-gun -g 1e18
     """
-    pattern = options.open_to_count(source, rule, marks)
+    pattern = setup.open_to_count(source)
     require_plain(pattern.rule, "a census")  # before a jump that may be long
-    pattern = jump.apply(pattern)
+    pattern = setup.jump(pattern)
     result = hashlife.census(pattern, region, max_period=max_period, progress=show_progress())
     if as_json:
         print_json({key: value for key, value in asdict(result).items() if key[0] != "_"})

@@ -25,20 +25,12 @@ if TYPE_CHECKING:
     show_default=True,
     help="Look this many generations ahead, and as far past a meeting of two parts.",
 )
-@click.option("--period", type=options.COUNT, help="Try this period first, whatever the limit.")
-@options.jump_options
-@options.rule_option
-@options.marks_option
+@options.positive_option("--period", help="Try this period first, whatever the limit.")
+@options.setup_options
 @options.json_option
 @options.engine_options
 def fate(
-    sources: tuple[str, ...],
-    limit: int,
-    period: int | None,
-    jump: options.Jump,
-    rule: str | None,
-    marks: bool | None,
-    as_json: bool,
+    sources: tuple[str, ...], limit: int, period: int | None, setup: options.Setup, as_json: bool
 ) -> None:
     """Say what becomes of a pattern, and whether that is proved.
 
@@ -47,12 +39,10 @@ def fate(
 
     Example: hashlife fate gosper-gun
     """
-    if period == 0:
-        raise click.BadParameter("a period is at least 1", param_hint="'--period'")
     # All are opened first, so that a mistyped name doesn't come after minutes of work.
-    patterns = [options.open_to_count(source, rule, marks) for source in sources]
+    patterns = [setup.open_to_count(source) for source in sources]
     results = [
-        hashlife.fate(jump.apply(pattern), limit=limit, period=period, progress=show_progress())
+        hashlife.fate(setup.jump(pattern), limit=limit, period=period, progress=show_progress())
         for pattern in patterns
     ]
     named = list(zip(sources, results, strict=True))

@@ -12,9 +12,8 @@ from hashlife.base.files import replacing
 from hashlife.base.integers import as_count, parse_integer
 from hashlife.cli import options
 from hashlife.cli.output import show_progress
-from hashlife.cli.page import save_as_page
 from hashlife.cli.picture_options import picture_options, read_options
-from hashlife.viewer.page.saving import PAGE_SUFFIXES
+from hashlife.viewer.page.saving import PAGE_SUFFIXES, write_page
 
 
 def _parse_generations(text: str) -> list[range]:
@@ -35,16 +34,8 @@ def _parse_generations(text: str) -> list[range]:
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
-@options.rule_option
-@options.marks_option
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    required=True,
-    help="A .png, .svg or .pdf, or an .html page to explore.",
-)
+@options.setup_options
+@options.output_option(required=True, help="A .png, .svg or .pdf, or an .html page to explore.")
 @click.option(
     "--strip",
     type=options.Parsed("LIST", _parse_generations),
@@ -55,9 +46,7 @@ def _parse_generations(text: str) -> list[range]:
 @options.engine_options
 def image(
     source: str,
-    jump: options.Jump,
-    rule: str | None,
-    marks: bool | None,
+    setup: options.Setup,
     output: str,
     strip: list[range] | None,
     columns: int | None,
@@ -69,7 +58,10 @@ def image(
     """
     if Path(output).suffix.lower() in PAGE_SUFFIXES:
         _refuse_for_page({"strip", "columns", *picture} - {"region"})
-        save_as_page(source, jump, rule, marks, output, picture["region"])
+        pattern = setup.open_to_show(source)
+        # The page opens at the generation asked for, and also holds the pattern as it began.
+        generations = [setup.generations(pattern), 0]
+        write_page(pattern, output, generations, picture["region"], show_progress())
         return
 
     from matplotlib.figure import Figure
@@ -82,9 +74,9 @@ def image(
         raise click.UsageError("--columns goes with --strip")
     offsets = strip and strips.panel_generations(itertools.chain(*strip))
     with replacing(output) as file:
-        pattern = options.open_to_show(source, rule, marks)
+        pattern = setup.open_to_show(source)
         style.check(pattern.rule)
-        pattern, progress = jump.apply(pattern), show_progress()
+        pattern, progress = setup.jump(pattern), show_progress()
         if offsets:
             figure = strips.draw_strip(pattern, offsets, columns, framing, style, Figure, progress)
         else:

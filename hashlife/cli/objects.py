@@ -35,7 +35,7 @@ _LANE_CSV = "heading lane name count timings gaps apgcode"
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
+@options.setup_options
 @click.option(
     "--object",
     "name",
@@ -49,14 +49,12 @@ _LANE_CSV = "heading lane name count timings gaps apgcode"
 @options.region_option
 @click.option("--first", type=options.COUNT, help="List at most N.  [default: 1000]")
 @max_period_option
-@click.option("-o", "--output", metavar="FILE", help="Save a .csv, or with - print it.")
-@options.rule_option
-@options.marks_option
+@options.output_option(help="Save a .csv, or with - print it.")
 @options.json_option
 @options.engine_options
 def objects(
     source: str,
-    jump: options.Jump,
+    setup: options.Setup,
     name: str | None,
     heading: str | None,
     by: str | None,
@@ -64,8 +62,6 @@ def objects(
     first: int | None,
     max_period: int | None,
     output: str | None,
-    rule: str | None,
-    marks: bool | None,
     as_json: bool,
 ) -> None:
     """List the objects in reading order, with each ship's lane and timing.
@@ -75,19 +71,17 @@ def objects(
 
     Example: hashlife objects gosper-gun -g 1e9 --object glider --first 5
     """
-    if output is not None and output != "-":
-        options.output_format(output, ["csv"])
-    if output == "-" and as_json:
-        raise click.UsageError("-o - and --json would both print; give one")
-    pattern = options.open_to_count(source, rule, marks)
+    if (path := options.file_to_save(output, as_json)) is not None:
+        options.output_format(path, ["csv"])
+    pattern = setup.open_to_count(source)
     require_plain(pattern.rule, "a list of objects")
     wanted = (Wanted.ships if by else Wanted)(name, heading, pattern.rule)
     period, most = as_max_period(max_period), _DEFAULT_FIRST if first is None else first
     noun, table_heads, csv_heads = (
         ("lane", _LANE_TABLE, _LANE_CSV) if by else ("object", _OBJECT_TABLE, _OBJECT_CSV)
     )
-    with replacing(output) if output and output != "-" else nullcontext() as file:
-        pattern = jump.apply(pattern)
+    with replacing(path) if path else nullcontext() as file:
+        pattern = setup.jump(pattern)
         with tracking(show_progress(), "Finding objects"):
             if by:
                 lanes = find_lanes(pattern, wanted, region, period)

@@ -2,14 +2,15 @@
 
 import functools
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import click
 
 import hashlife
-from hashlife import Box, FormatError, LimitError, Pattern
+from hashlife import Box, LimitError, Pattern
 from hashlife.base.files import format_of
 from hashlife.base.geometry import as_box
 from hashlife.base.integers import abbreviated, as_count, parse_integer
@@ -41,6 +42,13 @@ class Parsed(click.ParamType[Value]):
             self.fail(str(error), param, ctx)
 
 
+def _at_least_one(context: click.Context, option: click.Parameter, value: int | None) -> int | None:
+    """The callback of a `COUNT` that can't be 0."""
+    if value == 0:
+        raise click.UsageError(f"{option.opts[0]} must be at least 1", context)
+    return value
+
+
 def _parse_region(text: str) -> Box:
     parts = text.split(",")
     if len(parts) != 4:
@@ -61,6 +69,8 @@ COUNT = Parsed("N", lambda text: as_count(parse_integer(text), "the number"))
 REGION = Parsed("X,Y,W,H", _parse_region)
 LISTED = Parsed("N", _parse_listed)
 
+output_option = functools.partial(click.option, "-o", "--output", metavar="FILE")
+positive_option = functools.partial(click.option, type=COUNT, callback=_at_least_one)
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, with exact numbers."
 )
@@ -70,12 +80,6 @@ region_option = click.option(
     help="Only this box: its top-left cell, width and height.",
 )
 rule_option = click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
-marks_option = click.option(
-    "--marks/--no-marks",
-    default=None,
-    help="Keep the marks of a History or Super pattern, or drop them.  "
-    "[default: keep them to show or save, and drop them to count]",
-)
 
 
 def engine_options(command: Command) -> Command:
@@ -100,48 +104,61 @@ def engine_options(command: Command) -> Command:
     return configured
 
 
-def output_format(output: str, formats: Sequence[str]) -> str:
-    """The format that the extension of -o names. Any but these is a wrong call."""
+@contextmanager
+def as_wrong_call() -> Iterator[None]:
+    """Reports options that the library refuses in the way that click reports its own."""
     try:
-        return format_of(output, formats)
-    except FormatError as error:
+        yield
+    except LimitError:
+        raise
+    except ValueError as error:
         raise click.UsageError(str(error)) from None
 
 
-def open_to_show(source: str, rule: str | None, marks: bool | None) -> Pattern:
-    """The pattern that a PATTERN argument names, with its marks unless --no-marks was given."""
-    pattern = _load(source, rule, marks=marks is not False)
-    return drop_marks(pattern) if marks is False else pattern
+def output_format(output: str, formats: Sequence[str]) -> str:
+    """The format that the extension of -o names. Any but these is a wrong call."""
+    with as_wrong_call():
+        return format_of(output, formats)
 
 
-def open_to_count(source: str, rule: str | None, marks: bool | None) -> Pattern:
-    """The pattern that a PATTERN argument names, without its marks unless --marks was given."""
-    pattern = _load(source, rule, marks=True)
-    if marks:
-        return pattern
-    live = drop_marks(pattern)
-    if live is not pattern and (count := count_only_marked(pattern)):
-        note = f"{printable(source)}: cells that are only marked, and not counted"
-        click.echo(f"hashlife: {note}: {abbreviated(count)}", err=True)
-    return live
-
-
-def _load(source: str, rule: str | None, marks: bool) -> Pattern:
-    try:
-        file = sys.stdin.buffer if source == "-" else source
-        return hashlife.load(file, rule=rule, marks=marks, progress=show_progress())
-    except OSError as error:
-        if source == "-" and error.errno and not error.filename:
-            raise named_error(error, "standard input") from None
-        raise
+def file_to_save(output: str | None, as_json: bool) -> str | None:
+    """The file that -o names. There is none for `-o -`, which prints what it would have held."""
+    if output == "-" and as_json:
+        raise click.UsageError("give -o - or --json, not both")
+    return None if output == "-" else output
 
 
 @dataclass(frozen=True)
-class Jump:
-    """What -g or --to asked for."""
+class Setup:
+    """How to open a PATTERN, by --rule and --marks, and how far to run it, by -g or --to."""
 
     by: int | None
     to: int | None
+    rule: str | None
+    marks: bool | None
+
+    def open_to_show(self, source: str) -> Pattern:
+        """The pattern that a PATTERN argument names, with its marks unless --no-marks was given."""
+        pattern = self._load(source, marks=self.marks is not False)
+        return drop_marks(pattern) if self.marks is False else pattern
+
+    def open_to_count(self, source: str) -> Pattern:
+        """The pattern that a PATTERN argument names, without its marks unless --marks was given."""
+        pattern = self._load(source, marks=True)
+        live = pattern if self.marks else drop_marks(pattern)
+        if live is not pattern and (count := count_only_marked(pattern)):
+            note = f"{printable(source)}: cells that are only marked, and not counted"
+            click.echo(f"hashlife: {note}: {abbreviated(count)}", err=True)
+        return live
+
+    def _load(self, source: str, marks: bool) -> Pattern:
+        try:
+            file = sys.stdin.buffer if source == "-" else source
+            return hashlife.load(file, rule=self.rule, marks=marks, progress=show_progress())
+        except OSError as error:
+            if source == "-" and error.errno and not error.filename:
+                raise named_error(error, "standard input") from None
+            raise
 
     def generations(self, pattern: Pattern, default: int = 0) -> int:
         """How far to advance the pattern."""
@@ -154,23 +171,31 @@ class Jump:
             )
         return self.to - pattern.generation
 
-    def require(self) -> None:
+    def require_span(self) -> None:
         if self.by is None and self.to is None:
             raise click.UsageError("say how far to look, with -g or --to")
 
-    def apply(self, pattern: Pattern) -> Pattern:
+    def jump(self, pattern: Pattern) -> Pattern:
         return pattern.advance(self.generations(pattern), progress=show_progress())
 
 
-def jump_options(command: Command) -> Command:
-    """Adds -g and --to, which reach the command as one argument, `jump`."""
+def setup_options(command: Command) -> Command:
+    """Adds -g, --to, --rule and --marks, which reach the command as one argument, `setup`."""
 
     @click.option("-g", "--generations", type=COUNT, help="Advance by N generations.")
     @click.option("--to", type=COUNT, help="Advance to generation N.")
+    @rule_option
+    @click.option(
+        "--marks/--no-marks",
+        default=None,
+        help="Keep the marks of a History or Super pattern, or drop them.  "
+        "[default: keep them to show or save, and drop them to count]",
+    )
     @functools.wraps(command)
-    def with_jump(*, generations: int | None, to: int | None, **arguments: Any) -> None:
-        if generations is not None and to is not None:
+    def with_setup(**arguments: Any) -> None:
+        setup = Setup(*map(arguments.pop, ("generations", "to", "rule", "marks")))
+        if setup.by is not None and setup.to is not None:
             raise click.UsageError("give -g or --to, not both")
-        command(jump=Jump(generations, to), **arguments)
+        command(setup=setup, **arguments)
 
-    return with_jump
+    return with_setup

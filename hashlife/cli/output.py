@@ -10,13 +10,10 @@ from typing import Any
 
 import click
 
-from hashlife.base.text import printable
-
-__all__ = ["print_json", "print_report", "printable", "saving_first", "show_progress"]
-
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value))
+    """JSON has no exact fractions, so one becomes text such as `5/2`."""
+    click.echo(json.dumps(value, default=str))
 
 
 def print_report(report: object) -> None:

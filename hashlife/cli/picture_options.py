@@ -1,15 +1,12 @@
 """The options that `image` and `animate` share. matplotlib is imported only once they are used."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from hashlife import LimitError
 from hashlife.base.integers import parse_integer
-from hashlife.cli.options import COUNT, Command, Parsed, region_option
+from hashlife.cli.options import COUNT, Command, Parsed, as_wrong_call, region_option
 from hashlife.render import as_size
 
 if TYPE_CHECKING:
@@ -78,14 +75,3 @@ def read_options(grid: bool | None, **options: Any) -> "tuple[Framing, Style]":
     looks = {name: options.pop(name) for name in ("color", "background", "cmap", "color_by", "dot")}
     with as_wrong_call():
         return as_framing(**options), Style(**looks, grid=bool(grid) if options["bare"] else grid)
-
-
-@contextmanager
-def as_wrong_call() -> Iterator[None]:
-    """Reports options that the library refuses in the way that click reports its own."""
-    try:
-        yield
-    except LimitError:
-        raise
-    except ValueError as error:
-        raise click.UsageError(str(error)) from None

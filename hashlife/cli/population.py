@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import get_args
 
 import click
@@ -27,11 +28,10 @@ _PLOTS = ("png", "svg", "pdf")
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
-@click.option("--every", type=options.COUNT, metavar="K", help="Count every K generations.")
-@click.option(
+@options.setup_options
+@options.positive_option("--every", metavar="K", help="Count every K generations.")
+@options.positive_option(
     "--points",
-    type=options.COUNT,
     metavar="K",
     help="Count at K generations, from first to last.  [default: 1001, or 200 with --log]",
 )
@@ -43,14 +43,12 @@ _PLOTS = ("png", "svg", "pdf")
 @click.option("--heading", metavar="H", help="Count the ships with this heading, such as SE.")
 @click.option("--by", type=click.Choice(get_args(Grouping)), help="Give a column for each.")
 @click.option("--extrema", is_flag=True, help="Add the peaks and troughs between the points.")
-@click.option("-o", "--output", metavar="FILE", help="Save a .csv, or a plot: .png, .svg or .pdf.")
-@options.rule_option
-@options.marks_option
+@options.output_option(help="Save a .csv, or a plot: .png, .svg or .pdf.")
 @options.json_option
 @options.engine_options
 def population(
     source: str,
-    jump: options.Jump,
+    setup: options.Setup,
     every: int | None,
     points: int | None,
     logarithmic: bool,
@@ -60,8 +58,6 @@ def population(
     by: Grouping | None,
     extrema: bool,
     output: str | None,
-    rule: str | None,
-    marks: bool | None,
     as_json: bool,
 ) -> None:
     """Give the population through time, as CSV, JSON or a plot.
@@ -72,21 +68,19 @@ def population(
     """
     if every is not None and (points is not None or logarithmic):
         raise click.UsageError("--every goes with neither --points nor --log")
-    if 0 in (every, points):
-        raise click.UsageError("--every and --points must be at least 1")
     if by == "state" and (name is not None or heading is not None):
         raise click.UsageError(
             "--by state counts cells, so it goes with neither --object nor --heading"
         )
-    if output == "-" and as_json:
-        raise click.UsageError("-o - and --json would both print; give one")
-    output = None if output == "-" else output
+    output = options.file_to_save(output, as_json)
     format = "csv" if output is None else options.output_format(output, ["csv", *_PLOTS])
-    marks = by == "state" if marks is None else marks
-    pattern = options.open_to_count(source, rule, marks)
-    offsets = _offsets(jump.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
+    setup = replace(setup, marks=by == "state" if setup.marks is None else setup.marks)
+    pattern = setup.open_to_count(source)
+    offsets = _offsets(setup.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
     count = count_all = counter(pattern.rule, region, name, heading, by)
-    if has_marks(pattern) and not marks:  # they stayed, since state 6 changes which cells live
+    if (
+        has_marks(pattern) and not setup.marks
+    ):  # they stayed, as state 6 changes which cells live
         count = lambda tree: count_all(live_cells(tree))  # noqa: E731
     label = _label(name, heading, by)
     full_span = MAX_EXTREMA_SPAN if label == TOTAL else MAX_OBJECT_EXTREMA_SPAN

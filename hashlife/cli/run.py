@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import hashlife
-from hashlife import FormatError, Pattern
+from hashlife import Pattern
 from hashlife.analysis.tables import fact_table
 from hashlife.base.files import check_writable
 from hashlife.base.integers import abbreviated
@@ -21,13 +21,8 @@ from hashlife.rules.rule import without_marks
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
-@options.rule_option
-@options.marks_option
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
+@options.setup_options
+@options.output_option(
     help="Save the result: .rle, .mc, .cells or .lif, with .gz or not. "
     "With -, print the pattern in place of the report.",
 )
@@ -46,9 +41,7 @@ from hashlife.rules.rule import without_marks
 @options.engine_options
 def run(
     source: str,
-    jump: options.Jump,
-    rule: str | None,
-    marks: bool | None,
+    setup: options.Setup,
     output: str | None,
     format: str | None,
     checkpoint: Path | None,
@@ -60,14 +53,13 @@ def run(
     """
     if output and checkpoint and Path(output).resolve() == checkpoint.resolve():
         raise click.UsageError("-o and --checkpoint must name different files")
-    if output == "-" and as_json:
-        raise click.UsageError("give -o - or --json, not both")
+    path = options.file_to_save(output, as_json)
     if format is not None and not output:
         raise click.UsageError("--format needs -o FILE, or -o - for standard output")
-    path = None if output == "-" else output
     if output:
-        format = _chosen_format(output, format)
-    pattern = options.open_to_show(source, rule, marks)
+        with options.as_wrong_call():
+            format = format_for(output, "rle" if output == "-" and format is None else format).name
+    pattern = setup.open_to_show(source)
     if output:  # so that a refusal doesn't come after a long jump
         check_savable(path, pattern.rule, format)
     if path:
@@ -77,10 +69,10 @@ def run(
         from hashlife.formats.checkpoint import advance_with_checkpoint  # slow to import
 
         later = advance_with_checkpoint(
-            pattern, jump.generations(pattern), checkpoint.expanduser(), progress=show_progress()
+            pattern, setup.generations(pattern), checkpoint.expanduser(), progress=show_progress()
         )
     else:
-        later = jump.apply(pattern)
+        later = setup.jump(pattern)
     if output == "-":  # in UTF-8 like a file, whatever the terminal's, so a pipe loses nothing
         text = hashlife.dumps(later, format or "rle", progress=show_progress())
         sys.stdout.buffer.write(text.removesuffix("\n").encode(errors="replace") + b"\n")
@@ -92,13 +84,6 @@ def run(
         print_report(_report(facts))
     if output:
         hashlife.save(later, output, format, progress=show_progress())
-
-
-def _chosen_format(output: str, format: str | None) -> str:
-    try:
-        return format_for(output, "rle" if output == "-" and format is None else format).name
-    except FormatError as error:
-        raise click.UsageError(str(error)) from None
 
 
 def _facts(pattern: Pattern) -> dict[str, Any]:

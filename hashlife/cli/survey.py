@@ -44,18 +44,13 @@ def _parse_symmetry(text: str) -> str:
     return symmetry_name(text)
 
 
-@click.command()
-@click.option(
-    "--soups", type=options.COUNT, default=1000, show_default=True, help="How many soups to run."
-)
-@click.option(
-    "--size", type=options.COUNT, default=16, show_default=True, help="The side of each soup."
-)
+@click.command(context_settings={"show_default": True})
+@click.option("--soups", type=options.COUNT, default=1000, help="How many soups to run.")
+@options.positive_option("--size", default=16, help="The side of each soup.")
 @click.option(
     "--density",
     type=click.FloatRange(0, 1),
     default=0.5,
-    show_default=True,
     metavar="P",
     help="The chance that a cell is alive.",
 )
@@ -63,14 +58,12 @@ def _parse_symmetry(text: str) -> str:
     "--seed",
     type=options.Parsed("N|TEXT", _parse_seed),
     default="0",
-    show_default=True,
     help="Which soups to run: a number, or the prefix of Catagolue's seeds, such as k_abc.",
 )
 @click.option(
     "--symmetry",
     type=options.Parsed("NAME", _parse_symmetry),
     default="C1",
-    show_default=True,
     help="One of Catagolue's symmetries, C2_1 to D8_4.",
 )
 @click.option(
@@ -82,7 +75,6 @@ def _parse_symmetry(text: str) -> str:
     "--limit",
     type=options.COUNT,
     default="1e6",
-    show_default=True,
     help="Give each soup this many generations to settle.",
 )
 @click.option(
@@ -108,8 +100,6 @@ def survey(
     """
     if scheduler is not None and workers:
         raise click.UsageError("give --workers or --scheduler, not both")
-    if recipe["size"] == 0:
-        raise click.UsageError("--size must be at least 1")
     if isinstance(recipe["seed"], str) and (recipe["size"], recipe["density"]) != (16, 0.5):
         raise click.UsageError("Catagolue's soups, from a text --seed, take no --size or --density")
     try:

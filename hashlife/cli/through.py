@@ -19,23 +19,14 @@ _COLUMNS = "generation x y name heading speed lane timing apgcode"
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
+@options.setup_options
 @click.option("--region", type=options.REGION, required=True, help="The box that ships must touch.")
 @click.option("--object", "name", metavar="NAME", help="Only this ship, such as glider.")
 @click.option("--first", type=options.LISTED, default="5", help="List N ships.  [default: 5]")
-@options.rule_option
-@options.marks_option
 @options.json_option
 @options.engine_options
 def through(
-    source: str,
-    jump: options.Jump,
-    region: Box,
-    name: str | None,
-    first: int,
-    rule: str | None,
-    marks: bool | None,
-    as_json: bool,
+    source: str, setup: options.Setup, region: Box, name: str | None, first: int, as_json: bool
 ) -> None:
     """Count the ships that pass through a region, and list the first few.
 
@@ -44,9 +35,9 @@ def through(
 
     Example: hashlife through gosper-gun -g 1e18 --region 0,100,200,1
     """
-    jump.require()
-    pattern = options.open_to_count(source, rule, marks)
-    generations = jump.generations(pattern)
+    setup.require_span()
+    pattern = setup.open_to_count(source)
+    generations = setup.generations(pattern)
     traffic = hashlife.ships_through(
         pattern, region, generations, name=name, progress=show_progress()
     )

@@ -14,18 +14,10 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("source", metavar="[PATTERN]", required=False)
-@options.jump_options
-@options.rule_option
-@options.marks_option
+@options.setup_options
 @color_by_option
 @options.engine_options
-def view(
-    source: str | None,
-    jump: options.Jump,
-    rule: str | None,
-    marks: bool | None,
-    color_by: "ColorBy | None",
-) -> None:
+def view(source: str | None, setup: options.Setup, color_by: "ColorBy | None") -> None:
     """Open a window to run, edit and explore a pattern.
 
     With no PATTERN it opens on a random soup. Each button shows its key.
@@ -36,7 +28,7 @@ def view(
 
     display.require_display()
     if source is None:
-        pattern = commands.random_soup(hashlife.Rule(rule or "B3/S23"))
+        pattern = commands.random_soup(hashlife.Rule(setup.rule or "B3/S23"))
     else:
-        pattern = options.open_to_show(source, rule, marks)
-    hashlife.view(jump.apply(pattern), color_by=color_by)
+        pattern = setup.open_to_show(source)
+    hashlife.view(setup.jump(pattern), color_by=color_by)

@@ -14,7 +14,7 @@ from hashlife.cli.output import print_json, print_report, show_progress
 
 @click.command()
 @click.argument("source", metavar="PATTERN")
-@options.jump_options
+@options.setup_options
 @click.option("--changes", type=options.REGION, help="This box differs from the start.")
 @click.option("--occupied", type=options.REGION, help="This box has a live cell.")
 @click.option("--empty", type=options.REGION, help="This box has no live cell.")
@@ -22,13 +22,11 @@ from hashlife.cli.output import print_json, print_report, show_progress
 @click.option("--population", type=options.COUNT, help="There are at least N cells.")
 @click.option("--count", "counts", is_flag=True, help="Count the generations at which it holds.")
 @click.option("--first", type=options.LISTED, help="List the first N of those generations.")
-@options.rule_option
-@options.marks_option
 @options.json_option
 @options.engine_options
 def when(
     source: str,
-    jump: options.Jump,
+    setup: options.Setup,
     changes: Box | None,
     occupied: Box | None,
     empty: Box | None,
@@ -36,8 +34,6 @@ def when(
     population: int | None,
     counts: bool,
     first: int | None,
-    rule: str | None,
-    marks: bool | None,
     as_json: bool,
 ) -> None:
     """Find the first generation at which a condition holds.
@@ -51,15 +47,15 @@ def when(
         raise click.UsageError(
             "give one of --changes, --occupied, --empty, --shows or --population"
         )
-    jump.require()
-    pattern = options.open_to_count(source, rule, marks)
+    setup.require_span()
+    pattern = setup.open_to_count(source)
     events = hashlife.when(
         pattern,
-        jump.generations(pattern),
+        setup.generations(pattern),
         changes=changes,
         occupied=occupied,
         empty=empty,
-        shows=None if shows is None else options.open_to_count(shows, rule, marks),
+        shows=None if shows is None else setup.open_to_count(shows),
         population=population,
         progress=show_progress(),
     )
