@@ -14,9 +14,7 @@ _GENERATIONS = 100
 _DPI = 100
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @options.output_option(required=True, help="A .gif, or with ffmpeg an .mp4.")
 @options.positive_option(
     "--frames",
@@ -30,7 +28,6 @@ _DPI = 100
 )
 @click.option("--fps", type=float, default=12.5, show_default=True, help="Frames a second.")
 @picture_options
-@options.engine_options
 def animate(
     source: str,
     setup: options.Setup,

@@ -2,8 +2,6 @@
 
 from dataclasses import asdict
 
-import click
-
 import hashlife
 from hashlife import Box
 from hashlife.cli import options
@@ -15,13 +13,10 @@ max_period_option = options.positive_option(
 )
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @options.region_option
 @max_period_option
 @options.json_option
-@options.engine_options
 def census(
     source: str, setup: options.Setup, region: Box | None, max_period: int | None, as_json: bool
 ) -> None:

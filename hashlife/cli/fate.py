@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,12 +12,8 @@ from hashlife.base.integers import abbreviated
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 
-if TYPE_CHECKING:
-    from hashlife import Fate
 
-
-@click.command()
-@click.argument("sources", metavar="PATTERN...", nargs=-1, required=True)
+@options.pattern_command("sources", metavar="PATTERN...", nargs=-1, required=True)
 @click.option(
     "--limit",
     type=options.COUNT,
@@ -26,9 +22,7 @@ if TYPE_CHECKING:
     help="Look this many generations ahead, and as far past a meeting of two parts.",
 )
 @options.positive_option("--period", help="Try this period first, whatever the limit.")
-@options.setup_options
 @options.json_option
-@options.engine_options
 def fate(
     sources: tuple[str, ...], limit: int, period: int | None, setup: options.Setup, as_json: bool
 ) -> None:
@@ -61,7 +55,7 @@ def fate(
         )
 
 
-def _as_row(result: "Fate") -> tuple[str, ...]:
+def _as_row(result: "hashlife.Fate") -> tuple[str, ...]:
     def number(value: int | None) -> str:
         return "" if value is None else abbreviated(value)
 
@@ -76,7 +70,7 @@ def _as_row(result: "Fate") -> tuple[str, ...]:
     return result.kind, number(result.period), speed, population, since, proved, result.name or ""
 
 
-def _as_json(result: "Fate") -> dict[str, Any]:
+def _as_json(result: "hashlife.Fate") -> dict[str, Any]:
     shown = "degree", "period", "leading", "since", "upper_bounds"
     growth = result.growth and {name: getattr(result.growth, name) for name in shown}
     fields = asdict(replace(result, growth=None)) | {"growth": growth, "speed": result.speed}

@@ -1,19 +1,14 @@
 """`hashlife identify`."""
 
-import click
-
 import hashlife
 from hashlife import Pattern
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
+@options.pattern_command()
 @options.positive_option("--period", help="A period to try first, however long.")
-@options.setup_options
 @options.json_option
-@options.engine_options
 def identify(source: str, period: int | None, setup: options.Setup, as_json: bool) -> None:
     """Measure a still life, an oscillator or a spaceship.
 

@@ -32,9 +32,7 @@ def _parse_generations(text: str) -> list[range]:
     return ranges
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @options.output_option(required=True, help="A .png, .svg or .pdf, or an .html page to explore.")
 @click.option(
     "--strip",
@@ -43,7 +41,6 @@ def _parse_generations(text: str) -> list[range]:
 )
 @click.option("--columns", type=click.IntRange(min=1), metavar="N", help="Panels in a strip's row.")
 @picture_options
-@options.engine_options
 def image(
     source: str,
     setup: options.Setup,

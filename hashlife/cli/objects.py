@@ -33,9 +33,7 @@ _LANE_TABLE = "heading lane name count timing gaps apgcode"
 _LANE_CSV = "heading lane name count timings gaps apgcode"
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @click.option(
     "--object",
     "name",
@@ -51,7 +49,6 @@ _LANE_CSV = "heading lane name count timings gaps apgcode"
 @max_period_option
 @options.output_option(help="Save a .csv, or with - print it.")
 @options.json_option
-@options.engine_options
 def objects(
     source: str,
     setup: options.Setup,

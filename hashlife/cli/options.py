@@ -82,26 +82,17 @@ region_option = click.option(
 rule_option = click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
 
 
-def engine_options(command: Command) -> Command:
-    """Adds --memory and --threads, and applies them."""
+def _configure(context: click.Context, option: click.Parameter, value: int | None) -> None:
+    hashlife.configure(**{str(option.name): value})
 
-    @click.option(
-        "--memory",
-        type=Parsed("SIZE", as_bytes),
-        help="The memory budget, such as 2GB.  [default: half of what it may use]",
-    )
-    @click.option(
-        "--threads",
-        type=click.IntRange(min=1),
-        metavar="N",
-        help="Threads to use.  [default: all cores]",
-    )
-    @functools.wraps(command)
-    def configured(*, memory: int | None, threads: int | None, **arguments: Any) -> None:
-        hashlife.configure(memory=memory, threads=threads)
-        command(**arguments)
 
-    return configured
+def with_engine_options(command: click.Command) -> click.Command:
+    """Adds --memory and --threads after the command's own options. They apply themselves."""
+    option = functools.partial(click.option, callback=_configure, expose_value=False)
+    memory_help = "The memory budget, such as 2GB.  [default: half of what it may use]"
+    option("--memory", type=Parsed("SIZE", as_bytes), help=memory_help)(command)
+    threads_help = "Threads to use.  [default: all cores]"
+    return option("--threads", type=click.IntRange(min=1), metavar="N", help=threads_help)(command)
 
 
 @contextmanager
@@ -179,7 +170,7 @@ class Setup:
         return pattern.advance(self.generations(pattern), progress=show_progress())
 
 
-def setup_options(command: Command) -> Command:
+def _setup_options(command: Command) -> Command:
     """Adds -g, --to, --rule and --marks, which reach the command as one argument, `setup`."""
 
     @click.option("-g", "--generations", type=COUNT, help="Advance by N generations.")
@@ -199,3 +190,11 @@ def setup_options(command: Command) -> Command:
         command(setup=setup, **arguments)
 
     return with_setup
+
+
+def pattern_command(
+    name: str = "source", metavar: str = "PATTERN", **settings: Any
+) -> Callable[[Command], click.Command]:
+    """Makes a command that has a PATTERN argument, a `setup` and the engine's options."""
+    argument = click.argument(name, metavar=metavar, **settings)
+    return lambda function: with_engine_options(click.command(argument(_setup_options(function))))

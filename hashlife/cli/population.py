@@ -26,9 +26,7 @@ _DEFAULT_POINTS, _DEFAULT_LOG_POINTS = 1001, 200
 _PLOTS = ("png", "svg", "pdf")
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @options.positive_option("--every", metavar="K", help="Count every K generations.")
 @options.positive_option(
     "--points",
@@ -45,7 +43,6 @@ _PLOTS = ("png", "svg", "pdf")
 @click.option("--extrema", is_flag=True, help="Add the peaks and troughs between the points.")
 @options.output_option(help="Save a .csv, or a plot: .png, .svg or .pdf.")
 @options.json_option
-@options.engine_options
 def population(
     source: str,
     setup: options.Setup,
@@ -78,9 +75,7 @@ def population(
     pattern = setup.open_to_count(source)
     offsets = _offsets(setup.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
     count = count_all = counter(pattern.rule, region, name, heading, by)
-    if (
-        has_marks(pattern) and not setup.marks
-    ):  # they stayed, as state 6 changes which cells live
+    if has_marks(pattern) and not setup.marks:  # they stayed, as state 6 changes which cells live
         count = lambda tree: count_all(live_cells(tree))  # noqa: E731
     label = _label(name, heading, by)
     full_span = MAX_EXTREMA_SPAN if label == TOTAL else MAX_OBJECT_EXTREMA_SPAN

@@ -19,9 +19,7 @@ from hashlife.pattern.marks import count_only_marked, live_cells
 from hashlife.rules.rule import without_marks
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @options.output_option(
     help="Save the result: .rle, .mc, .cells or .lif, with .gz or not. "
     "With -, print the pattern in place of the report.",
@@ -38,7 +36,6 @@ from hashlife.rules.rule import without_marks
     help="Save the state here now and then, and when stopped. The same command resumes from it.",
 )
 @options.json_option
-@options.engine_options
 def run(
     source: str,
     setup: options.Setup,

@@ -10,7 +10,7 @@ from concurrent import futures
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,9 +20,6 @@ from hashlife.base.integers import as_count, parse_integer
 from hashlife.base.limits import MAX_THREADS
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
-
-if TYPE_CHECKING:
-    from hashlife import Survey
 
 _CONNECT_SECONDS = 4
 _OURS = HashLifeError, ValueError  # errors whose messages are clear as they stand
@@ -44,6 +41,7 @@ def _parse_symmetry(text: str) -> str:
     return symmetry_name(text)
 
 
+@options.with_engine_options
 @click.command(context_settings={"show_default": True})
 @click.option("--soups", type=options.COUNT, default=1000, help="How many soups to run.")
 @options.positive_option("--size", default=16, help="The side of each soup.")
@@ -88,7 +86,6 @@ def _parse_symmetry(text: str) -> str:
 )
 @options.rule_option
 @options.json_option
-@options.engine_options
 def survey(
     workers: int | None, scheduler: str | None, rule: str | None, as_json: bool, **recipe: Any
 ) -> None:
@@ -164,7 +161,7 @@ def _cluster(address: str) -> Iterator[Executor]:
         yield client.get_executor(pure=False)
 
 
-def _report(result: "Survey", as_json: bool) -> None:
+def _report(result: "hashlife.Survey", as_json: bool) -> None:
     if as_json:
         print_json(_as_json(result) | {"fates": dict(result.fates)})
     else:

@@ -17,14 +17,11 @@ from hashlife.cli.output import print_json, print_report, show_progress
 _COLUMNS = "generation x y name heading speed lane timing apgcode"
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @click.option("--region", type=options.REGION, required=True, help="The box that ships must touch.")
 @click.option("--object", "name", metavar="NAME", help="Only this ship, such as glider.")
 @click.option("--first", type=options.LISTED, default="5", help="List N ships.  [default: 5]")
 @options.json_option
-@options.engine_options
 def through(
     source: str, setup: options.Setup, region: Box, name: str | None, first: int, as_json: bool
 ) -> None:

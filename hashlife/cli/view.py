@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import click
-
 import hashlife
 from hashlife.cli import options
 from hashlife.cli.picture_options import color_by_option
@@ -12,11 +10,8 @@ if TYPE_CHECKING:
     from hashlife.viewer.coloring import ColorBy
 
 
-@click.command()
-@click.argument("source", metavar="[PATTERN]", required=False)
-@options.setup_options
+@options.pattern_command(metavar="[PATTERN]", required=False)
 @color_by_option
-@options.engine_options
 def view(source: str | None, setup: options.Setup, color_by: "ColorBy | None") -> None:
     """Open a window to run, edit and explore a pattern.
 

@@ -12,9 +12,7 @@ from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 
 
-@click.command()
-@click.argument("source", metavar="PATTERN")
-@options.setup_options
+@options.pattern_command()
 @click.option("--changes", type=options.REGION, help="This box differs from the start.")
 @click.option("--occupied", type=options.REGION, help="This box has a live cell.")
 @click.option("--empty", type=options.REGION, help="This box has no live cell.")
@@ -23,7 +21,6 @@ from hashlife.cli.output import print_json, print_report, show_progress
 @click.option("--count", "counts", is_flag=True, help="Count the generations at which it holds.")
 @click.option("--first", type=options.LISTED, help="List the first N of those generations.")
 @options.json_option
-@options.engine_options
 def when(
     source: str,
     setup: options.Setup,
