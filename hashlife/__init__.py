@@ -12,8 +12,7 @@ from hashlife.base.interrupts import deferred_interrupts
 
 __version__ = "2.0.0"
 
-# Every name is imported on first use, so that a jump pays for neither NumPy nor matplotlib. The
-# names that are not in `__all__` are the parts of results, which pickles look for here.
+# Every name is imported on first use, so that a jump pays for neither NumPy nor matplotlib.
 _LAZY = {
     "base.errors": ["FormatError", "HashLifeError", "LimitError", "MemoryBudgetError", "RuleError"],
     "base.geometry": ["Box"],
@@ -43,42 +42,61 @@ _LAZY = {
     "viewer.strips": ["strip"],
     "viewer.window.window": ["view"],
 }
+# These are not public. They are parts of results, which pickles look for here.
+_PARTS_OF_RESULTS = {"Find", "Law", "LongLaw", "Soup"}
 
-if TYPE_CHECKING:
-    from hashlife.analysis.events import Events, when
-    from hashlife.analysis.fates.growth import Growth
-    from hashlife.analysis.fates.inquiry import fate
-    from hashlife.analysis.fates.verdict import Fate, Stream
-    from hashlife.analysis.identity import Identity, identify
-    from hashlife.analysis.objects.census import Census, census
-    from hashlife.analysis.objects.lanes import Lane, lanes
-    from hashlife.analysis.objects.listing import Object, isolate, objects
-    from hashlife.analysis.objects.species import Tally
-    from hashlife.analysis.objects.traffic import ships_through
-    from hashlife.analysis.populations import populations
-    from hashlife.analysis.surveys.findings import Survey
-    from hashlife.analysis.surveys.survey import survey
-    from hashlife.base.errors import (
-        FormatError,
-        HashLifeError,
-        LimitError,
-        MemoryBudgetError,
-        RuleError,
-    )
-    from hashlife.base.geometry import Box
-    from hashlife.base.settings import Stats, configure, stats
-    from hashlife.formats import catalogue, dumps, load, loads, save
-    from hashlife.pattern.metafy import metafy
-    from hashlife.pattern.pattern import Pattern
-    from hashlife.pattern.soups import hashsoup, soup
-    from hashlife.render import Raster, raster
-    from hashlife.rules.rule import Rule
-    from hashlife.viewer.animation import animate
-    from hashlife.viewer.page.saving import save_page
-    from hashlife.viewer.plotting import plot
-    from hashlife.viewer.strips import strip
-    from hashlife.viewer.window.window import view
+if TYPE_CHECKING:  # `X as X` tells a type checker that X is a public name
+    from hashlife.analysis.events import Events as Events
+    from hashlife.analysis.events import when as when
+    from hashlife.analysis.fates.growth import Growth as Growth
+    from hashlife.analysis.fates.inquiry import fate as fate
+    from hashlife.analysis.fates.verdict import Fate as Fate
+    from hashlife.analysis.fates.verdict import Stream as Stream
+    from hashlife.analysis.identity import Identity as Identity
+    from hashlife.analysis.identity import identify as identify
+    from hashlife.analysis.objects.census import Census as Census
+    from hashlife.analysis.objects.census import census as census
+    from hashlife.analysis.objects.lanes import Lane as Lane
+    from hashlife.analysis.objects.lanes import lanes as lanes
+    from hashlife.analysis.objects.listing import Object as Object
+    from hashlife.analysis.objects.listing import isolate as isolate
+    from hashlife.analysis.objects.listing import objects as objects
+    from hashlife.analysis.objects.species import Tally as Tally
+    from hashlife.analysis.objects.traffic import ships_through as ships_through
+    from hashlife.analysis.populations import populations as populations
+    from hashlife.analysis.surveys.findings import Survey as Survey
+    from hashlife.analysis.surveys.survey import survey as survey
+    from hashlife.base.errors import FormatError as FormatError
+    from hashlife.base.errors import HashLifeError as HashLifeError
+    from hashlife.base.errors import LimitError as LimitError
+    from hashlife.base.errors import MemoryBudgetError as MemoryBudgetError
+    from hashlife.base.errors import RuleError as RuleError
+    from hashlife.base.geometry import Box as Box
+    from hashlife.base.settings import Stats as Stats
+    from hashlife.base.settings import configure as configure
+    from hashlife.base.settings import stats as stats
+    from hashlife.formats import catalogue as catalogue
+    from hashlife.formats import dumps as dumps
+    from hashlife.formats import load as load
+    from hashlife.formats import loads as loads
+    from hashlife.formats import save as save
+    from hashlife.pattern.metafy import metafy as metafy
+    from hashlife.pattern.pattern import Pattern as Pattern
+    from hashlife.pattern.soups import hashsoup as hashsoup
+    from hashlife.pattern.soups import soup as soup
+    from hashlife.render import Raster as Raster
+    from hashlife.render import raster as raster
+    from hashlife.rules.rule import Rule as Rule
+    from hashlife.viewer.animation import animate as animate
+    from hashlife.viewer.page.saving import save_page as save_page
+    from hashlife.viewer.plotting import plot as plot
+    from hashlife.viewer.strips import strip as strip
+    from hashlife.viewer.window.window import view as view
 else:
+    __all__ = sorted({name for names in _LAZY.values() for name in names} - _PARTS_OF_RESULTS)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
 
     def __getattr__(name: str) -> object:
         for module, names in _LAZY.items():
@@ -93,57 +111,3 @@ else:
 # Pickles from release 1.0 look for classes in these modules, which are gone.
 for _old in "errors", "engine", "analysis.findings", "analysis.growth":
     sys.modules[f"{__name__}.{_old}"] = sys.modules[__name__]
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
-
-
-__all__ = [
-    "Box",
-    "Census",
-    "Events",
-    "Fate",
-    "FormatError",
-    "Growth",
-    "HashLifeError",
-    "Identity",
-    "Lane",
-    "LimitError",
-    "MemoryBudgetError",
-    "Object",
-    "Pattern",
-    "Raster",
-    "Rule",
-    "RuleError",
-    "Stats",
-    "Stream",
-    "Survey",
-    "Tally",
-    "animate",
-    "catalogue",
-    "census",
-    "configure",
-    "dumps",
-    "fate",
-    "hashsoup",
-    "identify",
-    "isolate",
-    "lanes",
-    "load",
-    "loads",
-    "metafy",
-    "objects",
-    "plot",
-    "populations",
-    "raster",
-    "save",
-    "save_page",
-    "ships_through",
-    "soup",
-    "stats",
-    "strip",
-    "survey",
-    "view",
-    "when",
-]
