@@ -3,6 +3,8 @@
 #include <limits>
 #include <utility>
 
+#include "store/arena.hpp"
+
 namespace hashlife {
 namespace {
 

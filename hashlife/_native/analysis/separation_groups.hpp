@@ -67,11 +67,6 @@ struct LabelledCell : Point {
 };
 using LabelledCells = List<LabelledCell>;  // always in reading order
 
-// Calls visit(place) for each bit that is set.
-void for_each_bit(unsigned bits, auto visit) {
-    for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
-}
-
 // Calls visit(bit, index) for each live cell in the 3x3 block round cells[centre]. The search of
 // the rows above and below starts at those two indexes, and moves them forward.
 void for_each_in_block(const LabelledCells& cells, uint32_t centre, uint32_t& above,
