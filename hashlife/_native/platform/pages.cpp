@@ -23,7 +23,14 @@ bool commit(void* start, size_t bytes, Pages::Use) {
     return VirtualAlloc(start, bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
 }
 bool decommit(void* start, size_t bytes) { return VirtualFree(start, bytes, MEM_DECOMMIT); }
-bool swap_for_zeros(void*, size_t) { return false; }
+
+// Windows has no single call for this, so the pages can't be read for a moment. If memory is so
+// short that another program takes them in that moment, all that we can do is wait for more.
+bool swap_for_zeros(void* start, size_t bytes) {
+    if (!decommit(start, bytes)) return false;
+    while (!commit(start, bytes, Pages::kDense)) Sleep(10);
+    return true;
+}
 
 #else
 
@@ -47,12 +54,14 @@ bool decommit(void* start, size_t bytes) {
     return mmap(start, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0) != MAP_FAILED;
 }
 
-// Only Linux promises zeros after this advice, and it refuses if the pages are locked.
-bool swap_for_zeros([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
+// Only Linux promises zeros after this advice, and it refuses if the pages are locked. Other
+// systems get fresh pages in place of the old.
+bool swap_for_zeros(void* start, size_t bytes) {
 #ifdef __linux__
     return madvise(start, bytes, MADV_DONTNEED) == 0;
 #else
-    return false;
+    constexpr int kFlags = MAP_PRIVATE | MAP_ANON | MAP_FIXED;
+    return mmap(start, bytes, PROT_READ | PROT_WRITE, kFlags, -1, 0) != MAP_FAILED;
 #endif
 }
 
