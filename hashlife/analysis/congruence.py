@@ -36,22 +36,28 @@ def differing(first: Tree, second: Tree) -> Tree:
 
 
 def _keeps_torus(turn: Turn, torus: Grid) -> bool:
-    """Whether the turn takes images of the cell (0, 0) to images of it, as a half turn does."""
+    """Whether the turn maps the torus onto itself, as a half turn always does.
+
+    It does if the places that stand for the cell (0, 0) across the joins still do after the turn.
+    """
     images = (torus.width, -torus.shift_y), (-torus.shift_x, torus.height)
     origin = Tree.from_cells([(0, 0)])
     return all(wrapped(turn(origin.shift(*at)), torus).occupied == origin for at in images)
 
 
 def _is_shift(first: Tree, second: Tree, torus: Grid) -> bool:
-    """Finds where a piece of the first stands in the second, and tries one such place.
+    """Whether `second` is `first` moved along the torus.
 
-    If that fails, a piece from where it failed rules out that place and all that are like it.
+    Trying every shift would be slow. So we cut a small piece out of `first`, keep only the shifts
+    that put it onto equal cells of `second`, and try one of those on the whole. If that fails, we
+    cut the next piece round a cell that didn't match. That rules out this shift, and usually many
+    others.
     """
     home = torus.across(second.bounds)
     cover = unfolded(second, torus, padded(home, max(*home[2:], *first.bounds[2:]) + _PIECE_RADIUS))
     whole = unfolded(first, torus, padded(torus.across(first.bounds), _PIECE_RADIUS))
     x, y = place = next(first.cells())
-    targets = second.occupied  # where the first's first cell may go
+    targets = second.occupied  # the places to which a shift may still take the cell (x, y)
     while True:
         around = filled(padded(Box(*place, 1, 1), _PIECE_RADIUS))
         piece = whole & around

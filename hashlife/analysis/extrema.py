@@ -15,9 +15,10 @@ from hashlife.base.spacing import equal_steps
 from hashlife.pattern.pattern import Pattern
 from hashlife.tree.tree import Tree
 
-_TURNS = 24  # that are zoomed in on
+_TURNS = 24  # how many of the curve's sharpest turns we zoom in on
 _ZOOM_POINTS = 17  # each round keeps a quarter of the stretch: two points either side of the best
-_LAST_STRETCH = 50  # a zoom ends by counting one part in this many of a full count's generations
+# Once a zoom has narrowed to `full_span` divided by this, it counts every generation that is left.
+_LAST_STRETCH = 50
 
 
 def with_extrema(
@@ -76,7 +77,8 @@ def _turns(
 ) -> Iterator[tuple[int, int, int, int, str, int]]:
     """Each point that is above or below both its neighbours.
 
-    It gives by how much, the three offsets, the column, and 1 for a peak or -1 for a trough.
+    For each we give how far it stands out, the offsets of it and its neighbours, its column, and
+    1 for a peak or -1 for a trough.
     """
     for three in zip(offsets, offsets[1:], offsets[2:], strict=False):
         for column in {column for offset in three for column in known[offset]}:

@@ -86,8 +86,10 @@ class PopulationThreshold:
                 yield [range(now, now + 1)]
             now, peak = now + 1, max(peak, population)
             if self._limit and seconds >= next_pause and now < self._stop:
-                # The search gets as long as the counting has had, or half of what more counting
-                # would take to reach the caller's answer. No population grows faster than t^2.
+                # The search for a fate may take as long as the counting has so far. If the answer
+                # is still far off, it may take half the time that counting up to there would.
+                # Even the first answer is far off if the population is well short of `least`,
+                # since no population grows faster than t^2.
                 ahead = self._stop // now
                 ahead = min(ahead, math.isqrt(self._least // peak)) if is_lazy else ahead
                 self._seek_fate(seconds * max(min(ahead, 1 << 60) / 2, 1))

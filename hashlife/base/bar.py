@@ -87,7 +87,7 @@ class _Bar:
             self._progress.stop()
 
     def _show_in_notebook(self, formats: dict[str, str]) -> None:
-        """As an output that is updated in place. rich's own way needs a widget."""
+        """Shows the bar as a cell output that we update in place. rich would need a widget."""
         if self._notebook_output:
             self._notebook_output.update(formats, raw=True)
         else:

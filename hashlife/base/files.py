@@ -54,7 +54,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 
 def check_writable(path: FilePath) -> None:
-    """Raises now what saving to the path would raise after some long work."""
+    """Raises the error that saving to this path would raise, so that it comes before long work."""
     with suppress(_DryRun), replacing(path):
         raise _DryRun
 

@@ -13,7 +13,9 @@ from hashlife.base.limits import MAGNITUDE, MAGNITUDE_BITS
 
 IntLike = SupportsIndex | float  # a whole number as a caller may give it, such as 10**9 or 1e9
 
-_TYPED_BITS = MAGNITUDE_BITS + 2  # a region can be twice as wide as a coordinate is far
+# A typed number may be larger than any coordinate, since it may be the width of a region that
+# reaches the limit on both sides of 0.
+_TYPED_BITS = MAGNITUDE_BITS + 2
 _LITERAL = re.compile(
     r"(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)(?:\.[0-9]*)?)"
     r"(?:[eE](?P<exponent>[-+]?[0-9]+))?"

@@ -21,7 +21,7 @@ MAX_FILLED_GRID_CELLS = 1 << 26  # of a grid under a rule that turns empty space
 # Files
 MAX_FILE_BYTES = 1 << 30  # after decompression
 MAX_PROSE_LINES = 100_000  # that are searched for a pattern, before it or after it
-MAX_APGCODE_LENGTH = 1 << 18  # of a code that we read
+MAX_APGCODE_LENGTH = 1 << 18  # characters in a code that we read
 MAX_APGCODE_PERIOD = 10_000  # these three bound an object that we write
 MAX_APGCODE_POPULATION = 10_000
 MAX_APGCODE_SIDE = 10_000
@@ -46,32 +46,38 @@ MAX_COPIED_RLE_SIDE = 10**9  # Golly edits nothing wider
 MAX_POINTS = 10**7
 MAX_EXTREMA_SPAN = 100_000  # generations that --extrema counts one by one; past it, it searches
 MAX_OBJECT_EXTREMA_SPAN = 2000  # the same, when it counts objects
-MAX_LISTED_OBJECTS = 10**6  # by the command; the function has no limit
+MAX_LISTED_OBJECTS = 10**6  # that `--first` lists, and ships that `lanes` gathers
 MAX_OBJECT_PERIOD = 1 << 20
-MAX_TILE_CELLS = 1 << 24
+MAX_TILE_CELLS = 1 << 24  # live cells that a census runs together, in one tile of its search
 
 # Building
 MAX_REWOUND_PERIOD = 1 << 12  # of an object that `rewind` or `find` has to recognise
-MAX_REWOUND_CELLS = 10**5  # that are in no small object, and so are separated one by one
+MAX_REWOUND_CELLS = 10**5  # cells that `rewind` has to split into objects by their gaps
 
 # Fates
-MAX_SOUGHT_PERIOD = 1 << 26  # but for powers of two, and the user's own guess
+MAX_SOUGHT_PERIOD = 1 << 26  # a longer period is found only if it is a power of two, or is given
 MAX_PERIOD_FACTOR = 10**6  # trial division, in search of the least period, goes no further
 MAX_MEETINGS = 8  # of parts that are far apart, which `fate` follows past its limit
-MAX_GAIN_AFTER_MEETING = 100_000  # cells, beyond its earlier growth; past that it has exploded
-MAX_ASH_CELLS = 1 << 21
+# A pattern has exploded if it gains this many cells after a meeting, on top of its usual growth.
+MAX_GAIN_AFTER_MEETING = 100_000
+MAX_ASH_CELLS = 1 << 21  # cells that `fate` separates into objects
 MAX_NAMED_CELLS = 250_000  # of the ash whose objects a fate lists
 MAX_NAMED_OBJECT = 1000  # cells in any one of those objects
 MAX_NEAR_MISS = 1 << 18  # generations in which ships pass so close that each one must be run
 MAX_VELOCITIES = 24  # in a growing pattern that is proved
-MAX_COUNTED = 1 << 16  # populations that are counted for a proved law: its periods added up
-MAX_COUNTED_BACK = 1 << 18  # and before those, in search of its first generation
-MAX_LAW_PERIOD = 1 << 19  # of a proved law that is kept as a table
+# To write down a proved growth law, we count as many populations as the sum of its parts' periods.
+MAX_COUNTED = 1 << 16
+MAX_COUNTED_BACK = 1 << 18  # earlier generations that are counted, to find where that law starts
+MAX_LAW_PERIOD = 1 << 19  # of a proved law, which is kept as a table with a row for each phase
 MAX_CHECKED = 1 << 15  # consecutive generations at which a law that is not proved is checked
-MAX_LAW_SAMPLES = 1 << 14  # consecutive populations, of which a law needs degree + 2 periods
+# A law that is not proved is fitted to this many consecutive populations at most. They must cover
+# degree + 2 of its periods, so this limits the period.
+MAX_LAW_SAMPLES = 1 << 14
 
 # Surveys
 MAX_SOUPS = 10**12  # soup n of a survey has the seed `seed * MAX_SOUPS + n`
 MAX_SURVEY_SIZE = 4096
-MAX_SOUP_POPULATION = 100_000  # or a cell for each in the soup's square: past it, it has exploded
+# A soup has exploded once its population passes this, the area of its square, and twice its first
+# population.
+MAX_SOUP_POPULATION = 100_000
 MAX_NAMED_SOUPS = 1000  # unsettled soups; any more are only counted

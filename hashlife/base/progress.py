@@ -38,7 +38,8 @@ class _Tracker:
     def update(self, done: float) -> None:
         self._done = min(max(self._done, done), 1.0)
         if self._done == 1 or time.monotonic() >= self._next_report:
-            # The listener belongs to the caller, and so does any work that it does.
+            # The listener is the caller's code, and may make long calls of its own. Those must not
+            # report to this block, so we step out of the block while the listener runs.
             token = _current.set(self._outer)
             try:
                 self._listener(self._done)
@@ -111,7 +112,11 @@ def tracking(progress: Progress = None, label: str = "") -> Iterator[None]:
 
 
 def tracked(items: Iterator[Item], progress: Progress, label: str) -> Generator[Item, None, None]:
-    """Lazy items, made within a `tracking` block. The caller's work between them is outside it."""
+    """Yields the items, and tracks the work of making them.
+
+    The `tracking` block is left while each item is with the caller, so the caller's own work
+    between items is not reported to it.
+    """
 
     def made() -> Generator[Item, None, None]:
         with tracking(progress, label):

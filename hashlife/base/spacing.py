@@ -8,7 +8,7 @@ _WORKING, _KEPT = Context(prec=18), Context(prec=12)
 
 
 def equal_steps(last: int, count: int) -> list[int]:
-    """So many numbers from 0 to `last`; if one, then `last`.
+    """`count` numbers from 0 to `last`, evenly spaced. A count of 1 gives just `last`.
 
     >>> equal_steps(10, 4)
     [0, 3, 6, 10]
@@ -17,9 +17,10 @@ def equal_steps(last: int, count: int) -> list[int]:
 
 
 def equal_ratios(last: int, count: int) -> list[int]:
-    """So many different numbers from 1 to `last`; if one, then `last`.
+    """`count` different numbers from 1 to `last`, in equal ratios. A count of 1 gives just `last`.
 
-    Where the steps would be under 1, they are 1, and the rest spread out anew.
+    At the start, equal ratios may give steps of under 1. We take steps of 1 there, and spread the
+    remaining numbers over what is left.
 
     >>> equal_ratios(1000, 4), equal_ratios(16, 8)
     ([1, 10, 100, 1000], [1, 2, 3, 4, 6, 8, 11, 16])

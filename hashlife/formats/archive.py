@@ -37,8 +37,8 @@ _SIGNS_OF_DAMAGE = (
 class Archive:
     """A zip file, opened at the member with that name, or else at its first pattern."""
 
-    def __init__(self, data: bytes, label: str, member: str | None) -> None:
-        self._label, self.warnings = printable(label), []
+    def __init__(self, data: bytes, where: str, member: str | None) -> None:
+        self._where, self.warnings = printable(where), []
         with self._reporting_damage():
             self._zip = ZipFile(io.BytesIO(data))
         self._names = list(filter(_is_visible_file, dict.fromkeys(self._zip.namelist())))
@@ -46,16 +46,16 @@ class Archive:
         if member is None and not patterns:
             has_script = any(_extension(name) in _SCRIPTS for name in self._names)
             cause = "; a script in it may make one, but scripts are never run" if has_script else ""
-            raise FormatError(f"{self._label}: the zip archive holds no pattern{cause}")
+            raise FormatError(f"{self._where}: the zip archive holds no pattern{cause}")
         if member is None and len(patterns) > 1:
             self.warnings = [
-                f"{self._label} holds {len(patterns):,} patterns, and {patterns[0]!r} was opened; "
+                f"{self._where} holds {len(patterns):,} patterns, and {patterns[0]!r} was opened; "
                 f"for another, add its name to the path after a '/': {_listed(patterns[1:])}"
             ]
         self._member = member or patterns[0]
         if self._member not in self._names:
             cause = f"it holds no {member!r}; its patterns are {_listed(patterns)}"
-            raise FormatError(f"{self._label}: {cause}")
+            raise FormatError(f"{self._where}: {cause}")
 
     def text(self) -> Text:
         return as_text(self._unzipped(self._member), self._path(self._member))
@@ -85,10 +85,10 @@ class Archive:
         return -in_common, len(path.parts), list(_RULE_HEADINGS).index(_extension(rule_file))
 
     def _path(self, name: str) -> str:
-        return f"{self._label}/{printable(name)}"
+        return f"{self._where}/{printable(name)}"
 
     def _unzipped(self, name: str) -> bytes:
-        entry, place = self._zip.getinfo(name), f"{self._label}: {name!r}"
+        entry, place = self._zip.getinfo(name), f"{self._where}: {name!r}"
         check_file_size(entry.file_size, f"{place}: ")  # zipfile gives no more than that
         if entry.flag_bits & 1:
             raise FormatError(f"{place} is encrypted")
@@ -107,7 +107,7 @@ class Archive:
             yield
         except _SIGNS_OF_DAMAGE as error:
             cause = f"the zip archive is damaged or cut short ({printable(str(error))})"
-            raise FormatError(f"{self._label}: {cause}") from None
+            raise FormatError(f"{self._where}: {cause}") from None
 
 
 def _pattern_names(names: list[str]) -> list[str]:

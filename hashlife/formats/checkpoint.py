@@ -1,8 +1,9 @@
 """A long jump in slices, with its state saved now and then so that it can be resumed.
 
-A checkpoint is an ordinary macrocell file. One more comment, the seal, holds a digest of the
-pattern that the run began with and a digest of the file's own, so neither another run nor an edited
-copy can pass for it. It also holds any rule file, so that a run never resumes under an edited one.
+A checkpoint is an ordinary macrocell file with one more comment, the *seal*. The seal holds two
+digests: one of the pattern that the run began with, and one of the pattern in the file. So neither
+another run's checkpoint nor an edited copy can pass for this one. The file also carries any rule
+file, so that a run never resumes under an edited rule.
 """
 
 import hashlib
@@ -24,7 +25,8 @@ _SEAL = "hashlife checkpoint"
 _VERSION = " v2"  # ends the seal since version 2.0
 
 # The time between saves is a tenth of the time so far, within these bounds in seconds, and saving
-# takes at most a tenth of the time. An interruption loses the slice under way, so that is shorter.
+# takes at most a tenth of the time. An interruption loses the slice that is under way, so a slice
+# aims to last no longer than _LONGEST_SLICE, even when saves are further apart.
 _TIME_SHARE = 0.1
 _SHORTEST_INTERVAL, _LONGEST_INTERVAL = 0.25, 60.0
 _LONGEST_SLICE = 5.0
@@ -67,7 +69,11 @@ def advance_with_checkpoint(
 
 
 def _slice(pattern: Pattern, step: int, seconds: float) -> tuple[Pattern, int]:
-    """Tries a step that should take about so long. Returns the pattern and the next's log2."""
+    """Tries to advance by `step` generations, which should take about so many seconds.
+
+    It returns the later pattern, or the same one if the step was taking far too long. It also
+    returns the log2 of the step to try next.
+    """
     step_log2 = step.bit_length() - 1
     began = time.monotonic()
 
@@ -87,7 +93,10 @@ def _slice(pattern: Pattern, step: int, seconds: float) -> tuple[Pattern, int]:
 
 
 def pattern_digest(pattern: Pattern) -> str:
-    """Of the cells, position, rule and generation. Saved checkpoints rely on its never changing."""
+    """A digest of the cells, their position, the rule and the generation.
+
+    Saved checkpoints hold these digests, so the way that they are made must never change.
+    """
     digest, rule = hashlib.sha256(), spelling_in_digests(pattern.rule)
     for bit in range((pattern.rule.states - 1).bit_length()):  # under two states, just one
         plane = pattern._tree.where([state for state in range(MAX_STATES) if state >> bit & 1])

@@ -22,7 +22,7 @@ _HEAD = rf"(?:{COMMENT}|\s*+(?i:!|\[M2\]|x *+=).*+)*+\s*+"
 
 # A pattern may end at a blank line. `line` is the first line after it that is not a comment.
 _BLANK_LINE = rf"[ \t]*+(?=\n[ \t]*+\S)(?={COMMENT}{{,99}}+\s*+(?P<line>\S.{{,400}}))"
-# It surely ends where another file starts, with its comments and then its heading.
+# A pattern surely ends where another file starts, with its comments and then its heading.
 _ANY_HEADING = "|".join([*HEADINGS.values(), HEADER, "(?i:!Name:)"])
 _ANOTHER_FILE = rf"(?:[ \t]*+#(?!L ).*+\n){{,99}}?[ \t]*+(?:{_ANY_HEADING})"
 _POSSIBLE_END = rf"\n(?:{_BLANK_LINE}|{_ANOTHER_FILE})"
@@ -30,10 +30,11 @@ _POSSIBLE_END = rf"\n(?:{_BLANK_LINE}|{_ANOTHER_FILE})"
 # A `!` is in the middle of RLE if runs go on after it, as in `bo$2b!o$3o!`. They may be on the next
 # line, but a word such as "OK!" there is only a word.
 _RUNS_GO_ON = r"(?:[ \t]*+\n[ \t]*+(?![A-Z][A-Za-z]++!))?(?=[\w$.])(?:[\dbo.A-Xp-y]++\n?)*+[$!]"
-# So is one that stands where the last cell was, `bo$2bo$3!!`, or in the header, `y = 3! rule =`.
+# A `!` is also misplaced if it stands where the last cell should be, as in `bo$2bo$3!!`, or in the
+# header, as in `y = 3! rule =`.
 _MISPLACED = r"(?<!o!)(?:!|[\w ,]{,8}+=)"
 
-# A line of cells in any format. An ellipsis or a number alone is none.
+# A line of cells in any format. An ellipsis or a number alone doesn't count as one.
 _CELL_LINE = r"#L .*|(?!\.++$|\d++$)[-+\s\dbo$.*A-Xp-y]++(?:!.*)?"
 # The start of RLE that is too short or too faulty to be a sign: `x = 3`, `o!` or `3A!`.
 _SHORT_RLE = r"[xX] *+=|\d*+[bo$][\dbo$ ]*+(?:!|$)|(?![.O]++!)[\d.A-X]++!"
@@ -42,7 +43,7 @@ _CONTINUED_AS = {"rle": "runs", "plaintext": "plaintext", "life105": "plaintext"
 
 
 class Opening(NamedTuple):
-    """A pattern's format, and the line that shows it, from the place where it does."""
+    """A pattern's format, and the text that gave it away, from there to the end of its line."""
 
     format: str  # "runs" is RLE with no header
     sign: Line
@@ -58,7 +59,10 @@ def find_opening(block: Text, offset: int = 0) -> Opening | None:
 
 
 def guess_opening(block: Text) -> Opening | None:
-    """For a text with no sign, such as one row: its first line that is not prose, and its look."""
+    """The opening of a text that has no sure sign of any format, such as a single row of cells.
+
+    We take the first line that is not prose, and guess the format from how that line looks.
+    """
     for line in _first_lines(block):
         if not _can_be_skipped(line.text) and line.text[0] != "#":
             is_divider = "O" not in line.text and block.data[: line.start].strip()
@@ -156,7 +160,7 @@ def _is_title(line: str) -> bool:
 
 
 def _introduces(words: str) -> bool:
-    """Whether what comes before the cells on their line, such as `Here it is:`, is none of them.
+    """Whether what comes before the cells on their line, such as `Here it is:`, is only prose.
 
     In `Generation 4 bo$`, the 4 may be a count. So neither end may be a word of runs.
     """

@@ -45,27 +45,27 @@ def load(
                 f"load takes a path, a name or an open file, not {type(source).__name__}"
             )
         name = getattr(source, "name", None)
-        label = os.fspath(name) if name and isinstance(name, str | os.PathLike) else "<file>"
-        folder = None if label.startswith("<") else Path(label).parent
-        return _opened(source, label, options._replace(folder=folder), progress)
-    label, member = os.fspath(source), None
-    path = Path(os.path.expanduser(label))  # noqa: PTH111 (Path's raises at an unknown user)
+        where = os.fspath(name) if name and isinstance(name, str | os.PathLike) else "<file>"
+        folder = None if where.startswith("<") else Path(where).parent
+        return _opened(source, where, options._replace(folder=folder), progress)
+    where, member = os.fspath(source), None
+    path = Path(os.path.expanduser(where))  # noqa: PTH111 (Path's raises at an unknown user)
     exists = os.path.exists(path)  # noqa: PTH110 (Path's raises at a name that is too long)
     if not exists or path.is_dir():
-        if known := catalogue_file(label):
+        if known := catalogue_file(where):
             path = known
-        elif is_apgcode(label) or re.fullmatch(r"\S+/object/x[spq][0-9]+_\S+", label):
-            return _opened(label.encode(errors="replace"), label, options, progress)
-        elif found := named_object(label):
+        elif is_apgcode(where) or re.fullmatch(r"\S+/object/x[spq][0-9]+_\S+", where):
+            return _opened(where.encode(errors="replace"), where, options, progress)
+        elif found := named_object(where):
             name, code = found
-            return _opened(code.encode(), label, options, progress).replace(name=name)
+            return _opened(code.encode(), where, options, progress).replace(name=name)
         elif zip_file := _zip_file_above(path):
-            label, member, path = str(zip_file), path.relative_to(zip_file).as_posix(), zip_file
-        elif not exists or not label:
-            raise _not_found(label)
+            where, member, path = str(zip_file), path.relative_to(zip_file).as_posix(), zip_file
+        elif not exists or not where:
+            raise _not_found(where)
     with path.open("rb") as file:
-        check_file_size(os.fstat(file.fileno()).st_size, f"{label}: ")
-        return _opened(file, label, options._replace(folder=path.parent), progress, member)
+        check_file_size(os.fstat(file.fileno()).st_size, f"{where}: ")
+        return _opened(file, where, options._replace(folder=path.parent), progress, member)
 
 
 def loads(
@@ -90,18 +90,18 @@ def loads(
 
 
 def read_pattern(
-    source: IO[str] | IO[bytes] | bytes, label: str, options: Options, member: str | None = None
+    source: IO[str] | IO[bytes] | bytes, where: str, options: Options, member: str | None = None
 ) -> tuple[Pattern, list[str]]:
-    """The pattern in a file or its bytes, and the warnings about it. Messages call it `label`."""
-    data = source if isinstance(source, bytes) else read_bytes(source, label)
+    """The pattern in a file or its bytes, and any warnings. `where` names it in messages."""
+    data = source if isinstance(source, bytes) else read_bytes(source, where)
     if member is not None or data.startswith(_ZIP_STARTS):
         from hashlife.formats.archive import Archive  # slow to import
 
-        archive = Archive(data, label, member)
+        archive = Archive(data, where, member)
         options = options._replace(archived_rules=archive.rule_files)
         metadata = Metadata(archive.text(), options, warnings=archive.warnings)
     else:
-        metadata = Metadata(as_text(data, label), options)
+        metadata = Metadata(as_text(data, where), options)
     del data  # a large file is then held only once, as text
     begin_part(0, 1)
     pattern = first_pattern(metadata)
@@ -112,13 +112,13 @@ def read_pattern(
 
 def _opened(
     source: IO[str] | IO[bytes] | bytes,
-    label: str,
+    where: str,
     options: Options,
     progress: Progress,
     member: str | None = None,
 ) -> Pattern:
     with tracking(progress, "Loading"):
-        pattern, cautions = read_pattern(source, label, options, member)
+        pattern, cautions = read_pattern(source, where, options, member)
     for caution in cautions:
         warnings.warn(caution, stacklevel=3)
     return pattern
@@ -134,12 +134,12 @@ def _stem(path: str) -> str:
     return Path(name.stem).stem if name.suffix.lower() == ".gz" else name.stem
 
 
-def _not_found(label: str) -> FileNotFoundError:
-    if "\n" in label or label.endswith("!"):
+def _not_found(where: str) -> FileNotFoundError:
+    if "\n" in where or where.endswith("!"):
         hint = "for a pattern's own text, use loads() or standard input"
-        label = shortened(label)[1:-1]
-    elif names := nearest_names(_stem(label)):
+        where = shortened(where)[1:-1]
+    elif names := nearest_names(_stem(where)):
         hint = f"the nearest in the catalogue: {', '.join(names)}"
     else:
         hint = "`hashlife patterns` lists the names"
-    return FileNotFoundError(errno.ENOENT, f"no such file or catalogue name ({hint})", label)
+    return FileNotFoundError(errno.ENOENT, f"no such file or catalogue name ({hint})", where)

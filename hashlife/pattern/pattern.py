@@ -345,8 +345,8 @@ class Pattern:
         tree = self._tree
         planes = [plane.macrocell_lines() for plane in tree.planes()]
         lines = planes if self._rule.states > 2 else planes[0]
-        labels = self._rule, self._generation, self._name, self._comments
-        return Pattern, (), (lines, tree.x, tree.y, *labels)
+        metadata = self._rule, self._generation, self._name, self._comments
+        return Pattern, (), (lines, tree.x, tree.y, *metadata)
 
     def __setstate__(
         self, state: tuple[str | list[str], int, int, Rule | str, int, str | None, tuple[str, ...]]

@@ -88,7 +88,7 @@ def _on_grid(tree: Tree, stepper: Stepper, generations: int) -> Tree:
     match stepper.find_cycle(tree, MAX_REWOUND_PERIOD):
         case 0, period:
             return stepper.advance(tree, -generations % period)
-    # It may fly along an infinite side.
+    # The whole pattern may be a ship that flies along the grid's infinite side.
     if grid.box is None and (flight := stepper.find_recurrence(tree, MAX_REWOUND_PERIOD)):
         return _moved_back(tree, flight, stepper, generations)
     raise _NoWayBackError(
@@ -108,7 +108,10 @@ def _moved_back(tree: Tree, motion: Recurrence, stepper: Stepper, generations: i
 
 
 class _Past:
-    """What the layers were, if each has always run alone. Times are in generations ago."""
+    """The pattern's past, on the assumption that its objects have never met.
+
+    A layer is all the objects that have one period and displacement. Times are in generations ago.
+    """
 
     def __init__(self, layers: Layers, stepper: Stepper) -> None:
         self._layers, self._stepper, self._plane = layers, stepper, _without_grid(stepper)
@@ -128,7 +131,7 @@ class _Past:
             groups[motion.velocity][motion] = cells
         zones = {}  # a box for each group, which moves with it and holds its cells' neighbours too
         for velocity, layers in groups.items():
-            # What holds for one period of a group holds for all of them.
+            # A group's objects move together, so if they don't meet in one period they never do.
             alone, period = _Past(layers, self._stepper), math.lcm(*(m.period for m in layers))
             alone._retrace(0, min(period, generations))
             alone.check(0, generations % period)

@@ -31,7 +31,7 @@ class _Part(NamedTuple):
     mask: Node
 
     def quarters(self) -> list[tuple["_Part", int, int]]:
-        """Those that ask for something, each with its offset."""
+        """The quarters in which the mask has a cell, each with its offset."""
         half = 1 << (self.cells.level - 1)
         corners = (0, 0), (half, 0), (0, half), (half, half)
         squares = zip(self.cells.children(), self.mask.children(), corners, strict=True)
@@ -49,7 +49,10 @@ def forms_of(
 
 
 def _phases(wanted: Tree, generation: int, plane: Stepper) -> list[Tree]:
-    """Under a rule whose background flips, only those on the same background as the plane."""
+    """The phases of `wanted`.
+
+    If the rule's background flips, we keep only the phases on the same background as `plane`.
+    """
     rule = without_grid(plane.rule)
     stepper = stepper_for(rule, generation)
     recurrence = short_recurrence(first := stepper.fit(wanted), stepper)
@@ -126,7 +129,11 @@ def _places_of(wanted: _Part, plane: Tree) -> Tree:
 
 
 def _agreeing(matches: list[tuple[_Part, Tree]]) -> Tree:
-    """The places at which all the parts stand; or if all are empty, at which some does not."""
+    """The places at which all the parts stand, from the places for each.
+
+    A part with no live cells comes with the places at which it does not stand. If every part is
+    like that, so is the result: it is the places at which some part does not stand.
+    """
     required = [places for part, places in matches if part.cells]
     forbidden = [places for part, places in matches if not part.cells]
     if not required:

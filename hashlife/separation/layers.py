@@ -23,7 +23,8 @@ from hashlife.tree.tree import Cell, Tree, union
 Layers = dict[Recurrence, Tree]
 _Parts = Iterable[tuple[Recurrence, Tree]]
 
-_MOST_IMAGES = 4  # of a small torus, that are searched on each side of it
+# To search a torus, we lay copies of it round it on the plane: at most this many on each side.
+_MOST_IMAGES = 4
 
 
 class NotPeriodicError(ValueError):
@@ -31,7 +32,10 @@ class NotPeriodicError(ValueError):
 
 
 def layers_of(tree: Tree, plane: Stepper, torus: Grid | None, *, by_census: bool) -> Layers:
-    """Takes out the objects that a census finds, if asked to, and splits the rest at its gaps.
+    """The tree's cells, split into layers.
+
+    With `by_census`, we first take out the objects that a census finds. The remaining cells are
+    split into objects at the gaps between them.
 
     `plane` runs the rule with no grid. An object that lies across a join of the torus is given
     whole, so some of its cells are outside the grid.

@@ -19,8 +19,12 @@ _LEAST_LEVEL = 9  # smaller tiles are so many that they cost more in Python than
 
 _LONGEST_PERIOD = 1024
 _CHEAP_WORK = 10_000 * _LONGEST_PERIOD  # cells times generations: a few tenths of a second
-_EXPLOSION = 4  # a pattern may grow to this many times its share of that work while it is watched
-_CHEAP_TILE_CELLS = 10**6  # a cell lies in four tiles, so any pattern of 250,000 cells is within it
+# A longer period is not chosen if the pattern would grow so much within it that the work came to
+# over this many times _CHEAP_WORK.
+_EXPLOSION = 4
+# The most cells, summed over the distinct tiles, that we search by default for every ship. A cell
+# lies in four tiles, so any pattern of up to 250,000 cells qualifies.
+_CHEAP_TILE_CELLS = 10**6
 
 
 class Reach(NamedTuple):

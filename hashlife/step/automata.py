@@ -1,7 +1,7 @@
 """Describes to the core any rule that is not plain.
 
 An *automaton* steps an array of cells, a byte each. A *base case* is what HashLife calls for its
-smallest windows; for most families it unpacks the window and runs the automaton on it.
+smallest squares; for most families it unpacks the square and runs the automaton on it.
 
 `odd` says that the first generation to be stepped from is odd, which matters only under B0.
 """
@@ -39,9 +39,9 @@ def base_case(family: Family, odd: bool, patch_level: int, wall: int = 0) -> _co
     if not wall and isinstance(family, TwoState):
         return _core.TwoStateRule(name, list(map(circuit_of, family.turns[:: -1 if odd else 1])))
 
-    # In one base case, no signal may travel farther than a quarter of the window's side. A strobing
+    # In one base case, no signal may travel farther than a quarter of the square's side. A strobing
     # rule needs room for two generations, so that every base case starts at the same parity. We
-    # take the smallest window that allows this, since small windows recur most often in the cache.
+    # take the smallest square that allows this, since small squares recur most often in the cache.
     quarter_log2 = max(
         LEAF_LEVEL - 1 - patch_level, (family.range - 1).bit_length() + family.strobes
     )

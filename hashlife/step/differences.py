@@ -1,8 +1,14 @@
 """The generations at which a pattern differs from some expected cells, within a mask.
 
-Each of `when`'s questions about a place is of this form. A region is occupied when it differs from
-nothing, and has changed when it differs from its own start. A pattern shows another when it does
-not differ from it, in a mask that also covers the cells that touch it.
+A *mask* is a set of places, and only the cells in those places are compared. Each of `when`'s
+questions about a place has this form:
+
+- A region is occupied when its cells differ from no cells at all.
+- A region has changed when its cells differ from those that it had at the start.
+- A pattern shows when the cells do not differ from that pattern. Here the mask is the pattern's
+  cells and the cells that touch them.
+
+probe.py explains the method, and the words tile, core, cone and target.
 """
 
 from collections.abc import Iterator
@@ -20,14 +26,17 @@ from hashlife.step.stepper import Stepper
 from hashlife.tree.states import mask_patches, patches_of
 from hashlife.tree.tree import EMPTY, Node, Tree, filled
 
-# The smallest cones are looked at one generation at a time, for 2^6 generations.
+# The smallest cones span 2^6 generations, and we compare their cells at each one in turn.
 _LOOKED_LOG2 = 6
 
 _Target = tuple[Node, Node]  # the mask and the expected bits, each as large as a core
 
 
 class Stretch(NamedTuple):
-    """Generations as the x of a row of cells. The row comes so many times, a period apart."""
+    """A set of generations, as the x of each cell in `row`.
+
+    The row stands for `times` copies of itself, each `period` generations after the last.
+    """
 
     row: Tree
     times: int = 1
@@ -35,7 +44,7 @@ class Stretch(NamedTuple):
 
 
 class DifferenceProbe(Probe[_Target]):
-    """A probe for bits that one base case steps, on the unbounded plane."""
+    """Finds when the bits under a mask differ from the expected bits, on the unbounded plane."""
 
     def __init__(self, base_case: _core.Rule, memory: Memory) -> None:
         base_level, base_step_log2 = _core.base_of(base_case)
@@ -46,7 +55,10 @@ class DifferenceProbe(Probe[_Target]):
     def differences(
         self, bits: Tree, mask: Tree, expected: Tree, length: int, is_lazy: bool
     ) -> Iterator[tuple[Tree, Box]]:
-        """As `Probe.sweep`, for the generations at which the bits under the mask are not those."""
+        """The generations at which the bits under the mask differ from `expected`.
+
+        They come in stretches, as from `Probe.sweep`.
+        """
         tile = self.top_tile(bits, mask.bounds, length)
         margin = 1 << tile.level - 2
         core = tile.x + margin, tile.y + margin, tile.level - 1
@@ -60,7 +72,8 @@ class DifferenceProbe(Probe[_Target]):
 
     def look(self, cone: Cone[_Target]) -> int:
         tile, (mask, expected) = cone
-        # Tiles that differ only out of the mask's reach have the same answer.
+        # Bits that are too far away to affect the mask can't change the answer. Clearing them makes
+        # more tiles equal, so more answers are remembered.
         near = _core.combine(_core.Operation.BOTH, tile, _within_reach(mask))
         return self.memory.recall(
             (near, mask, expected),
@@ -70,7 +83,10 @@ class DifferenceProbe(Probe[_Target]):
 
 @lru_cache(maxsize=256)
 def _within_reach(mask: Node) -> Node:
-    """The bits of a tile that can affect this mask of its core. Light crosses half the margin."""
+    """The part of a tile that can affect this mask in its core, as a node with those bits set.
+
+    During a tile's span, light crosses at most half of its margin.
+    """
     margin = 1 << mask.level - 1
     return filled(padded(Tree(mask, margin, margin).bounds, margin // 2)).square(
         0, 0, mask.level + 1
@@ -87,9 +103,12 @@ def stretches(
     differing: bool,
     is_lazy: bool,
 ) -> Iterator[Stretch]:
-    """Those of the first `length` generations at which the cells differ, or else don't differ.
+    """The generations, among the first `length`, at which the masked cells differ from `expected`.
 
-    The plane is probed in one go. A finite grid is probed in strides, until its cells repeat.
+    If `differing` is false, it is the generations at which they agree instead.
+
+    The unbounded plane is probed in one go. A bounded grid is probed a stride at a time, as
+    grid_strides.py runs it. Once its cells repeat, the answers for one period serve for the rest.
     """
 
     def repeat_in_place(earlier: Tree, later: Tree, elapsed: int) -> Recurrence | None:
@@ -120,7 +139,11 @@ def stretches(
 
 
 class _Comparer:
-    """Hands each stride to a probe, as an unbounded plane that runs as the grid does."""
+    """Compares the cells with the expected ones, over one stride at a time.
+
+    A probe knows only the unbounded plane. So for a bounded grid, we give it a plane that runs as
+    the grid does until the stride ends.
+    """
 
     def __init__(self, stepper: Stepper, mask: Tree, expected: Tree, is_lazy: bool) -> None:
         self._is_lazy = is_lazy
@@ -142,7 +165,8 @@ class _Comparer:
         bits, base_case, level = tree.patches, stepper.base_case, stepper.patch_level
         if span > 1 and self._strides and tree and span > stepper.generations_clear_of_edges(tree):
             bits, base_case, level = self._strides.as_plane(stepper, tree, span)
-            # Outside this box the pattern has nothing, but that plane has walls or images.
+            # That plane has walls round the grid, or images of it, which must not be taken for the
+            # pattern's cells. So we cut the mask down to the part of the grid that cells can reach.
             reach = padded(tree.bounds, span * stepper.rule.range)
             mask = mask.crop(self._strides.grid.across(reach))
         if span == 1 or not mask or expected - mask:

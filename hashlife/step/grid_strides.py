@@ -1,8 +1,10 @@
-"""One stride of a jump on a bounded grid, taken in the best of four ways.
+"""The strides of a jump on a bounded grid.
+
+A *stride* is a number of generations that are run in one go. We take each in the best of four ways:
 
 - While no cell can reach an edge, the grid runs as the unbounded plane does.
 - The whole grid is stepped as one array. That is best for a small grid, and for chaos.
-- A plane gets a wall of cells in an extra state, and then HashLife runs it.
+- A grid whose edges don't join gets a wall of cells in an extra state, and HashLife runs that.
 - Any other grid is surrounded by a *halo*: the images of itself that its cells see across the
   edges. HashLife runs that until the halo's outer edge could affect the grid, and we crop the
   result. A mirrored image evolves correctly only if the rule has that symmetry. If it doesn't, we
@@ -33,11 +35,16 @@ _SMALL_GRID = 1 << 16
 # runs far faster by HashLife. A larger grid is never an array.
 _LARGEST_ARRAY = 1 << 24
 # Where HashLife could only go a generation at a time, the array is the faster up to this size.
+# That is so on a twisted grid, such as a Klein bottle, whose rule lacks the twist's symmetry.
 _SMALL_TWISTED_GRID = 1 << 22
 
 _ARRAY_SECONDS_PER_CELL = 2e-10  # a first guess for the race, until the array has been timed
-_ARRAY_TIME_PER_RETRY = 10  # once the array has run this many times as long, HashLife is retried
-_BUDGET_PER_CELL = 32  # an array takes 4 to 16 bytes a cell, and must leave room for the nodes
+# A pattern may settle, so HashLife is tried again once the array has run for this many times as
+# long as HashLife's last stride took.
+_ARRAY_TIME_PER_RETRY = 10
+# An array is used only if the budget has this many bytes for each cell. The array itself takes 4 to
+# 16, and must leave room for the nodes.
+_BUDGET_PER_CELL = 32
 _FIRST_WALLED_STRIDE = 1 << 6
 
 # The core notices when an array repeats exactly. A spaceship on a torus repeats much sooner if we
@@ -80,7 +87,8 @@ class Strides:
         self.unfolds = grid.kind != "P" and set(grid.twists) <= set(symmetries(without_grid(rule)))
         self.walled_stride = _FIRST_WALLED_STRIDE
         self.is_tube = grid.kind == "T" and not grid.box
-        # A halo of a quarter of the side about doubles the area.
+        # A wider halo allows a longer stride, but has more cells to run. One that is a quarter of
+        # the grid's side about doubles the area.
         halo = max(min(filter(None, (grid.width, grid.height))) // 4, 32)
         self.halo_stride = max(halo // self.range, 1) if self.unfolds else 1
         # The most generations that `as_plane` should be asked for.
@@ -107,7 +115,11 @@ class Strides:
         return 1 << (longest.bit_length() - 1)  # powers of two suit HashLife
 
     def run(self, stepper: Stepper, tree: Tree, count: int) -> tuple[Tree, int, int]:
-        """The later cells, the generations that were run, and a period or else 0."""
+        """Takes a stride of up to `count` generations.
+
+        It returns the later cells, the number of generations that it ran, and the cells' period if
+        it saw them repeat. The period is 0 otherwise.
+        """
         self.taken += 1
         free = self.clear_generations(tree)
         if free >= count:
@@ -162,7 +174,8 @@ class Strides:
     def as_plane(self, stepper: Stepper, tree: Tree, count: int) -> tuple[Tree, _core.Rule, int]:
         """An unbounded plane that, inside the grid, runs as the grid does for `count` generations.
 
-        It returns the plane's bits, the base case that steps them, and their patch level.
+        It returns the plane's bits, the core's rule for stepping them, and their patch level, which
+        says how many bits hold one cell (see tree/states.py).
         """
         grid, reach = self.grid, count * self.range
         # Along an infinite side, we need only as much of the grid as the cells can spread over.
@@ -193,7 +206,7 @@ def _with_halo(tree: Tree, grid: Grid, inside: Box, width: int) -> Tree:
 
 
 def _unrolled(tree: Tree, tube: Grid, reach: int) -> Tree:
-    """The cells and their images for at least that far to each side."""
+    """The tube's cells, repeated side by side to cover `reach` cells or more on each side."""
     each_side = reach // (tube.width + tube.height) + 1
     first = tree.shift(-each_side * tube.width, -each_side * tube.height)
     return repeated(first, (tube.width, tube.height), 2 * each_side + 1)
@@ -209,7 +222,7 @@ def _halo(grid: Grid, inside: Box, width: int) -> list[Image]:
 
 @lru_cache(maxsize=64)
 def _array_halo(grid: Grid, margin: int) -> bytes:
-    """The halo as the parts that step/small_grid.hpp describes."""
+    """Which cells of the array to copy into its halo, in the form that small_grid.hpp describes."""
     assert grid.box
 
     def place(x: int, y: int) -> int:

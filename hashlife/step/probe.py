@@ -1,8 +1,10 @@
 """The probe: HashLife's trick applied to time, to learn at which generations something happens.
 
 What happens in a small place over many generations depends only on the cells from which light can
-reach it. We hold those cells as a *tile*: a node whose *core* is its middle half each way, and
-whose margin is wider than light can cross in the tile's *span* of generations.
+reach it. (Light is the fastest that any effect can spread.) We hold those cells as a *tile*, which
+is a node. Its *core* is the square in its middle, half as wide, and the rest is its *margin*. A
+tile decides what happens in its core for a *span* of generations, which is too short for light to
+cross the margin.
 
     +---------------+       The span's first half is decided by four tiles of half the size,
     |    margin     |       whose cores are the quarters of this core. The second half is
@@ -39,7 +41,9 @@ _QUARTERS = (0, 0), (1, 0), (0, 1), (1, 1)
 
 
 class Probe(ABC, Generic[Target]):
-    """The recursion and its memory. A subclass says what a target is, and looks at small cones.
+    """The recursion, and the answers that it remembers.
+
+    A subclass says what a target is, and works out the answer for the smallest cones directly.
 
     The smallest tiles have `lowest_level`, and a span of 2^`lowest_span_log2` generations. That
     span is at least 64, and at most half of the time that light takes to cross their margin.
@@ -71,7 +75,8 @@ class Probe(ABC, Generic[Target]):
             level_for(max(region.width, region.height)) + 2,
             (length - 1).bit_length() - self._span_offset,
         )
-        # Tiles lie on the grid of the first pattern's own nodes, where results are already cached.
+        # We line every tile up with the nodes of the first tree that we were given. Tiles then
+        # share that tree's nodes, and the results that are already cached for them.
         self._anchor = self._anchor or (bits.x, bits.y)
         margin = 1 << level - 2
         x, y = (
@@ -85,7 +90,10 @@ class Probe(ABC, Generic[Target]):
         return answer is not None and not answer
 
     def half(self, cone: Cone[Target], is_second: bool) -> list[Placed[Target]]:
-        """The smaller cones that decide one half of the span, placed from this core's corner."""
+        """The smaller cones that decide the first or the second half of this cone's span.
+
+        Each comes with the x and y of its core, measured from the corner of this cone's core.
+        """
         return self.memory.recall((cone, is_second), lambda: self._split(cone, is_second))
 
     def _split(self, cone: Cone[Target], is_second: bool) -> list[Placed[Target]]:
@@ -105,11 +113,14 @@ class Probe(ABC, Generic[Target]):
         return _row(self.look(cone), self.lowest_level + self._span_offset)
 
     def sweep(self, top: Cone[Target], length: int, is_lazy: bool) -> Iterator[tuple[Tree, Box]]:
-        """Each stretch of the first `length` generations in turn: its events, and all of it.
+        """The events of the first `length` generations, one stretch of time after another.
 
-        Both are rows at y = 0. A lazy sweep gives each stretch as soon as it is known, and computes
-        nothing beyond it. Otherwise the stretches are few and long, which is quicker to add up, and
-        empty ones between them tell how far the sweep has got.
+        An event is a generation at which something happens. For each stretch we yield a row with a
+        cell at (generation, 0) for each event, and a box that covers the whole stretch in that row.
+
+        A lazy sweep yields each stretch as soon as it is known, and computes nothing beyond it.
+        Any other sweep yields a few long stretches, which are quicker to add up. Between those it
+        yields boxes of no width, which only tell the caller how far the sweep has got.
         """
         nothing = _core.empty(top[0].level + self._span_offset)
         # A span may have thousands of levels, so we keep our own stack of the calls in progress.
@@ -134,11 +145,18 @@ class Probe(ABC, Generic[Target]):
         length: int,
         is_lazy: bool,
     ) -> Iterator[Any]:
-        """Fills in the answers for some cones that share a span, which begins at `start`.
+        """Fills in `answers` for its cones, which all have one level and begin at `start`.
 
-        It yields further calls, and rows of events that take in those `known` from other cones. If
-        `known` is None, the caller will yield the row. All the cones move through time together, so
-        that none runs ahead of the first event.
+        The cones move through time together, so that none is computed far past the first event.
+        This is a generator that `sweep` drives, and it yields three kinds of thing:
+
+        - another such generator, to be run to its end before this one goes on, as a call would be;
+        - a `Tree`, which is a finished row of events for the user;
+        - an `int`, which is the generation that has been reached.
+
+        `known` is the row of events that other, larger cones have in this same span, and we merge
+        it into the rows that we yield. If it is None we yield no rows, because the caller will
+        yield one longer row once it has our answers.
         """
         level = next(iter(answers))[0].level
         for cone in answers:

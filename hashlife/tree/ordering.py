@@ -1,4 +1,9 @@
-"""Listing, lazily and in order, the items of a place that is built from repeated parts."""
+"""Listing items in order, where they lie in parts that are repeated many times.
+
+A large part of the plane is made of smaller parts, and so on down to the smallest, which hold the
+items, such as ships. The same part may occur in a vast number of places, so we can't list all the
+items and then sort them.
+"""
 
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -17,11 +22,14 @@ def in_order(
     smallest: Iterable[Part],
     items_in: Callable[[Part], Sequence[tuple[int, int, int, Item]]],
 ) -> Iterator[tuple[int, int, int, Item]]:
-    """Each (time, y, x, item) of the `smallest` parts, wherever those parts lie in the top one.
+    """Every item within `top`, as (time, y, x, item), sorted by time and then in reading order.
 
-    `parts_of` gives the smaller parts of each larger one with their x and y, largest first. A part
-    waits in a heap under its first item, and is opened only when that item is next. So the first
-    items come at once, even from a row of 2^80 parts.
+    `parts_of` maps each larger part to the parts that it is made of, each with its x and y. Its
+    keys must run from the largest part down. `items_in` gives the items of one of the `smallest`.
+
+    We first find the earliest item of each distinct part. A part then waits in a heap under that
+    item, and is opened only when that item is next. So the first items come at once, even from a
+    row of 2^80 parts.
     """
     firsts = {}
     for part in smallest:
@@ -30,7 +38,10 @@ def in_order(
             firsts[part] = min(item[:3] for item in items)
 
     def placed(whole: Part, left: int, upper: int) -> Iterator[tuple[int, int, int, Part]]:
-        """Each of its parts that has items, after the time and place of that part's first."""
+        """The parts of `whole` that have items, if the corner of `whole` is at (left, upper).
+
+        Each is given as the time, y and x of its earliest item, and then the part itself.
+        """
         for part, x, y in parts_of[whole]:
             if first := firsts.get(part):
                 yield first[0], upper + y + first[1], left + x + first[2], part

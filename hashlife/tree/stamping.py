@@ -1,7 +1,8 @@
-"""A copy of a tile for each cell of a tree, at a cost that follows the tree's distinct nodes.
+"""Putting a copy of one pattern, the *stamp*, in the place of each cell of another, for `metafy`.
 
-We never place the tiles one by one. Each distinct square is expanded once, from the expansions of
-its four quarters, starting with single cells.
+We never place the copies one by one. The *expansion* of a square of cells is what it becomes when
+each of its cells is stamped. We expand each distinct square once, from the expansions of its four
+quarters, starting with single cells. So the cost depends on the tree's distinct nodes.
 """
 
 from collections.abc import Callable
@@ -15,28 +16,28 @@ from hashlife.tree.tree import EMPTY, LEAF_LEVEL, Node, Tree, union
 
 Expansion = TypeVar("Expansion")
 
-# For each level from 1 up, its distinct squares. A square is the numbers of its four quarters among
-# those of the level below. At level 0 the number is the cell's state.
+# For each level from 1 up, its distinct squares. A square is given as four indices into the list
+# for the level below, one for each quarter. The quarters at level 1 are cells, given as 0 or 1.
 Levels = list[list[tuple[int, ...]]]
 
-_MOST_PIECES = 16  # each piece of a tile costs a pass over the pattern's distinct squares
+_MOST_PIECES = 16  # each piece of a stamp costs a pass over the pattern's distinct squares
 
 
-def stamped(cells: Tree, tile: Tree, spacing: int) -> Tree:
-    """The tile moved by `spacing` times (x, y), for each cell (x, y) of a plain tree."""
-    if not (cells and tile):
+def stamped(cells: Tree, stamp: Tree, spacing: int) -> Tree:
+    """For each cell (x, y) of the two-state `cells`, the stamp moved by `spacing` times (x, y)."""
+    if not (cells and stamp):
         return EMPTY
     levels, level = _distinct_squares(cells.node), spacing.bit_length() - 1
-    tile = tile.shift(cells.x * spacing, cells.y * spacing)
-    left, top, width, height = tile.bounds
+    stamp = stamp.shift(cells.x * spacing, cells.y * spacing)
+    left, top, width, height = stamp.bounds
     has_few_pieces = -(-width // spacing) * -(-height // spacing) <= _MOST_PIECES
-    if spacing == 1 << level and level > LEAF_LEVEL and has_few_pieces and not tile.patch_level:
-        # Cut the tile into pieces that each fill a square of the tree. The copies of one piece
+    if spacing == 1 << level and level > LEAF_LEVEL and has_few_pieces and not stamp.patch_level:
+        # Cut the stamp into pieces that each fill a square of the tree. The copies of one piece
         # never overlap, so joining squares is enough, and that is far quicker than a union.
         corners = product(range(left, left + width, spacing), range(top, top + height, spacing))
         nothing = EMPTY.square(0, 0, level)
         return union(
-            Tree(_expanded(levels, nothing, tile.square(x, y, level), _join), x, y)
+            Tree(_expanded(levels, nothing, stamp.square(x, y, level), _join), x, y)
             for x, y in corners
         )
 
@@ -44,7 +45,7 @@ def stamped(cells: Tree, tile: Tree, spacing: int) -> Tree:
         half = spacing << level
         return union(part.shift(i % 2 * half, i // 2 * half) for i, part in enumerate(quarters))
 
-    return _expanded(levels, EMPTY, tile, overlay)
+    return _expanded(levels, EMPTY, stamp, overlay)
 
 
 def _join(quarters: list[Node], level: int) -> Node:
@@ -81,7 +82,11 @@ def _distinct_squares(root: Node) -> Levels:
 
 
 def _quarters(square: Node | bytes) -> tuple[Node | bytes, ...]:
-    """Within a leaf, a square is a byte for each cell, ordered so that each quarter is a slice."""
+    """The four quarters of a square, in reading order.
+
+    A leaf has no smaller nodes. So we turn it into a byte for each cell, in an order (Z-order) in
+    which the quarters of any square are four consecutive slices.
+    """
     check_cancelled()
     if isinstance(square, Node):
         if square.level > LEAF_LEVEL:

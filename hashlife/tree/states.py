@@ -1,7 +1,8 @@
 """Cells of more than two states.
 
-Each is a square patch of bits in an ordinary tree: 2x2 for up to 16 states, and 4x4 for up to 256.
-So the store, the threads and the memory budget are the same for every rule.
+The core stores only bits. So we store such a cell as a *patch*, a small square of bits in an
+ordinary tree: 2x2 for up to 16 states, and 4x4 for up to 256. That way the store, the threads and
+the memory budget are the same for every rule.
 """
 
 from __future__ import annotations
@@ -26,7 +27,7 @@ _SAME_STATES = bytes(range(MAX_STATES))
 
 
 def patch_level_for(states: int) -> int:
-    """A cell is 2^level bits on a side."""
+    """The patch level for so many states. A patch is 2^level bits on a side."""
     return 0 if states <= 2 else 1 if states <= 16 else 2
 
 
@@ -35,10 +36,11 @@ def _capacity(patch_level: int) -> int:
 
 
 class StateTree(Tree):
-    """Cells with states. As a `Tree`, it is the cells that are not empty.
+    """Cells with states. Code that takes it for a plain `Tree` sees the cells that are not empty.
 
     `patches` holds the bits, at coordinates 2^patch_level times those of the cells. No cell has a
-    state as high as `state_limit`. In set algebra positions decide, and the left state wins.
+    state as high as `state_limit`. Set algebra goes by which cells are occupied, whatever their
+    states. Where both operands have a cell, it keeps its state from the left one.
     """
 
     def __init__(self, patches: Tree, patch_level: int, state_limit: int | None = None) -> None:
@@ -54,7 +56,10 @@ class StateTree(Tree):
 
     @staticmethod
     def from_planes(planes: Sequence[Tree], states: int) -> StateTree:
-        """From the cells that have each bit of their state, lowest first, for a rule's `states`."""
+        """The cells whose states have these bits, for a rule with so many `states`.
+
+        `planes[i]` holds the cells in whose state bit i is set.
+        """
         level = max(patch_level_for(max(states, 1 << len(planes))), 1)
         bits = (_recoded(plane, level, bytes([0, 1 << bit])) for bit, plane in enumerate(planes))
         return StateTree(union(bits), level, 1 << len(planes))
@@ -103,7 +108,7 @@ class StateTree(Tree):
 
     @property
     def shape(self) -> Node:
-        """A node of patches, so it tells states apart."""
+        """As `Tree.shape`, but made of the patches, so that it tells states apart."""
         if self._shape is None:
             x, y, width, height = self._in_bits(self.bounds)
             self._shape = self._patches.square(x, y, level_for(max(width, height)))
@@ -209,7 +214,7 @@ class StateTree(Tree):
 
 
 def _recoded(tree: Tree, patch_level: int, new_states: bytes) -> Tree:
-    """The tree's cells as patches of a size, each with the state that `new_states` has for it."""
+    """The tree's cells at this patch level, with each state s changed to `new_states[s]`."""
     node = _core.recode(tree.patches.node, tree.patch_level, patch_level, new_states)
     return Tree(node, tree.x << patch_level, tree.y << patch_level)
 
@@ -226,14 +231,14 @@ def state_limit_of(tree: Tree) -> int:
 
 
 def patches_of(tree: Tree, patch_level: int) -> Tree:
-    """The bits of the cells, in patches of a size that holds their states."""
+    """The bits that hold the cells at this patch level, which must have room for their states."""
     if tree.patch_level == patch_level:
         return tree.patches
     return _recoded(tree, patch_level, _SAME_STATES)
 
 
 def mask_patches(tree: Tree, patch_level: int) -> Tree:
-    """Patches of a size with every bit set, wherever the tree has a cell."""
+    """A patch of this level with every bit set, wherever the tree has a cell."""
     if not (patch_level or tree.patch_level):
         return tree
     full = _capacity(patch_level) - 1

@@ -1,9 +1,9 @@
 """Covering the plane with overlapping tiles, so that equal places are looked at once.
 
-A tile is a node, and its core is its middle half each way. The cores cover the plane without
-overlapping, and the margin round each core shows what can affect it. A tile splits into four of the
-next level down, whose cores make up its own. Equal tiles are one node, so the cost follows the
-distinct nodes.
+A tile is a node, and its core is the square in its middle, half as wide. The cores cover the plane
+without overlapping, and the margin round each core holds the cells that can affect it. A tile
+splits into four tiles of the next level down, whose cores are the quarters of its own core. Equal
+tiles are one node, so the cost depends on the distinct nodes and not on the area.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ class Tile(NamedTuple):
 
     @property
     def margin(self) -> int:
-        """The cells on each side of the core, which is twice as many across."""
+        """The width of the margin. The core is twice as wide."""
         return 1 << self.node.level - 2
 
 
@@ -33,7 +33,8 @@ class Tiling:
     """The distinct tiles of one level whose cores hold cells in a region."""
 
     def __init__(self, tree: Tree, region: Box | None, level: int) -> None:
-        if tree.level >= level:  # its cells may fit one core, though its frame doesn't
+        # A large node may hold only a few cells, which would fit in one core.
+        if tree.level >= level:
             tree = min(tree, tree.around(tree.bounds), key=lambda cells: cells.level)
         top_level = max(tree.level + 1, level)
         margin = 1 << top_level - 2
@@ -41,7 +42,8 @@ class Tiling:
         self._level = level
         self._x, self._y = tree.x, tree.y  # the corner of the top tile's core
         self._top = _clipped(node, region, tree.x, tree.y) if tree else None
-        # How often each tile occurs, and the four quarters of each larger tile, largest first.
+        # `counts` says how often each tile of the lowest level so far occurs. `_quarters` has the
+        # four parts of each tile that has been split, from the largest tile down.
         self.counts: dict[Tile, int] = {self._top: 1} if self._top else {}
         self._quarters: dict[Tile, list[Tile | None]] = {}
         for _ in range(top_level - level):
@@ -59,10 +61,11 @@ class Tiling:
         self.counts = smaller
 
     def assemble(self, cells_in: Callable[[Tile], Tree]) -> Tree:
-        """The tree that has each tile's cells wherever that tile lies.
+        """One tree, made by putting `cells_in(tile)` at every place where that tile lies.
 
-        `cells_in` measures from the core's corner. Its cells may hang over into the next core to
-        the left, right and below, as those of an object do when its first cell is in this one.
+        `cells_in` gives cells that are measured from the corner of the tile's core. They may hang
+        over into the next core to the left, right and below, as an object does when only its first
+        cell is in this core.
         """
         cells = {}
         for tile in self.counts:
@@ -73,7 +76,7 @@ class Tiling:
         return union(self._joined(cells, dx, dy) for dy in (0, side) for dx in (-side, 0, side))
 
     def _joined(self, cells: dict[Tile, Tree], dx: int, dy: int) -> Tree:
-        """Those of the cells that fall in the core which is (dx, dy) from their tile's own."""
+        """For every tile at once, the part of its `cells` that lies in the core (dx, dy) away."""
         cores: dict[Tile | None, Node] = {
             tile: core
             for tile, tree in cells.items()
@@ -91,9 +94,9 @@ class Tiling:
     def in_reading_order(
         self, items_in: Callable[[Tile], list[tuple[Item, int, int]]]
     ) -> Iterator[tuple[Item, int, int]]:
-        """Each tile's (item, x, y) wherever that tile lies, lazily and in reading order.
+        """The items of every tile, at every place where it lies, lazily and in reading order.
 
-        `items_in` measures from the core's corner.
+        `items_in` gives a tile's (item, x, y), measured from the corner of its core.
         """
         parts_of = {
             tile: [(part, *at) for part, at in zip(quarters, _corners(tile), strict=True) if part]
@@ -110,7 +113,7 @@ class Tiling:
 
 
 def _corners(tile: Tile) -> tuple[tuple[int, int], ...]:
-    """Where the cores of its quarters lie in its own."""
+    """The corners of the four smaller cores, measured from the corner of this tile's core."""
     side = tile.margin
     return (0, 0), (side, 0), (0, side), (side, side)
 

@@ -74,7 +74,8 @@ std::vector<Handle> later_quarters(Mutator& mutator, Square tile, const Rule& ru
     return quarters;
 }
 
-// It goes a quarter of the core at a time, and skips the generations that already differ.
+// We compare one quarter of the core at a time. A generation that is known to differ in an earlier
+// quarter needs no look in the later ones.
 uint64_t differing_generations(Mutator& mutator, Square tile, const Rule& rule, Id mask,
                                Id expected) {
     const Quad masks = mutator.quad(mask), expecteds = mutator.quad(expected);

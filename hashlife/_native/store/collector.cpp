@@ -50,7 +50,8 @@ size_t Collector::mark_tree(Id root, std::vector<Id>& stack) {
         for (Id child : node.quad.ids()) visit(child);
         const Cached own = node.result.load(kRelaxed);
         if (!follows_results_ || !is_result(own)) continue;
-        // A result that is a leaf has no height, so it may not be worth keeping.
+        // While results are ranked by their height in the tree (see result_table.hpp), a leaf ranks
+        // lowest. It is then not kept just because its node is.
         if (kind_of(result_of(own)) == kNodes || !table_.ranks_by_height()) visit(result_of(own));
     }
     return bytes;

@@ -1,12 +1,16 @@
-"""The arrivals of ships in a region, by the probe through time.
+"""Finding when ships arrive in a region.
 
-A ship arrives when it is in flight with a cell in the region, and was not there just before. That
-is a local fact, so a cone can answer it alone, if it first watches for a while to learn which ships
-are there already. We call that while the *lead-in*. So a cone that starts at generation t answers
-for the span that begins at t plus the lead-in. The lead-in of the very first cones has nothing
-before it, and every ship that they see in it is an arrival.
+This uses the probe of step/probe.py, which explains the words tile, core, span and cone.
 
-An arrival belongs to the cone whose core holds the ship's first cell in the region.
+A ship *arrives* when it is in flight with a cell in the region, and was not there just before. A
+cone knows nothing of the time before it starts, so it can't tell whether the first ships that it
+sees are new. It therefore watches for some generations, the *lead-in*, only to learn which ships
+are there already. So a cone that starts at generation t answers for the span that begins at t plus
+the lead-in. The cones that start at the very beginning also answer for their lead-in, since nothing
+came before it: every ship that they see there is an arrival.
+
+Neighbouring cones can see the same ship. So that it counts once, an arrival belongs to the cone
+whose core holds the first of the ship's cells, in reading order, that is in the region.
 """
 
 from collections import Counter
@@ -25,12 +29,13 @@ from hashlife.step.probe import Cone, Placed, Probe
 from hashlife.tree.ordering import in_order
 from hashlife.tree.tree import Tree
 
-# The generation, the y and x of the first cell from the core's corner, and the ship.
+# The generation at which a ship arrives, the y and x of its first cell measured from the core's
+# corner, and the sort of ship. In this order, arrivals sort by time and then in reading order.
 _Arrival = tuple[int, int, int, Species]
 
 
 class _Span(NamedTuple):
-    """A cone, and the generations that it answers for, counted from its own."""
+    """A cone, and the generations that it answers for, counted from the cone's start."""
 
     cone: Cone[Box]
     start: int
@@ -38,7 +43,10 @@ class _Span(NamedTuple):
 
 
 class ArrivalProbe(Probe[Box]):
-    """Watches one region for some generations. A target is the region, as it lies in a tile."""
+    """Watches one region for `length` generations.
+
+    A cone's target is the region, measured from the corner of the cone's tile.
+    """
 
     def __init__(
         self, tree: Tree, stepper: Stepper, region: Box, length: int, wanted: Wanted, lead_in: int
@@ -46,9 +54,11 @@ class ArrivalProbe(Probe[Box]):
         self._length, self._lead_in = length, lead_in
         memory = Memory()
         self._watch = ShipWatch(stepper, wanted, lead_in, memory)
-        # A ship that arrives in the core may have touched the region this far from it before.
+        # A ship that is now in the core may have been in the region earlier, up to this far outside
+        # the core. We must watch that far out to know that the ship is not new.
         self._watched_margin = lead_in + wanted.reach.span
-        # Light crosses a quarter of the margin in the span, and the rest is for the needs above.
+        # Light crosses a quarter of a tile's margin during its span. The other three quarters must
+        # cover the lead-in, the part that we watch, and the cells that decide what is a ship there.
         needs = lead_in + self._watched_margin + self._watch.sight
         margin_log2 = max((4 * needs // 3).bit_length(), 8)
         super().__init__(stepper.base_case, memory, margin_log2 + 2, margin_log2 - 2)
@@ -62,18 +72,27 @@ class ArrivalProbe(Probe[Box]):
         return _quarters_of(target, level)
 
     def look(self, cone: Cone[Box]) -> int:
-        """One event stands for all the arrivals of the span."""
+        """1 if any ship arrives in the cone's span, and else 0.
+
+        So the probe records only which of the smallest spans have arrivals. `_during` lists them.
+        """
         return any(time >= self._lead_in for time, *_ in self._arrivals(cone))
 
     # ---- The whole span
 
     def counts(self) -> Counter[Species]:
-        """How many of each phase arrive. It goes down a level at a time, adding up equal cones."""
+        """How many ships arrive of each `Species`, which is one phase in one orientation.
+
+        We split the top cone a level at a time, and keep a count of how often each distinct cone
+        occurs. Each distinct smallest cone is then watched once, and its arrivals are multiplied.
+        """
         total: Counter[Species] = Counter()
         batches, done = [Counter([_Span(self._top, 0, self._length)])], 0
         while batches:
             batch = batches.pop()
-            if len(batch) > self.memory.capacity // 8:  # equal cones meet less often, but it fits
+            if len(batch) > self.memory.capacity // 8:
+                # Halve the batch to stay within the budget. Equal cones in different halves are
+                # then no longer merged, which costs only time.
                 items = list(batch.items())
                 batches += [Counter(dict(items[parity::2])) for parity in (0, 1)]
             elif next(iter(batch)).cone[0].level > self.lowest_level:
@@ -109,7 +128,10 @@ class ArrivalProbe(Probe[Box]):
             report_done(stretch.right / self._length)
 
     def _during(self, time: int, start: int) -> Iterator[tuple[int, Body]]:
-        """The arrivals in the smallest cones that begin at this time, from `start` into them."""
+        """The arrivals in the smallest cones that begin at `time`.
+
+        Those in the cones' first `start` generations are left out.
+        """
         parts_of: dict[Cone[Box], list[Placed[Box]]] = {}
         cones = {self._top}
         for level in range(self._tile.level - 1, self.lowest_level - 1, -1):
@@ -128,7 +150,7 @@ class ArrivalProbe(Probe[Box]):
     # ---- One of the smallest cones
 
     def _arrivals(self, cone: Cone[Box]) -> list[_Arrival]:
-        """Those in the core, during the lead-in and the span."""
+        """The ships that arrive in the cone's core, during its lead-in and its span."""
         tile, region = cone
         margin = 1 << tile.level - 2
         length = min(self._lead_in + self.span(tile.level), self._length)

@@ -21,16 +21,22 @@ from hashlife.step.differences import DifferenceProbe
 from hashlife.step.memory import Memory
 from hashlife.tree.tree import EMPTY, Cell, Tree, filled
 
-# A glider or any of the three standard spaceships passes a single cell within this time.
+# The lead-in is the time for which we watch a box to learn which ships are already there (see
+# arrivals.py). This one is long enough for a glider, an LWSS, an MWSS or an HWSS to pass a cell.
 SHORT_LEAD_IN = 32
 
-_SMALL_SHIPS = Reach(4, 19)  # enough to find those four
-# How much empty space we look for round such a ship, to be sure that it flies clear for a while.
+_SMALL_SHIPS = Reach(4, 19)  # a period and a width that are enough to find those four ships
+# The widths of empty space that we look for round a small ship, widest first. The wider the space,
+# the longer we can be sure that nothing touches the ship.
 _CLEARANCES = 32, 16, 8
 
 
 class LeadInTooShortError(Exception):
-    """A ship was seen that could leave the box, and touch it again after the lead-in."""
+    """A ship was seen that is too large or too slow for the lead-in.
+
+    It could leave the box and touch it again more than a lead-in later, and so be counted twice.
+    The caller must start again with a lead-in of at least `needed` generations.
+    """
 
     def __init__(self, needed: int) -> None:
         self.needed = needed
@@ -44,7 +50,10 @@ class _Phase(NamedTuple):
 
 
 class ShipWatch:
-    """Finds the wanted ships as they come. One that was there within `lead_in` is not new."""
+    """Finds the wanted ships as they come into a box.
+
+    A ship is not new if it had a cell in the box within the last `lead_in` generations.
+    """
 
     def __init__(self, stepper: Stepper, wanted: Wanted, lead_in: int, memory: Memory) -> None:
         self._memory = memory
@@ -57,7 +66,9 @@ class ShipWatch:
         """Each ship that comes into the box in the first `length` generations, and when."""
         advance = self._stepper.advance
         near, now = cells.crop(padded(box, length + self._wanted.reach.span + 1)), 0
-        followed: dict[Hashable, tuple[int, Body]] = {}  # by its path, with when it was found
+        # The ships that we are following, each with the generation at which it was found. The key
+        # is the ship's path: its sort, velocity, lane and timing, which don't change as it flies.
+        followed: dict[Hashable, tuple[int, Body]] = {}
         last_seen: dict[Hashable, int] = {}
         for row, _ in self._occupancy.differences(near, filled(box), EMPTY, length, is_lazy=False):
             for time, _ in row.cells():
@@ -76,7 +87,10 @@ class ShipWatch:
     def _follow(
         self, followed: dict[Hashable, tuple[int, Body]], tree: Tree, box: Box, time: int
     ) -> Box | None:
-        """Forgets the ships that are no longer whole in the box, and encloses its other cells."""
+        """The box round those cells in `box` that belong to no followed ship, or None if all do.
+
+        A ship is dropped from `followed` once it has left the box, or has been touched or changed.
+        """
         if not followed:
             return tree.crop(box).box
         widest = max(max(ship.species.extent[2:]) for _, ship in followed.values())
@@ -112,8 +126,11 @@ class ShipWatch:
         return ships
 
     def _search(self, scene: Tree, box: Box) -> list[Body]:
-        """Most ships are small and fly clear. Those are part of no larger ship, so a short search
-        will do: beside a large machine, it takes a twentieth of the time of a full one.
+        """The ships in flight that have a cell in the box, whether they are wanted or not.
+
+        We first search for small ships alone. If they account for every cell in the box, and
+        nothing comes near them, then they are part of no larger ship and we are done. Beside a
+        large machine, that takes a twentieth of the time of a full search.
         """
         if not self._wanted.is_named:
             small = self._within(_SMALL_SHIPS, scene, box)

@@ -72,7 +72,7 @@ class Session:
 
     @property
     def base(self) -> Base:
-        """The one from which the present generation follows."""
+        """The base from which the present generation follows."""
         return self._bases_up_to(self.pattern.generation)[-1]
 
     @property
@@ -88,7 +88,11 @@ class Session:
         return next((base for base in bases if base and not base.is_saved), None)
 
     def note_saved(self, base: Base) -> None:
-        """The user was warned of any edit left behind, and has chosen to save this one instead."""
+        """Records that this base has been saved.
+
+        An edit that was left behind no longer counts as unsaved: the user was warned of it, and
+        has chosen to save this one instead.
+        """
         base.is_saved, self._left_behind = True, None
 
     def step(self, generations: int) -> None:
