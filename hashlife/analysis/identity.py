@@ -13,7 +13,7 @@ from itertools import islice, pairwise
 from hashlife.analysis.congruence import Turn, differing, turns_into
 from hashlife.analysis.fates.inquiry import fate
 from hashlife.analysis.objects.species import Kind, Vector, heading_of, kind_of, speed_of
-from hashlife.analysis.tables import Table, counted, exact_repr, fact_table
+from hashlife.analysis.tables import Table, counted, fact_table, result_class
 from hashlife.base.errors import FormatError, LimitError, RuleError
 from hashlife.base.geometry import ORIENTATIONS
 from hashlife.base.integers import IntLike, abbreviated
@@ -31,7 +31,7 @@ from hashlife.tree.states import StateTree
 from hashlife.tree.tree import EMPTY, Tree, union
 
 
-@dataclass(frozen=True, kw_only=True)
+@result_class(kw_only=True)
 class Identity:
     """What LifeWiki's box for an object states. Means and ratios are exact.
 
@@ -61,9 +61,6 @@ class Identity:
     envelope: Pattern
     min_rule: str | None
     max_rule: str | None
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     def _table(self) -> Table:
         population = abbreviated(self.min_population)

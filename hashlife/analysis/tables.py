@@ -1,12 +1,14 @@
 """How results are shown: tables as text and as HTML, and counts in words."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.text import printable
+
+Result = TypeVar("Result")
 
 _NUMBER = re.compile(r"[-~<]*[0-9][-0-9,./%^x ]*|")  # or a blank
 _LONGEST_APGCODE = 48  # characters shown; a code can run to pages
@@ -79,9 +81,23 @@ def shortened(cell: str) -> str:
     return cell[: _LONGEST_APGCODE - 3] + "..." if is_long_code else cell
 
 
-def exact_repr(result: Any) -> str:
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def result_class(*, kw_only: bool = False) -> Callable[[type[Result]], type[Result]]:
+    """Makes a frozen dataclass for a result that users print and pickle.
+
+    A pickle knows it as a class of the module `hashlife`, so its file is free to move.
+    """
+
+    def make(cls: Any) -> type[Result]:
+        cls.__module__, cls.__repr__ = "hashlife", vars(cls).get("__repr__", _exact_repr)
+        return dataclass(frozen=True, kw_only=kw_only)(cls)
+
+    return make
+
+
+def _exact_repr(result: Any) -> str:
     """A dataclass's usual repr, which Python itself refuses for integers past 4,300 digits."""
-    values = ((field.name, getattr(result, field.name)) for field in fields(result) if field.repr)
+    values = ((one.name, getattr(result, one.name)) for one in fields(result) if one.repr)
     items = (f"{name}={digits(v) if type(v) is int else repr(v)}" for name, v in values)
     return f"{type(result).__name__}({', '.join(items)})"
 

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from operator import sub
 from typing import NamedTuple
 
-from hashlife.analysis.tables import Table
+from hashlife.analysis.tables import Table, result_class
 from hashlife.base.integers import IntLike, abbreviated, as_count, digits
 from hashlife.base.progress import check_cancelled
 from hashlife.pattern.pattern import Pattern
@@ -16,7 +16,7 @@ from hashlife.step.recurrence import Recurrence, shortest
 MAX_DEGREE = 2  # a pattern's area grows no faster than the square of time
 
 
-@dataclass(frozen=True)
+@result_class()
 class Law:
     """The law that passes through `samples`, which are the populations from generation `start`."""
 
@@ -24,8 +24,6 @@ class Law:
     period: int
     start: int
     samples: tuple[int, ...]  # degree + 1 whole periods
-
-    __module__ = "hashlife"
 
     def population(self, generation: int) -> int:
         """The law's value, by Newton's forward differences, which need only whole numbers."""
@@ -51,7 +49,7 @@ class Law:
         return Fraction(total, math.factorial(degree) * period ** (degree + 1))
 
 
-@dataclass(frozen=True)
+@result_class()
 class LongLaw:
     """A law whose period is too long to tabulate. It gets the samples that it needs by jumps."""
 
@@ -59,8 +57,6 @@ class LongLaw:
     period: int
     leading: Fraction
     pattern: Pattern
-
-    __module__ = "hashlife"
 
     def population(self, generation: int) -> int:
         periods, phase = divmod(generation - self.pattern.generation, self.period)
@@ -125,7 +121,7 @@ def law_of(start: int, samples: Sequence[int], periods: Sequence[int]) -> Law:
     return Law(degree, least, start, tuple(sequence[: (degree + 1) * least]))
 
 
-@dataclass(frozen=True)
+@result_class()
 class Growth:
     """From generation `since`, the population is `leading` * t^`degree` plus lower terms.
 
@@ -141,8 +137,6 @@ class Growth:
     _law: Law | LongLaw = field(repr=False, compare=False)
     upper_bounds: tuple[str, ...] = ()
     checked_to: int | None = None
-
-    __module__ = "hashlife"
 
     def __repr__(self) -> str:
         bounds = f", upper_bounds={self.upper_bounds}" if self.upper_bounds else ""

@@ -1,7 +1,7 @@
 """A pattern's fate as a value, and in words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -9,7 +9,7 @@ from hashlife.analysis.fates.growth import Growth
 from hashlife.analysis.objects.listing import exact_text
 from hashlife.analysis.objects.motion import Exact
 from hashlife.analysis.objects.species import Kind, Tally, Vector, heading_of, speed_of, tally_table
-from hashlife.analysis.tables import Table, counted, exact_repr, shortened
+from hashlife.analysis.tables import Table, counted, result_class, shortened
 from hashlife.base.integers import abbreviated
 
 FateKind = Kind | Literal["dies", "settles", "gun", "grows", "unknown"]
@@ -17,7 +17,7 @@ FateKind = Kind | Literal["dies", "settles", "gun", "grows", "unknown"]
 _OBJECTS_NAMED, _TIMINGS_SHOWN = 6, 8
 
 
-@dataclass(frozen=True)
+@result_class()
 class Stream:
     """The ships of one kind that a gun sends down one lane.
 
@@ -31,9 +31,6 @@ class Stream:
     lane: Exact
     period: int
     timings: tuple[Exact, ...]
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     def __str__(self) -> str:
         return (
@@ -51,7 +48,7 @@ class Stream:
         return _stream_table(str(self), [self]).html()
 
 
-@dataclass(frozen=True, kw_only=True)
+@result_class(kw_only=True)
 class Fate:
     """What becomes of a pattern. Generations are absolute, and what doesn't apply is `None`.
 
@@ -81,9 +78,6 @@ class Fate:
     name: str | None = field(default=None, compare=False)
     objects: tuple[Tally, ...] | None = field(default=None, compare=False)
     constellations: tuple[tuple[str, int], ...] | None = field(default=None, compare=False)
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """In a pickle from before version 2, a growth law doesn't know how far it was checked."""

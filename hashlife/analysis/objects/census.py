@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from hashlife.analysis.objects.inventory import as_max_period, ships_and_objects
@@ -14,7 +14,7 @@ from hashlife.analysis.objects.species import (
     tally_table,
     wanted_of_result,
 )
-from hashlife.analysis.tables import Table, counted, exact_repr
+from hashlife.analysis.tables import Table, counted, result_class
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.progress import Progress, tracking
@@ -24,7 +24,7 @@ from hashlife.separation.search import Role
 from hashlife.tree.tree import Tree
 
 
-@dataclass(frozen=True)
+@result_class()
 class Census:
     """The objects in a pattern, commonest first, and the number of cells that are in none.
 
@@ -41,9 +41,6 @@ class Census:
     max_period: int = field(compare=False)
     in_flight: tuple[Tally, ...] = ()
     _inner_ships: tuple[Tally, ...] = field(default=(), repr=False)  # parts of larger ships
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A census from before version 2 knows only the ships that are whole objects.

@@ -1,14 +1,13 @@
 """Ships by lane, so that a stream can be read as the recipe that it is."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import pairwise
 
 from hashlife.analysis.objects.inventory import Inventory
 from hashlife.analysis.objects.listing import exact_text
 from hashlife.analysis.objects.motion import Exact
 from hashlife.analysis.objects.species import HEADINGS, Wanted
-from hashlife.analysis.tables import counted, exact_repr, fact_table, shortened
+from hashlife.analysis.tables import counted, fact_table, result_class, shortened
 from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import abbreviated
@@ -21,7 +20,7 @@ from hashlife.rules.rule import require_plain
 _SHOWN_GAPS = 12
 
 
-@dataclass(frozen=True)
+@result_class()
 class Lane:
     """The ships of one sort that follow each other along one lane.
 
@@ -33,9 +32,6 @@ class Lane:
     heading: str
     lane: Exact
     timings: tuple[Exact, ...]
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     @property
     def gaps(self) -> tuple[Exact, ...]:

@@ -1,7 +1,6 @@
 """The objects of a pattern one by one, and the cells of those of one sort."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
 
@@ -23,7 +22,7 @@ from hashlife.analysis.objects.species import (
     kind_of,
     tallies,
 )
-from hashlife.analysis.tables import exact_repr, fact_table, shortened
+from hashlife.analysis.tables import fact_table, result_class, shortened
 from hashlife.base.geometry import Box, Region, as_box, padded
 from hashlife.base.integers import IntLike, abbreviated, digits
 from hashlife.base.progress import Progress, tracking
@@ -35,7 +34,7 @@ from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, union
 
 
-@dataclass(frozen=True)
+@result_class()
 class Object(Described):
     """A still life, an oscillator or a spaceship. `pattern` is its cells, where and when they are.
 
@@ -47,9 +46,6 @@ class Object(Described):
     pattern: Pattern
     lane: Exact | None
     timing: Exact | None
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     @property
     def box(self) -> Box:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal, get_args
 
-from hashlife.analysis.tables import Table, counted, exact_repr, shortened
+from hashlife.analysis.tables import Table, counted, result_class, shortened
 from hashlife.base.errors import RuleError
 from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, digits
@@ -59,14 +59,11 @@ def described(code: str, period: int, move: Vector, *, headed: bool = True) -> _
     return code, NAMES.get(code), kind_of(period, move), period, move, heading
 
 
-@dataclass(frozen=True)
+@result_class()
 class Tally(Described):
     """How many there are of one object. Ships with different headings are tallied apart."""
 
     count: int
-
-    __module__ = "hashlife"
-    __repr__ = exact_repr
 
     def __str__(self) -> str:
         heading = f" heading {self.heading}" if self.heading else ""

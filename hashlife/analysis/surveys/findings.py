@@ -1,10 +1,8 @@
 """A survey's result, and how it is shown."""
 
-from dataclasses import dataclass
-
 from hashlife.analysis.fates.verdict import FateKind
 from hashlife.analysis.objects.species import Tally, count_in
-from hashlife.analysis.tables import Table, counted
+from hashlife.analysis.tables import Table, counted, result_class
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.text import printable
 from hashlife.pattern.pattern import Pattern
@@ -14,7 +12,7 @@ SHOWN = 10  # rows in each table of a report, except the census
 _COMMONEST_SHOWN = 20
 
 
-@dataclass(frozen=True)
+@result_class()
 class Soup:
     """One soup of a survey, and its fate. `lifespan` is `None` if it didn't settle.
 
@@ -30,8 +28,6 @@ class Soup:
     lifespan: int | None
     symmetry: str = "C1"
     given: Pattern | None = None
-
-    __module__ = "hashlife"
 
     @property
     def pattern(self) -> Pattern:
@@ -57,7 +53,7 @@ class Soup:
         return f"To load a soup again: hashlife.{start}SEED, {rest})"
 
 
-@dataclass(frozen=True)
+@result_class()
 class Find:
     """An object with its count over the survey, and the first soup that made one.
 
@@ -67,8 +63,6 @@ class Find:
     object: Tally | None
     soup: Soup
     verdict: str | None = None
-
-    __module__ = "hashlife"
 
     def __str__(self) -> str:
         return f"Soup {self.soup._seed_text()}: {self._summary()}"
@@ -82,7 +76,7 @@ class Find:
         return Table(str(self)).html()
 
 
-@dataclass(frozen=True, kw_only=True)
+@result_class(kw_only=True)
 class Survey:
     """The outcome of many soups.
 
@@ -102,8 +96,6 @@ class Survey:
     longest: tuple[Soup, ...]
     rarest: tuple[Find, ...]
     finds: tuple[Find, ...] = ()
-
-    __module__ = "hashlife"
 
     def count(self, name_or_apgcode: str) -> int:
         """How many there are of an object. A name that we don't know is an error."""
