@@ -7,7 +7,7 @@ from dataclasses import replace
 from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import Fate
 from hashlife.analysis.objects.inventory import Inventory
-from hashlife.analysis.objects.species import Tally, identities, tallies
+from hashlife.analysis.objects.species import Tally, tally_species
 from hashlife.base.limits import MAX_NAMED_CELLS, MAX_NAMED_OBJECT
 from hashlife.base.progress import tracking
 from hashlife.formats.apgcode import decode
@@ -42,7 +42,7 @@ def with_names(fate: Fate, timeline: Timeline) -> Fate:
     small = (s.population * n for s, n in counts.items() if s.population <= MAX_NAMED_OBJECT)
     if sum(small) < ash.population:
         return fate
-    if not _agrees(objects := tallies(identities(counts.items())), fate):
+    if not _agrees(objects := tally_species(counts), fate):
         return fate
     constellations = tuple(_constellations(ash, objects))
     name = None

@@ -12,6 +12,7 @@ Generations here count from the pattern's own. An *age* counts from the start of
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -31,7 +32,7 @@ from hashlife.analysis.fates.trend import trend_of
 from hashlife.analysis.fates.verdict import Fate
 from hashlife.analysis.objects.census import census
 from hashlife.analysis.objects.motion import bodies_in
-from hashlife.analysis.objects.species import Tally, identities, tallies
+from hashlife.analysis.objects.species import Tally, tally_species
 from hashlife.base.integers import IntLike, as_count
 from hashlife.base.limits import (
     MAGNITUDE,
@@ -316,8 +317,8 @@ class Inquiry:
         bodies = bodies_in(cells, timeline.rule, _USUAL_ASH_PERIOD, longest)
         if not bodies or not self._proves(ash := ash_finder.ash_of(timeline, generation, bodies)):
             return None
-        ships = ((body.species, 1) for body in bodies if any(body.species.displacement))
-        return from_ash(timeline, ash, tallies(identities(ships)))
+        ships = Counter(body.species for body in bodies if any(body.species.displacement))
+        return from_ash(timeline, ash, tally_species(ships))
 
     def _as_large_ash(self, now: Snapshot, recurrences: tuple[Recurrence, ...]) -> Fate | None:
         """Ash whose objects are too many, too large or too slow to be told apart one by one."""

@@ -9,19 +9,17 @@ from hashlife.analysis.objects.inventory import as_max_period, ships_and_objects
 from hashlife.analysis.objects.species import (
     Tally,
     TallyKey,
-    identities,
     tallies,
+    tally_species,
     tally_table,
     wanted_of_result,
 )
 from hashlife.analysis.tables import Table, counted, result_class
-from hashlife.base.geometry import Box, Region, as_box
+from hashlife.base.geometry import Region, as_box
 from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.rules.rule import Rule
 from hashlife.separation.search import Role
-from hashlife.tree.tree import Tree
 
 
 @result_class()
@@ -107,22 +105,15 @@ def census(
     >>> census(load("gosper-gun").advance(10**18)).count("glider", "SE")
     33333333333333333
     """
-    tree = as_pattern(pattern)._tree
+    tree, rule, generation = as_pattern(pattern)._tree, pattern.rule, pattern.generation
     box = None if region is None else as_box(region)
     period = as_max_period(max_period)
     with tracking(progress, "Taking a census"):
-        return take_census(tree, pattern.rule, pattern.generation, box, period)
-
-
-def take_census(
-    tree: Tree, rule: Rule, generation: int, region: Box | None, max_period: int | None
-) -> Census:
-    ships, whole = ships_and_objects(tree, rule, region, max_period)
-    counts, inner = whole.counts(), ships.in_role(Role.INNER_SHIP).counts()
-    in_objects = sum(species.population * count for species, count in counts.items())
-    rest = whole.other_cells().population if region else tree.population - in_objects
-    objects, in_flight, inner_ships = (
-        tallies(identities(found.items())) for found in (counts, ships.counts() + inner, inner)
-    )
+        ships, whole = ships_and_objects(tree, rule, box, period)
+        counts, inner = whole.counts(), ships.in_role(Role.INNER_SHIP).counts()
+        in_objects = sum(species.population * count for species, count in counts.items())
+        rest = whole.other_cells().population if box else tree.population - in_objects
+        found = counts, ships.counts() + inner, inner
+        objects, in_flight, inner_ships = map(tally_species, found)
     population, period = in_objects + rest, whole.reach.period
     return Census(objects, rest, population, generation, str(rule), period, in_flight, inner_ships)

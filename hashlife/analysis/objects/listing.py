@@ -18,9 +18,8 @@ from hashlife.analysis.objects.species import (
     Wanted,
     described,
     heading_of,
-    identities,
     kind_of,
-    tallies,
+    tally_species,
 )
 from hashlife.analysis.tables import fact_table, result_class, shortened
 from hashlife.base.geometry import Box, Region, as_box, padded
@@ -160,7 +159,7 @@ def split_by_tally(
 
             return ships.cells(is_in_row) if tally.heading else whole.cells(is_in_row) - ship_cells
 
-        rows = tallies(identities((ships.counts() + whole.counts(stays_put)).items()))
+        rows = tally_species(ships.counts() + whole.counts(stays_put))
         found = {tally: cells for tally in rows if (cells := inside(cells_of_row(tally)))}
         return found, inside(tree) - union(found.values())
 

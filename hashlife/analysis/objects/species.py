@@ -191,11 +191,12 @@ def species_of(shape: bytes, rule: Rule) -> Species:
 TallyKey = tuple[str, int, Vector]  # apgcode, period and displacement
 
 
-def identities(counts: Iterable[tuple[Species, int]]) -> Counter[TallyKey]:
+def tally_species(counts: Mapping[Species, int]) -> tuple[Tally, ...]:
+    """The tallies of these species, in which all the phases of an object count together."""
     totals: Counter[TallyKey] = Counter()
-    for species, count in counts:
+    for species, count in counts.items():
         totals[species.apgcode, species.period, species.displacement] += count
-    return totals
+    return tallies(totals)
 
 
 def tallies(counts: Mapping[TallyKey, int], *, headed: bool = True) -> tuple[Tally, ...]:
@@ -272,11 +273,6 @@ def _is_cordership(period: int, displacement: Vector) -> bool:
 
 
 Selection = Callable[[Species], bool]
-
-
-def count_in(objects: Iterable[Tally], rule: str, name: str, heading: str | None = None) -> int:
-    wanted = wanted_of_result(name, heading, rule)
-    return sum(tally.count for tally in objects if wanted(tally))
 
 
 def wanted_of_result(name: str, heading: str | None, spelling: str) -> Wanted:

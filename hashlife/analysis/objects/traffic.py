@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 
 from hashlife.analysis.objects.arrivals import ArrivalProbe
 from hashlife.analysis.objects.listing import Object, as_objects
-from hashlife.analysis.objects.species import Species, Tally, Wanted, identities, tallies
+from hashlife.analysis.objects.species import Species, Tally, Wanted, tally_species
 from hashlife.analysis.objects.watching import SHORT_LEAD_IN, LeadInTooShortError
 from hashlife.base.geometry import Box, Region, as_box
 from hashlife.base.integers import IntLike, abbreviated, as_count
@@ -43,7 +43,7 @@ class Traffic(Iterator[Object]):
         return sum(count for species, count in self._counted(sought).items() if asked(species))
 
     def _tallies(self) -> tuple[Tally, ...]:
-        return tallies(identities(self._counted(None).items()))
+        return tally_species(self._counted(None))
 
     def _counted(self, name: str | None) -> Counter[Species]:
         sought = Wanted(name, None, self._pattern.rule) if name else self._wanted

@@ -1,7 +1,7 @@
 """A survey's result, and how it is shown."""
 
 from hashlife.analysis.fates.verdict import FateKind
-from hashlife.analysis.objects.species import Tally, count_in
+from hashlife.analysis.objects.species import Tally, wanted_of_result
 from hashlife.analysis.tables import Table, counted, result_class
 from hashlife.base.integers import abbreviated, digits
 from hashlife.base.text import printable
@@ -99,7 +99,8 @@ class Survey:
 
     def count(self, name_or_apgcode: str) -> int:
         """How many there are of an object. A name that we don't know is an error."""
-        return count_in(self.objects, self.rule, name_or_apgcode)
+        wanted = wanted_of_result(name_or_apgcode, None, self.rule)
+        return sum(tally.count for tally in self.objects if wanted(tally))
 
     def _census_table(self) -> Table:
         total = sum(tally.count for tally in self.objects)

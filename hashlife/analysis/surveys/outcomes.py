@@ -19,9 +19,8 @@ from hashlife.analysis.objects.inventory import Inventory
 from hashlife.analysis.objects.species import (
     Tally,
     TallyKey,
-    identities,
     kind_of,
-    tallies,
+    tally_species,
     unheaded,
 )
 from hashlife.analysis.surveys.findings import Soup
@@ -113,7 +112,7 @@ def _census_of_cluster(shape: bytes, rule: Rule) -> tuple[list[Counted], Recurre
         counts = Inventory(cells, rule, None, _BOARD_PERIOD).counts()
     if sum(species.population * count for species, count in counts.items()) < cells.population:
         return None
-    objects = tallies(identities(counts.items()))
+    objects = tally_species(counts)
     return _listed(objects, rule), Recurrence(objects[0].period, objects[0].displacement).velocity
 
 
