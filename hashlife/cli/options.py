@@ -97,7 +97,7 @@ def with_engine_options(command: click.Command) -> click.Command:
 
 @contextmanager
 def as_wrong_call() -> Iterator[None]:
-    """Reports options that the library refuses in the way that click reports its own."""
+    """Turns the library's refusal of an option into a usage error, like one of click's own."""
     try:
         yield
     except LimitError:

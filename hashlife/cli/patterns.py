@@ -13,7 +13,7 @@ from hashlife.formats.names import catalogue_file
 @options.json_option
 def patterns(as_json: bool) -> None:
     """List the patterns that open by name."""
-    # By path, since a file in this folder would win over a name.
+    # We load each by its path. By name, a file of that name in the user's folder would be opened.
     entries = [hashlife.load(catalogue_file(name) or name) for name in hashlife.catalogue()]
     if as_json:
         print_json(

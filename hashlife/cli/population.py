@@ -75,7 +75,9 @@ def population(
     pattern = setup.open_to_count(source)
     offsets = _offsets(setup.generations(pattern, _DEFAULT_SPAN), every, points, logarithmic)
     count = count_all = counter(pattern.rule, region, name, heading, by)
-    if has_marks(pattern) and not setup.marks:  # they stayed, as state 6 changes which cells live
+    # A pattern with a cell of state 6 keeps its marks, since that state changes which cells live.
+    # So we run it with the marks, and leave them out of each count.
+    if has_marks(pattern) and not setup.marks:
         count = lambda tree: count_all(live_cells(tree))  # noqa: E731
     label = _label(name, heading, by)
     full_span = MAX_EXTREMA_SPAN if label == TOTAL else MAX_OBJECT_EXTREMA_SPAN

@@ -6,11 +6,14 @@ from hashlife.base.interrupts import exit_on_ctrl_c
 
 
 class _Stopped(KeyboardInterrupt):
-    """Python overrides the exit status if a plain KeyboardInterrupt ever came out of an `exec`."""
+    """Raised in place of a plain KeyboardInterrupt, so that we choose the exit status.
+
+    If a plain one ever passes out of an `exec`, Python remembers that, and overrides the status.
+    """
 
 
 class StopSignals:
-    """Within the block, both raise KeyboardInterrupt, so that the command can save and tidy up."""
+    """In this block, Ctrl-C and SIGTERM raise KeyboardInterrupt, so that a command can save."""
 
     def __init__(self) -> None:
         self.received: signal.Signals | None = None

@@ -1,6 +1,6 @@
 """`color_by`: sorting a pattern's cells into layers, each with a colour and a label for the legend.
 
-A layer is a tree, so a coloured picture costs by distinct nodes at any scale, as a plain one does.
+A layer is a tree, so the cost depends on the distinct nodes, as it does for a plain picture.
 """
 
 from collections import Counter, defaultdict
@@ -325,8 +325,8 @@ def _envelope(pattern: Pattern, generations: int) -> Tree:
     plain = drop_marks(pattern)
     if not without_marks(plain.rule):
         return plain.envelope(generations)._tree.occupied
-    # A boundary keeps the pattern from dropping its marks. With all its other marks rubbed out, the
-    # rule itself marks just the cells that come alive.
+    # The pattern has boundary cells, of state 6, so it must run under its rule with marks. The
+    # envelope would then include its old marks too, so we first rub out all but the boundary.
     boundary = pattern.only(BOUNDARY_STATE)
     unmarked = pattern._with(live(pattern)) | boundary
     return (unmarked.envelope(generations) - boundary)._tree.occupied

@@ -120,7 +120,8 @@ class QuickFrames:
             x = left
             for piece in [line] if is_centred else re.findall(r"\d|\D+", line):
                 self._write(piece, self._title, round(x), round(y))
-                if piece not in self._widths:  # between two bars, a space at either end is measured
+                if piece not in self._widths:
+                    # A space at the end of a text has no width, so we measure between two bars.
                     self._widths[piece] = self._width(f"|{piece}|") - self._width("||")
                 x += self._widths[piece]
             y += self._line_pixels

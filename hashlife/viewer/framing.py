@@ -26,7 +26,11 @@ _BARE_SIDE = 1024  # pixels; by default, the longer side of a bare picture is up
 
 
 class View(NamedTuple):
-    """What some axes show. In a turned picture, the extent and the origin are turned places."""
+    """What some axes show.
+
+    In a picture that is turned by 45 degrees, the extent and the origin are in the turned
+    coordinates, which projection.py calls *places*.
+    """
 
     extent: Extent
     origin: Cell  # what is at the data point (0, 0)

@@ -26,8 +26,9 @@ from hashlife.base.progress import tracking
 from hashlife.step.recurrence import Recurrence, shortest
 from hashlife.tree.tree import Tree, union
 
-# Each attempt has a margin round the changed cells, which must take in the first cell of each
-# object, and the longest period to seek. Small output of short period is the commonest.
+# We take a census round the changed cells with each of these (margin, longest period) in turn. The
+# margin must take in the first cell of each changed object. The cheapest comes first, since most
+# output is small and has a short period.
 _ATTEMPTS = (16, 8), (16, 128), (256, 128), (256, 2048)
 
 

@@ -11,7 +11,7 @@ from hashlife.step.recurrence import Recurrence
 from hashlife.tree.tree import Tree, level_for, union
 
 _RECENT = 48  # generations that are cached: about as many as one certificate looks at
-_ROUND = 1024  # a long jump stops first at a multiple of this
+_ROUND = 1024  # a long jump also caches the last multiple of this before its goal
 
 
 class Timeline:

@@ -26,7 +26,7 @@ def trend_of(timeline: Timeline, limit: int) -> str | None:
 
 
 def classify(times: Sequence[int], populations: Sequence[int]) -> str | None:
-    """The trend of populations at times that double at about every second one.
+    """The trend of these populations, whose times double about every two items.
 
     >>> times = [m << k for k in range(9, 19) for m in (2, 3)]
     >>> classify(times, [500 + math.isqrt(t) for t in times])

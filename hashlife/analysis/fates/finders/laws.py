@@ -22,7 +22,11 @@ _EVIDENCE = 8  # a law must be seen to hold until this many times the generation
 
 
 def fitted_growth(timeline: Timeline, end: int, *, is_orderly: bool) -> Growth | None:
-    """A law that passes spot checks up to `end`. If the pattern is not orderly, few are tried."""
+    """A law that passes spot checks up to `end`.
+
+    A pattern is not *orderly* if some outlying part was seen not to repeat. A law is then unlikely,
+    so we try only a few.
+    """
     is_likely = is_orderly and _looks_polynomial(timeline, end)
     # Single steps are slow on a large pattern, so long periods are sought only while it is young.
     law = _find_law(timeline, min(_YOUNG, end // 4), MAX_LAW_SAMPLES if is_likely else 2048, end)
@@ -40,7 +44,10 @@ def fitted_growth(timeline: Timeline, end: int, *, is_orderly: bool) -> Growth |
 
 
 def fit(start: int, samples: Sequence[int]) -> Law | None:
-    """The law of least period that all the samples obey. One period more than fixes it must fit."""
+    """The law of least period that all the samples obey.
+
+    Any samples over degree + 1 periods fit some law. So we ask for one period more, as evidence.
+    """
     # Populations may be too large for NumPy, but their low 64 bits rule out most periods at once.
     low_bits = np.array([sample % 2**64 for sample in samples], np.uint64)
     candidates = []

@@ -26,8 +26,11 @@ PERIODS_NEEDED = 6  # a pattern must be this many periods old, for its corners t
 # The directions in which to look for a corner. None is along an axis or a diagonal, because two
 # corners are often equally far out in those.
 _DIRECTIONS = [(7, 2), (2, 7), (-2, 7), (-7, 2), (-7, -2), (-2, -7), (2, -7), (7, -2)]
-_SIMPLE_DENOMINATOR = 96  # a velocity as simple as this is recognised from its measured value
-_ODD_DENOMINATOR = 1024  # up to this, a velocity is tested by running the pattern
+# A velocity is a fraction. If its denominator is at most this, we recognise it from the corner's
+# measured velocity alone.
+_SIMPLE_DENOMINATOR = 96
+# A velocity with a larger denominator, up to this, has to be confirmed by running the pattern.
+_ODD_DENOMINATOR = 1024
 _WOBBLE = 64  # cells by which a corner may stray from its course
 _SURE = 1 / 500  # a velocity is trusted if a match so close has less than this chance of being luck
 _VIEW_SHARE = 64  # the side of a view is the pattern's age divided by this
