@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.26)
 project(hashlife LANGUAGES CXX)
 
 option(HASHLIFE_WERROR "Treat compiler warnings as errors" OFF)
@@ -43,23 +43,27 @@ target_link_libraries(engine PUBLIC Threads::Threads)
 # The kernel is also built for more than the baseline processor, and is chosen at run time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   target_compile_definitions(engine PRIVATE HASHLIFE_X86_KERNELS)
+  add_library(kernel_ssse3 OBJECT ${native}/kernel/byte_kernel.cpp)
+  add_library(kernel_avx2 OBJECT ${native}/kernel/kernel.cpp ${native}/kernel/byte_kernel.cpp)
+  add_library(kernel_avx512 OBJECT ${native}/kernel/kernel.cpp)
+  set(ssse3_flag -mssse3)
   set(avx2_flag -mavx2)
   set(avx512_flag -mavx512f)
-  foreach(kernel avx2 avx512)
-    add_library(kernel_${kernel} OBJECT ${native}/kernel/kernel.cpp)
+  foreach(kernel ssse3 avx2 avx512)
     target_compile_definitions(kernel_${kernel} PRIVATE HASHLIFE_KERNEL_${kernel})
     target_compile_options(kernel_${kernel} PRIVATE ${${kernel}_flag} ${warnings})
     target_sources(engine PRIVATE $<TARGET_OBJECTS:kernel_${kernel}>)
   endforeach()
-  target_sources(kernel_avx2 PRIVATE ${native}/kernel/byte_kernel.cpp)
 endif()
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+# scikit-build-core names the last component when it builds a wheel for the stable ABI. Without it,
+# nanobind ignores STABLE_ABI and builds for this one version of Python.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS ${native}/bindings/*.cpp)
-nanobind_add_module(_core NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
+nanobind_add_module(_core STABLE_ABI NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
 target_compile_options(_core PRIVATE ${warnings})
 target_link_libraries(_core PRIVATE engine)
 

@@ -2,24 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <string_view>
 #include <utility>
 
 #include "kernel/kernel.hpp"
 
 namespace hashlife {
-
-extern const ByteKernel portable_byte_kernel, avx2_byte_kernel;
-
 namespace {
-
-// We use the instruction set that was chosen for the two-state kernel. AVX-512 implies AVX2.
-const ByteKernel& byte_kernel() {
-#ifdef HASHLIFE_X86_KERNELS
-    if (std::string_view(current_kernel().name).starts_with("avx")) return avx2_byte_kernel;
-#endif
-    return portable_byte_kernel;
-}
 
 class VerdictAutomaton final : public Automaton {
 public:
@@ -27,7 +15,7 @@ public:
         : Automaton(1, int(rules.size())), rules_(std::move(rules)) {}
 
     void step(const Sweep& sweep, int turn, void*) const override {
-        byte_kernel().by_verdict(sweep, rules_[turn]);
+        current_kernel().bytes.by_verdict(sweep, rules_[turn]);
     }
 
 private:
@@ -44,7 +32,7 @@ public:
     }
 
     void step(const Sweep& sweep, int, void*) const override {
-        byte_kernel().by_cache(sweep, rule_);
+        current_kernel().bytes.by_cache(sweep, rule_);
     }
 
 private:
@@ -73,7 +61,7 @@ public:
     }
 
     void step(const Sweep& sweep, int, void*) const override {
-        byte_kernel().by_listing(sweep, listing_);
+        current_kernel().bytes.by_listing(sweep, listing_);
     }
 
 private:
@@ -235,7 +223,7 @@ public:
     }
 
     void step(const Sweep& sweep, int turn, void* sums) const override {
-        byte_kernel().by_counting(sweep, rules_[turn], sums);
+        current_kernel().bytes.by_counting(sweep, rules_[turn], sums);
     }
 
 private:

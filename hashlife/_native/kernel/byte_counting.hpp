@@ -3,14 +3,14 @@
 
 #include "kernel/byte_kernel.hpp"
 #include "kernel/byte_vectors.hpp"
+#include "platform/vectors.hpp"
 
 namespace hashlife {
 namespace {
 
-typedef uint8_t Eight __attribute__((vector_size(8)));
-
-// Counts of 16 bits, and of 32. GCC converts vectors a lane at a time, which took half of the time
-// at range 500, so with AVX2 we name the instructions.
+// Counts of 16 bits, and of 32. `widen` makes eight bytes into counts, and `narrowed` makes kWidth
+// small counts into bytes. GCC converts vectors a lane at a time, which took half of the time at
+// range 500, so we name the instructions for AVX2, and elsewhere write the shuffles.
 struct ShortCounts {
     typedef uint16_t Count;
     typedef Count Counts __attribute__((vector_size(kWidth)));
@@ -24,6 +24,17 @@ struct ShortCounts {
     static Bytes narrowed(const Counts* parts) {
         const __m256i mixed = _mm256_packus_epi16(__m256i(parts[0]), __m256i(parts[1]));
         return Bytes(_mm256_permute4x64_epi64(mixed, 0b11'01'10'00));
+    }
+#else
+    static void widen(uint64_t bytes, EightCounts& counts) {
+        typedef uint64_t Halves __attribute__((vector_size(16)));
+        counts = EightCounts(shuffle<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(
+            Bytes(Halves{bytes, 0}), Bytes{}));
+    }
+
+    static Bytes narrowed(const Counts* parts) {
+        return shuffle<0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30>(Bytes(parts[0]),
+                                                                                  Bytes(parts[1]));
     }
 #endif
 };
@@ -44,6 +55,24 @@ struct LongCounts {
                                 _mm256_packus_epi32(__m256i(parts[2]), __m256i(parts[3])));
         return Bytes(_mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
     }
+#else
+    // Both conversions go by way of 16 bits.
+    using Shorts = ShortCounts::Counts;
+
+    static void widen(uint64_t bytes, EightCounts& counts) {
+        Shorts shorts;
+        ShortCounts::widen(bytes, shorts);
+        const Shorts halves[2] = {shuffle<0, 8, 1, 9, 2, 10, 3, 11>(shorts, Shorts{}),
+                                  shuffle<4, 12, 5, 13, 6, 14, 7, 15>(shorts, Shorts{})};
+        std::memcpy(&counts, halves, sizeof counts);
+    }
+
+    static Bytes narrowed(const Counts* parts) {
+        const Shorts halves[2] = {
+            shuffle<0, 2, 4, 6, 8, 10, 12, 14>(Shorts(parts[0]), Shorts(parts[1])),
+            shuffle<0, 2, 4, 6, 8, 10, 12, 14>(Shorts(parts[2]), Shorts(parts[3]))};
+        return ShortCounts::narrowed(halves);
+    }
 #endif
 };
 
@@ -59,27 +88,6 @@ struct Counter {
     const Sweep sweep;
     const CountingRule rule;
     Count* const table;  // the entry for the cell (0, 0)
-
-    static void widen(uint64_t bytes, EightCounts& counts) {
-#ifdef __AVX2__
-        Types::widen(bytes, counts);
-#else
-        counts = __builtin_convertvector(Eight(bytes), EightCounts);
-#endif
-    }
-
-    // kWidth small numbers, as bytes.
-    static Bytes narrowed(const Counts* parts) {
-#ifdef __AVX2__
-        return Types::narrowed(parts);
-#else
-        Count numbers[kWidth];
-        uint8_t bytes[kWidth];
-        std::memcpy(numbers, parts, sizeof numbers);
-        for (size_t i = 0; i < kWidth; ++i) bytes[i] = uint8_t(numbers[i]);
-        return load(bytes);
-#endif
-    }
 
     // Adds to each entry the one that lies `back` places before it.
     void accumulate(ptrdiff_t first, ptrdiff_t last, ptrdiff_t back) const {
@@ -125,7 +133,7 @@ struct Counter {
             // A product with 1, 1, 1, ... makes running sums within eight cells.
             if (sums_across) eight *= 0x0101010101010101;
             EightCounts entries, above{};
-            widen(eight, entries);
+            Types::widen(eight, entries);
             if (sums_down) std::memcpy(&above, sums + at - width, sizeof above);
             entries += above + total;
             std::memcpy(sums + at, &entries, sizeof entries);
@@ -165,7 +173,7 @@ struct Counter {
             }
         }
         judge(counts);
-        return narrowed(counts);
+        return Types::narrowed(counts);
     }
 
     // With no running sums the entries are small, so we add up each group of them as bytes, which

@@ -175,10 +175,12 @@ void by_listing(const Sweep& sweep, const uint8_t* listing) {
 
 }  // namespace
 
-#ifdef HASHLIFE_KERNEL_avx2
+#if defined(HASHLIFE_KERNEL_avx2)
 extern const ByteKernel avx2_byte_kernel{by_verdict, by_cache, by_listing, by_counting};
+#elif defined(HASHLIFE_KERNEL_ssse3)
+extern const ByteKernel ssse3_byte_kernel{by_verdict, by_cache, by_listing, by_counting};
 #else
-extern const ByteKernel portable_byte_kernel{by_verdict, by_cache, by_listing, by_counting};
+extern const ByteKernel baseline_byte_kernel{by_verdict, by_cache, by_listing, by_counting};
 #endif
 
 }  // namespace hashlife

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#if defined(__AVX2__)
+#if defined(__x86_64__)
 #include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -45,7 +45,9 @@ Bytes choose(Condition condition, Bytes yes, Bytes no) {
 #endif
 }
 
-// A table of 16 bytes, looked up for a whole vector of places at once.
+#if defined(__SSSE3__) || defined(__aarch64__)
+
+// A table of 16 bytes, looked up for a whole vector of places at once, in one instruction.
 struct Lookup {
     Bytes entries;
 
@@ -58,24 +60,50 @@ struct Lookup {
     Bytes operator[](Bytes places) const {
 #if defined(__AVX2__)
         return Bytes(_mm256_shuffle_epi8(__m256i(entries), __m256i(places)));
-#elif defined(__aarch64__)
-        return Bytes(vqtbl1q_u8(uint8x16_t(entries), uint8x16_t(places)));
+#elif defined(__SSSE3__)
+        return Bytes(_mm_shuffle_epi8(__m128i(entries), __m128i(places)));
 #else
-        Bytes found{};
-        for (size_t i = 0; i < kWidth; ++i) found[i] = entries[places[i] % 16];
-        return found;
+        return Bytes(vqtbl1q_u8(uint8x16_t(entries), uint8x16_t(places)));
 #endif
     }
 };
 
+#else
+
+// The same for a processor with no such instruction. Comparing the places with each of the 16
+// possible ones is still much quicker than taking the vector apart.
+struct Lookup {
+    Bytes entries[16];
+
+    explicit Lookup(const uint8_t* table) {
+        for (int place = 0; place < 16; ++place) entries[place] = Bytes{} + table[place];
+    }
+
+    Bytes operator[](Bytes places) const {
+        Bytes found{};
+#pragma GCC unroll 16
+        for (uint8_t place = 0; place < 16; ++place) {
+            found |= Bytes(places == place) & entries[place];
+        }
+        return found;
+    }
+};
+
+#endif
+
 // A bit for each byte that is not zero.
 uint32_t nonzero_bits(Bytes bytes) {
-#ifdef __AVX2__
+#if defined(__AVX2__)
     return ~uint32_t(_mm256_movemask_epi8(__m256i(bytes == 0)));
+#elif defined(__SSE2__)
+    return uint32_t(_mm_movemask_epi8(__m128i(bytes == 0))) ^ 0xffff;
 #else
-    uint32_t bits = 0;
-    for (size_t i = 0; i < kWidth; ++i) bits |= uint32_t(bytes[i] != 0) << i;
-    return bits;
+    // Each byte keeps the bit for its place in its half of the vector. Multiplying a half by
+    // 1, 1, 1, ... then adds up its eight bytes in the top one.
+    typedef uint64_t Halves __attribute__((vector_size(16)));
+    constexpr uint64_t kOwnBits = 0x8040201008040201, kOnes = 0x0101010101010101;
+    const Halves bits = Halves(bytes != 0) & kOwnBits;
+    return uint32_t(bits[0] * kOnes >> 56 | bits[1] * kOnes >> 56 << 8);
 #endif
 }
 

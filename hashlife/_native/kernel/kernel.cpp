@@ -258,11 +258,11 @@ void run(const Window* windows, size_t count, int generations, const Circuit (&t
 }  // namespace
 
 #if defined(HASHLIFE_KERNEL_avx512)
-extern const Kernel avx512_kernel{"avx512", run};
+extern const BitKernel avx512_bit_kernel{run};
 #elif defined(HASHLIFE_KERNEL_avx2)
-extern const Kernel avx2_kernel{"avx2", run};
+extern const BitKernel avx2_bit_kernel{run};
 #else
-extern const Kernel portable_kernel{"portable", run};
+extern const BitKernel baseline_bit_kernel{run};
 #endif
 
 }  // namespace hashlife

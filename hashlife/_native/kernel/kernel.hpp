@@ -34,16 +34,26 @@ struct Window {
     const Leaf *nw, *ne, *sw, *se;
 };
 
-struct Kernel {
-    const char* name;
+struct BitKernel {
     // The two circuits take turns, a generation each. Only B3/S23 needs no wires.
     void (*run)(const Window* windows, size_t count, int generations, const Circuit (&turns)[2],
                 Wires* wires, Leaf* centres);
 };
 
-// The builds that this processor can run, fastest first.
+struct ByteKernel;
+
+// What HASHLIFE_KERNEL names: the code for one kind of processor.
+struct Kernel {
+    const char* name;
+    const BitKernel& bits;
+    const ByteKernel& bytes;
+    bool uses_avx2;  // also outside the kernel; see using_avx2
+};
+
+// The kernels that this processor can run, fastest first.
 std::vector<const Kernel*> available_kernels();
 const Kernel& current_kernel();
+// No other thread may be using the engine meanwhile.
 void choose_kernel(const Kernel& kernel);
 
 }  // namespace hashlife

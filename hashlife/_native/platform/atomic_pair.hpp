@@ -41,7 +41,7 @@ private:
     typedef uint64_t Vector __attribute__((vector_size(16), may_alias));
 
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)  // which only knows of atomics
-    static constexpr const bool& kVectorsAreAtomic = kVectorSupport.avx2;
+    static constexpr const bool& kVectorsAreAtomic = using_avx2;
 #define HASHLIFE_BY_VERSION [[gnu::cold, gnu::noinline]]
 #else
     static constexpr bool kVectorsAreAtomic = false;

@@ -39,7 +39,7 @@ inline void relax_processor() {
 }
 
 struct VectorSupport {
-    bool avx2 = false, avx512 = false;
+    bool ssse3 = false, avx2 = false, avx512 = false;
 };
 
 // This asks the processor itself, since __builtin_cpu_supports needs a library that clang-cl does
@@ -48,27 +48,30 @@ inline VectorSupport vector_support() {
 #ifdef __x86_64__
     constexpr uint32_t kAvxRegisters = 0x06, kAvx512Registers = 0xe6;
     unsigned a, b, c, d;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return {};
-    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d)) return {};
+    if (!__get_cpuid(1, &a, &b, &c, &d)) return {};
+    const bool ssse3 = c & bit_SSSE3;
+    if (!(c & bit_OSXSAVE) || !__get_cpuid_count(7, 0, &a, &b, &c, &d)) return {ssse3};
     uint32_t saved, unused;
     asm volatile("xgetbv" : "=a"(saved), "=d"(unused) : "c"(0));
-    return {(b & bit_AVX2) && (saved & kAvxRegisters) == kAvxRegisters,
+    return {ssse3, (b & bit_AVX2) && (saved & kAvxRegisters) == kAvxRegisters,
             (b & bit_AVX512F) && (saved & kAvx512Registers) == kAvx512Registers};
 #else
     return {};
 #endif
 }
 
-inline const VectorSupport kVectorSupport = vector_support();
+// Whether code outside the kernel may rely on AVX2. Choosing the portable kernel turns it off, so
+// that the paths that other processors take can be tested and timed on this one.
+inline bool using_avx2 = vector_support().avx2;
 
-// Runs `work`, in a second copy that is compiled for AVX2 if the processor has that.
+// Runs `work`, in a second copy that is compiled for AVX2 if that is in use.
 template <class Work>
 [[gnu::always_inline]] inline auto with_avx2_if_there(const Work& work) {
 #ifdef __x86_64__
     struct Copy {
         [[gnu::target("avx2"), gnu::flatten]] static auto run(const Work& work) { return work(); }
     };
-    if (kVectorSupport.avx2) return Copy::run(work);
+    if (using_avx2) return Copy::run(work);
 #endif
     return work();
 }

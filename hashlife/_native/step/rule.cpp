@@ -29,8 +29,8 @@ void TwoStateRule::run_leaves(std::span<const Window> windows, int generations, 
     };
     const Circuit turns[2] = {circuit(circuits_.front()), circuit(circuits_.back())};
     if (turns[0].gate_count + turns[1].gate_count > 0) spare.resize(sizeof(Wires) / sizeof(Leaf));
-    current_kernel().run(windows.data(), windows.size(), generations, turns,
-                         reinterpret_cast<Wires*>(spare.data()), centres);
+    current_kernel().bits.run(windows.data(), windows.size(), generations, turns,
+                              reinterpret_cast<Wires*>(spare.data()), centres);
 }
 
 }  // namespace hashlife
