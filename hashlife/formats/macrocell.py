@@ -90,7 +90,7 @@ def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
         yield marked_lines(rule_file.rstrip(), _RULE_FILE_MARK)
     # Golly's algorithms for rule files read no drawn leaves, even under two states.
     drawn = rule.states == 2 and not rule.source
-    yield codecs.write_macrocell(pattern._tree, _root_around(pattern._tree), drawn=drawn)
+    yield from codecs.write_macrocell(pattern._tree, _root_around(pattern._tree), drawn=drawn)
 
 
 def _root_frame(level: int) -> Box:

@@ -119,7 +119,7 @@ def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
     yield comment_lines(pattern, "#N", "#C")
     yield f"x = {digits(box.width)}, y = {digits(box.height)}, rule = {rule}\n"
     if edges and codecs.fits_machine_words(edges):
-        yield codecs.write_rle(edges, box.x, box.y)
+        yield from codecs.write_rle(edges, box.x, box.y)
     else:
         yield from _wrapped(_items(edges, box, lettered=rule.states > 2))
     if rule_file:

@@ -118,7 +118,7 @@ def _pieces(chosen: _Format, pattern: Pattern, rule_file: str | None) -> Iterato
     for part in chosen.write(pattern, rule_file):
         for start in range(0, len(part), PIECE_BYTES):
             yield part[start : start + PIECE_BYTES]
-            report_done(0.5 + 0.5 * start / len(part) if chosen.holds_rule and start else 0)
+            report_done(0)
 
 
 def _refuse_lost_rule(chosen: _Format, rule: Rule) -> None:

@@ -3,11 +3,13 @@
 `hashlife.formats` deals with everything else in a file.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hashlife import _core
 from hashlife._core import MAX_WORD_LEVEL, MacrocellError
 from hashlife.base.geometry import Box
+from hashlife.base.progress import report_done
 from hashlife.tree.states import StateTree, joined, patch_level_for
 from hashlife.tree.tree import Tree, level_for
 
@@ -57,10 +59,10 @@ def fits_machine_words(tree: Tree) -> bool:
     return tree.patches.level <= MAX_WORD_LEVEL
 
 
-def write_rle(edges: Tree, left: int, top: int) -> str:
+def write_rle(edges: Tree, left: int, top: int) -> Iterator[str]:
     """The RLE, from (left, top), of the pattern with these `run_edges`, which fit machine words."""
     node = edges.patches.node
-    return _core.write_state_rle(node, edges.patch_level, left - edges.x, top - edges.y)
+    return _reported(_core.write_state_rle(node, edges.patch_level, left - edges.x, top - edges.y))
 
 
 def read_macrocell(lines: bytes, states: int) -> Macrocell:
@@ -71,8 +73,17 @@ def read_macrocell(lines: bytes, states: int) -> Macrocell:
     return Macrocell(tree, level, states_found)
 
 
-def write_macrocell(tree: Tree, root: Box, *, drawn: bool) -> str:
+def write_macrocell(tree: Tree, root: Box, *, drawn: bool) -> Iterator[str]:
     """The node lines for a square of the plane. The leaves are `drawn`, or else lines of states."""
     scale = tree.patch_level
     node = tree.patches.square(root.x << scale, root.y << scale, level_for(root.width) + scale)
-    return _core.write_macrocell(node) if drawn else _core.write_state_macrocell(node, scale)
+    pages = _core.write_macrocell(node) if drawn else _core.write_state_macrocell(node, scale)
+    return _reported(pages)
+
+
+def _reported(pages: list[str]) -> Iterator[str]:
+    """Making the pages was the first half of the work, and writing them out is the second."""
+    for number, page in enumerate(pages):
+        if number:
+            report_done(0.5 + 0.5 * number / len(pages))
+        yield page

@@ -322,7 +322,7 @@ class Tree:
 
     def macrocell_lines(self) -> str:
         """The node lines of a macrocell file, which say nothing of the position."""
-        return _core.write_macrocell(self.node)
+        return "".join(_core.write_macrocell(self.node))
 
     @staticmethod
     def from_macrocell_lines(lines: bytes) -> tuple[Tree, int, list[int]]:

@@ -32,7 +32,7 @@ void survive_exit(Python python) {
 nb::object call_python(nb::handle function, PyObject* argument) {
     PyObject* result = nullptr;
     survive_exit([&] {
-        if (argument) result = PyObject_CallOneArg(function.ptr(), argument);
+        if (argument) result = PyObject_CallFunctionObjArgs(function.ptr(), argument, nullptr);
         Py_XDECREF(argument);
     });
     return nb::steal(result);

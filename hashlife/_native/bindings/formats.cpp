@@ -5,19 +5,15 @@
 namespace hashlife {
 namespace {
 
-// Lets go of each page as it is copied, and hears Ctrl-C between them.
-nb::str as_text(PagedText text) {
-    size_t size = 0;
-    for (const std::string& page : text.pages) size += page.size();
-    const auto whole = nb::steal<nb::str>(PyUnicode_New(Py_ssize_t(size), 127));
-    if (!whole.is_valid()) throw nb::python_error();
-    auto* end = static_cast<char*>(PyUnicode_DATA(whole.ptr()));
+// A string for each page. It lets go of each page as it is copied, and hears Ctrl-C between them.
+nb::list as_strings(PagedText text) {
+    nb::list strings;
     for (std::string& stored : text.pages) {
         const std::string page = std::move(stored);
-        end = std::copy(page.begin(), page.end(), end);
+        strings.append(page);
         if (PyErr_CheckSignals()) throw nb::python_error();
     }
-    return whole;
+    return strings;
 }
 
 std::string_view rle_part(const nb::bytes& text, size_t start, size_t end) {
@@ -31,9 +27,9 @@ Patches as_patches(int level) {
     return {level};
 }
 
-nb::str rle_text(const Handle& edges, int patch_level, uint64_t left, uint64_t top) {
+nb::list rle_text(const Handle& edges, int patch_level, uint64_t left, uint64_t top) {
     const Patches patches = as_patches(patch_level);
-    return as_text(native(edges.square().level, [&](Mutator& mutator) {
+    return as_strings(native(edges.square().level, [&](Mutator& mutator) {
         return write_rle(mutator, edges.square(), patches, left, top);
     }));
 }
@@ -92,13 +88,13 @@ void bind_macrocell(nb::module_& module) {
     module.def("read_macrocell", [](nb::bytes text) { return macrocell_tree(text, 0); });
     module.def("read_state_macrocell", macrocell_tree);
     module.def("write_macrocell", [](const Handle& node) {
-        return as_text(native(node.square().level, [&](Mutator& mutator) {
+        return as_strings(native(node.square().level, [&](Mutator& mutator) {
             return write_macrocell(mutator, node.square());
         }));
     });
     module.def("write_state_macrocell", [](const Handle& node, int patch_level) {
         const Patches patches = as_patches(patch_level);
-        return as_text(native(node.square().level, [&](Mutator& mutator) {
+        return as_strings(native(node.square().level, [&](Mutator& mutator) {
             return write_state_macrocell(mutator, node.square(), patches);
         }));
     });
