@@ -9,6 +9,7 @@ NAMES = [
     "others",
     "long",
     "rules",
+    "kernels",
     "budget",
     "cliff",
     "large",
