@@ -60,6 +60,20 @@ def as_count(value: IntLike, what: str) -> int:
     return number
 
 
+def as_positive(value: IntLike, what: str) -> int:
+    """A count that is not 0, such as a period."""
+    if not (number := as_count(value, what)):
+        raise ValueError(f"{what} must be at least 1")
+    return number
+
+
+def within_limit(number: int, most: int, what: str, unit: str = "") -> int:
+    """The number, unless it is past `most`, the limit for `what`."""
+    if number > most:
+        raise LimitError(f"the limit for {what} is {most:,}{unit}, not {abbreviated(number)}")
+    return number
+
+
 def too_large(what: str) -> LimitError:
     return LimitError(
         f"{what} is too large: the limit for coordinates and generations is 2^{MAGNITUDE_BITS}"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from hashlife import _core
 from hashlife.base import machine
-from hashlife.base.errors import HashLifeError, LimitError, MemoryBudgetError
-from hashlife.base.integers import IntLike, abbreviated, as_integer, describe_bytes
+from hashlife.base.errors import HashLifeError, MemoryBudgetError
+from hashlife.base.integers import IntLike, abbreviated, as_integer, describe_bytes, within_limit
 from hashlife.base.limits import MAX_THREADS, MIN_MEMORY
 from hashlife.base.progress import report_part_done
 
@@ -69,8 +69,7 @@ def configure(*, memory: IntLike | str | None = None, threads: IntLike | None = 
     count = _settings.threads if threads is None else as_integer(threads, "threads")
     if count < 1:
         raise ValueError(f"threads must be at least 1, not {abbreviated(count)}")
-    if count > MAX_THREADS:
-        raise LimitError(f"the limit for threads is {MAX_THREADS:,}, not {abbreviated(count)}")
+    within_limit(count, MAX_THREADS, "threads")
     lowered = budget < _settings.memory
     _settings.memory, _settings.threads = budget, count
     _core.set_budget(budget)

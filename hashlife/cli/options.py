@@ -13,7 +13,7 @@ import hashlife
 from hashlife import Box, LimitError, Pattern
 from hashlife.base.files import format_of
 from hashlife.base.geometry import as_box
-from hashlife.base.integers import abbreviated, as_count, parse_integer
+from hashlife.base.integers import abbreviated, as_count, parse_integer, within_limit
 from hashlife.base.limits import MAX_LISTED_OBJECTS
 from hashlife.base.settings import as_bytes
 from hashlife.base.text import printable
@@ -56,18 +56,13 @@ def _parse_region(text: str) -> Box:
     return as_box([parse_integer(part) for part in parts])
 
 
-def _parse_listed(text: str) -> int:
-    count = as_count(parse_integer(text), "the number")
-    if count > MAX_LISTED_OBJECTS:
-        raise LimitError(
-            f"the limit for a list is {MAX_LISTED_OBJECTS:,}, not {abbreviated(count)}"
-        )
-    return count
+def _parse_count(text: str) -> int:
+    return as_count(parse_integer(text), "the number")
 
 
-COUNT = Parsed("N", lambda text: as_count(parse_integer(text), "the number"))
+COUNT = Parsed("N", _parse_count)
 REGION = Parsed("X,Y,W,H", _parse_region)
-LISTED = Parsed("N", _parse_listed)
+LISTED = Parsed("N", lambda text: within_limit(_parse_count(text), MAX_LISTED_OBJECTS, "a list"))
 
 output_option = functools.partial(click.option, "-o", "--output", metavar="FILE")
 positive_option = functools.partial(click.option, type=COUNT, callback=_at_least_one)

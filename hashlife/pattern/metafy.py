@@ -2,7 +2,7 @@
 
 from hashlife.base.errors import RuleError
 from hashlife.base.geometry import enclosing, padded
-from hashlife.base.integers import IntLike, as_count, too_large
+from hashlife.base.integers import IntLike, as_count, as_positive, too_large
 from hashlife.base.limits import MAGNITUDE
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.pattern.marks import has_marks, live_cells
@@ -36,9 +36,7 @@ def metafy(
     if not (off or on):
         raise ValueError("both tiles are empty")
     width = enclosing(tile._tree.bounds for tile in (off, on) if tile).width
-    step = 1 << width.bit_length() - 1 if spacing is None else as_count(spacing, "the spacing")
-    if step < 1:
-        raise ValueError("the spacing must be at least 1")
+    step = 1 << width.bit_length() - 1 if spacing is None else as_positive(spacing, "the spacing")
     live = live_cells(pattern._tree) if has_marks(pattern) else pattern._tree.occupied
     area, model = padded(live.bounds, as_count(margin, "the margin")), on or off
     if max(area.width, area.height) * step > 4 * MAGNITUDE:

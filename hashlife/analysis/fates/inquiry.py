@@ -33,7 +33,7 @@ from hashlife.analysis.fates.verdict import Fate
 from hashlife.analysis.objects.census import census
 from hashlife.analysis.objects.motion import bodies_in
 from hashlife.analysis.objects.species import Tally, tally_species
-from hashlife.base.integers import IntLike, as_count
+from hashlife.base.integers import IntLike, as_count, as_positive
 from hashlife.base.limits import (
     MAGNITUDE,
     MAX_ASH_CELLS,
@@ -89,9 +89,7 @@ def fate(
     """
     timeline = Timeline(as_pattern(pattern))
     generations = as_count(limit, "the limit")
-    hint = None if period is None else as_count(period, "the period")
-    if hint == 0:
-        raise ValueError("the period must be at least 1")
+    hint = None if period is None else as_positive(period, "the period")
     as_count(pattern.generation + max(generations, hint or 0), "the generation")
     with tracking(progress, "Seeking its fate"):
         return with_names(Inquiry(timeline, generations, hint).verdict(), timeline)

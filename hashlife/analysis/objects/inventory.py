@@ -5,9 +5,8 @@ from copy import copy
 
 from hashlife.analysis.objects.motion import Body
 from hashlife.analysis.objects.species import Selection, Species, Wanted, species_of
-from hashlife.base.errors import LimitError
 from hashlife.base.geometry import Box
-from hashlife.base.integers import IntLike, abbreviated, as_count
+from hashlife.base.integers import IntLike, as_positive, within_limit
 from hashlife.base.limits import MAX_OBJECT_PERIOD
 from hashlife.base.progress import begin_part
 from hashlife.rules.rule import Rule, require_plain
@@ -19,14 +18,7 @@ from hashlife.tree.tree import Tree
 def as_max_period(max_period: IntLike | None) -> int | None:
     if max_period is None:
         return None
-    period = as_count(max_period, "max_period")
-    if period == 0:
-        raise ValueError("max_period must be at least 1")
-    if period > MAX_OBJECT_PERIOD:
-        raise LimitError(
-            f"the limit for max_period is {MAX_OBJECT_PERIOD:,}, not {abbreviated(period)}"
-        )
-    return period
+    return within_limit(as_positive(max_period, "max_period"), MAX_OBJECT_PERIOD, "max_period")
 
 
 def _reach_for(wanted: Wanted | None, tree: Tree, rule: Rule, max_period: int | None) -> Reach:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, starmap
 
 from hashlife.analysis.surveys.findings import Soup
-from hashlife.base.errors import LimitError, RuleError
-from hashlife.base.integers import IntLike, abbreviated, as_count
+from hashlife.base.errors import RuleError
+from hashlife.base.integers import IntLike, as_count, as_positive, within_limit
 from hashlife.base.limits import MAX_SOUPS, MAX_SURVEY_SIZE
 from hashlife.pattern.pattern import Pattern
 from hashlife.pattern.soups import HASHSOUP_SIDE, check_density
@@ -48,17 +48,9 @@ class RandomSoups:
         seed: IntLike | str,
         rule: Rule,
     ) -> None:
-        self.count, side = as_count(count, "the number of soups"), as_count(size, "the size")
-        if self.count > MAX_SOUPS:
-            raise LimitError(
-                f"the limit for a survey is {MAX_SOUPS:,} soups, not {abbreviated(self.count)}"
-            )
-        if side > MAX_SURVEY_SIZE:
-            raise LimitError(
-                f"the limit for a survey's size is {MAX_SURVEY_SIZE}, not {abbreviated(side)}"
-            )
-        if side < 1:
-            raise ValueError("the size must be at least 1")
+        self.count, side = as_count(count, "the number of soups"), as_positive(size, "the size")
+        within_limit(self.count, MAX_SOUPS, "a survey", " soups")
+        within_limit(side, MAX_SURVEY_SIZE, "a survey's size")
         check_density(density)
         if not isinstance(seed, str):
             seed = as_count(seed, "the seed")
