@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -277,33 +278,27 @@ class Pattern:
         changed._past = past
         return changed
 
-    def _tree_of(self, other: Pattern) -> Tree:
+    def _combined(self, operation: Callable[[Tree, Tree], Tree], other: object) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented  # type: ignore[no-any-return]
         if other._rule != self._rule:
             raise RuleError(
                 f"can't combine patterns under {self._rule} and {other._rule}; "
                 "change one with replace(rule=...)"
             )
-        return other._tree
+        return self._with(operation(self._tree, other._tree))
 
     def __or__(self, other: Pattern) -> Pattern:
-        if not isinstance(other, Pattern):
-            return NotImplemented
-        return self._with(self._tree | self._tree_of(other))
+        return self._combined(operator.or_, other)
 
     def __and__(self, other: Pattern) -> Pattern:
-        if not isinstance(other, Pattern):
-            return NotImplemented
-        return self._with(self._tree & self._tree_of(other))
+        return self._combined(operator.and_, other)
 
     def __sub__(self, other: Pattern) -> Pattern:
-        if not isinstance(other, Pattern):
-            return NotImplemented
-        return self._with(self._tree - self._tree_of(other))
+        return self._combined(operator.sub, other)
 
     def __xor__(self, other: Pattern) -> Pattern:
-        if not isinstance(other, Pattern):
-            return NotImplemented
-        return self._with(self._tree ^ self._tree_of(other))
+        return self._combined(operator.xor, other)
 
     def __contains__(self, cell: Sequence[IntLike]) -> bool:
         return bool(self._tree.crop(Box(*as_cell(cell), 1, 1)))
