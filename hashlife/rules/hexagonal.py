@@ -7,7 +7,7 @@ SW. A turn of 60 degrees takes (x, y) to (x - y, x), and swapping x and y is a r
 from functools import lru_cache
 
 from hashlife.rules.multistate import Generations
-from hashlife.rules.neighbourhood import CELLS, subsets
+from hashlife.rules.neighbourhood import CELLS, commutes
 from hashlife.rules.rule import Rule, symmetries
 
 Matrix = tuple[int, int, int, int]  # (a, b, c, d) takes (x, y) to (ax + by, cx + dy)
@@ -26,19 +26,17 @@ def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
     table = family.table if isinstance(family, Generations) else family.plain_table
     if table is None or rule.grid or "flip_x" in symmetries(rule):
         return ()
-    states = [table >> block & 1 for block in range(512)]
 
-    def commutes(matrix: Matrix) -> bool:
+    def images(matrix: Matrix) -> tuple[int, ...]:
         # NE and SW have no image, so a rule that depends on them fails even for the identity.
-        images = tuple(CELLS[apply(matrix, x, y)] if x * y >= 0 else 0 for x, y in CELLS)
-        return [states[image] for image in subsets(images)] == states
+        return tuple(CELLS[apply(matrix, x, y)] if x * y >= 0 else 0 for x, y in CELLS)
 
     matrices: list[Matrix] = []
     a, b, c, d = 1, 0, 0, 1
     for _ in range(6):
         matrices += (a, b, c, d), (c, d, a, b)
         a, b, c, d = a - c, b - d, a, b
-    found = tuple(filter(commutes, matrices))
+    found = tuple(matrix for matrix in matrices if commutes(table, images(matrix)))
     # A rule that ignores further neighbours may have more symmetries on the square grid than on the
     # hexagonal one. Then we treat it as a square rule.
     return found if len(found) >= len(symmetries(rule)) else ()

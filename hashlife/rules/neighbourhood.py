@@ -92,11 +92,12 @@ def with_letter(count: int) -> dict[str, int]:
     }
 
 
+def commutes(table: int, images: tuple[int, ...]) -> bool:
+    """Whether a table stays as it is when the block's nine cells are moved to these places."""
+    states = f"{table:0512b}"[::-1]
+    return "".join([states[image] for image in subsets(images)]) == states
+
+
 def symmetries_of(table: int) -> tuple[str, ...]:
     """The names of the transforms that leave a table as it is, starting with `identity`."""
-    states = [table >> index & 1 for index in range(512)]
-    return tuple(
-        name
-        for name, cells in TRANSFORMS.items()
-        if [states[image] for image in subsets(cells)] == states
-    )
+    return tuple(name for name, images in TRANSFORMS.items() if commutes(table, images))

@@ -22,16 +22,6 @@ if TYPE_CHECKING:
     from hashlife.rules.grid import Grid
 
 _LONGEST_QUOTED = 200
-_FAMILY_FACTS = (
-    "states",
-    "range",
-    "has_b0",
-    "strobes",
-    "has_dying_states",
-    "state_names",
-    "colors",
-    "source",
-)
 
 
 class Rule:
@@ -49,7 +39,6 @@ class Rule:
     True
     """
 
-    __slots__ = ("__weakref__", "_family", "_hash", "_table", "grid", "is_plain", *_FAMILY_FACTS)
     __module__ = "hashlife"
 
     states: int  # how many there are, with the empty one, 0
@@ -74,15 +63,13 @@ class Rule:
         self._become(rule._family, rule.grid)
 
     def _become(self, family: Family, grid: Grid | None) -> Self:
-        table = None if grid else family.plain_table
-        for fact in _FAMILY_FACTS:
-            object.__setattr__(self, fact, getattr(family, fact))
-        object.__setattr__(self, "_family", family)
-        object.__setattr__(self, "grid", grid)
-        object.__setattr__(self, "_hash", hash((family, grid)))
-        object.__setattr__(self, "is_plain", table is not None)
-        if table is not None:
-            object.__setattr__(self, "_table", table)
+        # Each of our attributes that a family also has is copied from it.
+        names = [name for name in Rule.__annotations__ if hasattr(family, name)]
+        facts = {name: getattr(family, name) for name in names}
+        if not grid and family.plain_table is not None:
+            facts["_table"] = family.plain_table
+        vars(self).update(facts, is_plain="_table" in facts)
+        vars(self).update(_family=family, grid=grid, _hash=hash((family, grid)))
         return self
 
     @staticmethod

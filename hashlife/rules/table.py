@@ -18,6 +18,7 @@ from typing import NamedTuple
 from hashlife.base.errors import LimitError
 from hashlife.base.limits import MAX_STATES, MAX_TRANSITIONS
 from hashlife.rules.definition import DefinitionError, TransitionTable, cells_named
+from hashlife.rules.neighbourhood import set_of
 
 # The cells in the order of a transition, and the symmetries besides `none` and `permute`.
 _NEIGHBOURHOODS = {
@@ -29,6 +30,8 @@ _NEIGHBOURHOODS = {
     "hexagonal": ("C N E SE S W NW", "rotate2 rotate3 rotate6 rotate6reflect"),
     "oneDimensional": ("C W E", "reflect"),
 }
+
+_mask = cache(set_of)  # of some states
 
 Orders = Sequence[tuple[int, ...]]
 
@@ -165,11 +168,6 @@ def _one_of(known: list[str], word: str, what: str) -> str:
         if name.lower() == word.lower():
             return name
     raise DefinitionError(f"the {what} are {', '.join(known)}, not {word[:40]!r}")
-
-
-@cache
-def _mask(states: tuple[int, ...]) -> int:
-    return sum(1 << state for state in states)
 
 
 @cache
