@@ -1,6 +1,5 @@
 """The patterns that open by name: the catalogue's files, and the objects that a census names."""
 
-import re
 from pathlib import Path
 
 from hashlife.base.settings import INSTALLED_FOLDER
@@ -21,13 +20,13 @@ def catalogue() -> list[str]:
 
 def catalogue_file(name: str) -> Path | None:
     """The file for a name, whatever its case, spaces, hyphens and apostrophes."""
-    key = _key(name)
-    return next((_FOLDER / f"{known}.rle" for known in catalogue() if _key(known) == key), None)
+    key = name_key(name)
+    return next((_FOLDER / f"{known}.rle" for known in catalogue() if name_key(known) == key), None)
 
 
 def named_object(name: str) -> tuple[str, str] | None:
     """The usual name and the apgcode of the object that has this among its names."""
-    code = object_names.named_code(_key(name))
+    code = object_names.named_code(name)
     return (object_names.NAMES[code], code) if code else None
 
 
@@ -35,13 +34,8 @@ def nearest_names(name: str) -> list[str]:
     """Up to three names that open and look like this one, the likeliest first."""
     from difflib import get_close_matches
 
-    names = {_key(known): known for known in [*object_names.NAMES.values(), *catalogue()]}
-    key = _key(name)
+    names = {name_key(known): known for known in [*object_names.NAMES.values(), *catalogue()]}
+    key = name_key(name)
     containing = [known for known in names if len(key) > 2 and key in known]
     nearest = dict.fromkeys(get_close_matches(key, names, cutoff=0.65) + containing)
     return [names[known] for known in nearest][:3]
-
-
-def _key(name: str) -> str:
-    """Also without the dashes that a word processor puts for a hyphen."""
-    return name_key(re.sub("[\u2010-\u2015]", "", name))

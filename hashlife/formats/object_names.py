@@ -139,8 +139,8 @@ _FAMILIES = "queenbeeshuttle", "twinbeesshuttle"
 
 
 def name_key(name: str) -> str:
-    """The name without what doesn't matter: case, spaces, hyphens and apostrophes."""
-    return re.sub(r"[-\s_'\u2019]", "", name.lower())
+    """The name without what doesn't matter: case, spaces, hyphens or dashes, and apostrophes."""
+    return re.sub(r"[-\u2010-\u2015\s_'\u2019]", "", name.lower())
 
 
 _ROWS = [row.split(" ", 1) for row in _TABLE.split("\n") + _LONG_ROWS if row]

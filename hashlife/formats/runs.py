@@ -16,7 +16,7 @@ from hashlife.formats.metadata import Metadata, read_integer
 from hashlife.formats.text import BLANKS
 from hashlife.tree import codecs
 from hashlife.tree.states import in_state, patch_level_for
-from hashlife.tree.tree import Tree, level_for, union
+from hashlife.tree.tree import Tree, filled, union
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # the states 1 to 24
 _PREFIXES = "pqrstuvwxy"  # before a letter, they add 24, 48 and so on
@@ -100,7 +100,5 @@ def tag_state(tag: str) -> int:
 
 def _row(length: int, state: int, states: int) -> Tree:
     """That many cells of one state in a row from (0, 0), at the cost of the length's logarithm."""
-    doublings = (f"{k} {k - 3} {k - 3} 0 0\n" for k in range(4, level_for(length) + 1))
-    full = codecs.read_macrocell(("********$\n" + "".join(doublings)).encode(), 2).tree
-    row = full.crop(Box(0, 0, length, 1))
+    row = filled(Box(0, 0, length, 1))
     return row if states == 2 else in_state(row, state, patch_level_for(states))
