@@ -26,7 +26,13 @@ def any_text(data, marks=False):
     small = pattern.population <= ROUND_TRIP_CELLS and pattern._tree.level < 100
     small = small and not pattern.rule.bounds  # RLE refuses cells that lie far off the grid
     for format in ["macrocell", "rle"] if small else ["macrocell"]:
-        again = hashlife.loads(hashlife.dumps(pattern, format), marks=True)
+        try:
+            text = hashlife.dumps(pattern, format)
+        except hashlife.FormatError as error:  # an odd rule file may be refused, but nothing else
+            assert pattern.rule.source
+            assert "would reopen" in str(error)
+            continue
+        again = hashlife.loads(text, marks=True)
         assert (again, again.generation) == (pattern, pattern.generation)
 
 
