@@ -12,6 +12,9 @@ from functools import lru_cache
 
 from hashlife import _core
 from hashlife._core import LEAF_LEVEL, Automaton
+from hashlife.base.errors import MemoryBudgetError
+from hashlife.base.integers import describe_bytes
+from hashlife.base.settings import stats
 from hashlife.rules.counting import plan_for
 from hashlife.rules.definition import DecisionTree, TransitionTable
 from hashlife.rules.family import Family, TwoState
@@ -30,6 +33,7 @@ from hashlife.step.kernels import circuit_of
 
 _ALIVE, _KILLER = 1, 8  # the roles of a state, as in kernel/byte_kernel.hpp
 _LISTED_STATES = 16  # a higher state is dying, and the kernel simply adds one to it
+_BUDGET_PER_TABLE_BYTE = 4
 
 
 @lru_cache(maxsize=64)
@@ -69,11 +73,22 @@ def automaton(family: Family, odd: bool) -> Automaton:
             NamedRule(definition=TransitionTable(states, cells, sets, inputs, results))
             | Investigator(definition=TransitionTable(states, cells, sets, inputs, results))
         ):
+            # The core's matcher has a bit for each transition, input and state.
+            _require_room_for_table(len(results) * len(cells) * states // 8)
             masks = b"".join(mask.to_bytes(32, "little") for mask in sets)
             return Automaton.by_table(states, list(cells), masks, inputs, results)
         case NamedRule(definition=DecisionTree(states, cells, entries)):
             return Automaton.by_tree(states, list(cells), entries)
     raise NotImplementedError(type(family))
+
+
+def _require_room_for_table(size: int) -> None:
+    """A compiled table is kept outside the store, so we allow it only a share of the budget."""
+    if (needed := size * _BUDGET_PER_TABLE_BYTE) > (budget := stats().budget):
+        raise MemoryBudgetError(
+            f"this rule's table needs a memory budget of {describe_bytes(needed)}, not "
+            f"{describe_bytes(budget)}; raise it with --memory or hashlife.configure(memory=...)"
+        )
 
 
 def _by_counting(rule: LargerThanLife, order: int) -> Automaton:

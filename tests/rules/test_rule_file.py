@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import hashlife
 from hashlife import LimitError, Pattern, Rule, RuleError, dumps, identify, loads
 from hashlife.rules.rule import RuleText, read_rule, require_plain, without_marks
 
@@ -232,3 +233,15 @@ def test_only_rules_like_life_are_plain(tmp_path):
             require_plain(Rule(text), "a census")
     assert without_marks(Rule("HighLifeSuper:T9")) == Rule("B36/S23:T9")
     assert without_marks(Rule("WireWorld")) is None
+
+
+def test_a_huge_table_is_refused_under_a_small_budget(tmp_path, settings_restored):
+    variables = "".join(f"var {name}={{{','.join(map(str, range(1, 256)))}}}\n" for name in "ab")
+    table = f"n_states:256\nneighborhood:Moore\nsymmetries:none\n{variables}0,a,a,b,b,0,0,0,0,1\n"
+    (file := tmp_path / "Huge.rule").write_text(f"@RULE Huge\n@TABLE\n{table}")
+    pattern = Pattern([(0, 0)], rule=str(file))
+    hashlife.configure(memory="20MB")
+    with pytest.raises(hashlife.MemoryBudgetError, match="table needs a memory budget of 71"):
+        pattern.advance()
+    hashlife.configure(memory="80MB")
+    assert pattern.advance().population == 1
