@@ -34,6 +34,7 @@ class Events:
     _condition: Condition
     _subject: Any  # the region, the other pattern or the population
     _progress: Progress = field(default=None, compare=False)
+    _ignores_marks: bool = False  # for a command, where state 6 kept it from dropping them
 
     __module__ = "hashlife"
 
@@ -66,7 +67,8 @@ class Events:
                 yield from (self.start + time * period + x for x, _ in row.cells())
 
     def _threshold(self) -> PopulationThreshold:
-        return PopulationThreshold(self._pattern, self.end - self.start, self._subject)
+        span = self.end - self.start
+        return PopulationThreshold(self._pattern, span, self._subject, self._ignores_marks)
 
     def _stretches(self, is_lazy: bool) -> Iterator[Stretch]:
         tree, rule = self._pattern._tree, self._pattern.rule
@@ -87,6 +89,7 @@ class Events:
             length,
             differing=differing,
             is_lazy=is_lazy,
+            by_parity=self._ignores_marks,
         )
 
     @property

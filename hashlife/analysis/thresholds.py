@@ -22,6 +22,7 @@ from hashlife.analysis.fates.timeline import Timeline
 from hashlife.analysis.fates.verdict import Fate
 from hashlife.base.errors import LimitError, MemoryBudgetError
 from hashlife.base.progress import check_cancelled, report_done, tracking
+from hashlife.pattern.marks import live_cells
 from hashlife.pattern.pattern import Pattern
 
 _FIRST_PAUSE_SECONDS = 0.02  # of counting. After that, it pauses each time the total has doubled
@@ -42,11 +43,15 @@ class PopulationThreshold:
     reported to the caller's `tracking` block.
     """
 
-    def __init__(self, pattern: Pattern, generations: int, least: int) -> None:
+    def __init__(
+        self, pattern: Pattern, generations: int, least: int, ignores_marks: bool = False
+    ) -> None:
+        self._ignores_marks = ignores_marks
         self._timeline, self._stop, self._least = Timeline(pattern), generations + 1, least
         self._stretches: list[Stretch] = []
         # For the next search for a fate. It is 0 once there is nothing more to seek.
-        self._limit = min(generations, _FIRST_LIMIT)
+        # A fate's laws count the marks too, so they are of no use where those are ignored.
+        self._limit = 0 if ignores_marks else min(generations, _FIRST_LIMIT)
 
     def count(self) -> int:
         """How many such generations there are."""
@@ -76,7 +81,8 @@ class PopulationThreshold:
                 steps = self._timeline.steps(now) if now < self._stop else steps
                 continue
             began = time.perf_counter()
-            population = next(steps).population
+            tree = next(steps)
+            population = (live_cells(tree) if self._ignores_marks else tree).population
             seconds += time.perf_counter() - began
             if stretch:
                 samples.append(population)

@@ -1,5 +1,6 @@
 """`hashlife when`."""
 
+from dataclasses import replace
 from itertools import islice
 
 import click
@@ -10,6 +11,7 @@ from hashlife.analysis.tables import counted
 from hashlife.base.integers import abbreviated, digits
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
+from hashlife.pattern.marks import has_marks, live_cells
 
 
 @options.pattern_command()
@@ -46,16 +48,20 @@ def when(
         )
     setup.require_span()
     pattern = setup.open_to_count(source)
+    shown = None if shows is None else setup.open_to_count(shows)
+    if shown and has_marks(shown) and not setup.marks:  # they stayed, since it has state 6
+        shown = shown._with(live_cells(shown._tree))
     events = hashlife.when(
         pattern,
         setup.generations(pattern),
         changes=changes,
         occupied=occupied,
         empty=empty,
-        shows=None if shows is None else setup.open_to_count(shows),
+        shows=shown,
         population=population,
         progress=show_progress(),
     )
+    events = replace(events, _ignores_marks=has_marks(pattern) and not setup.marks)
     listed = None if first is None else list(islice(events, first))
     if as_json:
         answers = {"first": events.first, "count": events.count if counts else None}

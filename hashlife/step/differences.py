@@ -28,6 +28,9 @@ from hashlife.tree.tree import EMPTY, Node, Tree, filled
 
 # The smallest cones span 2^6 generations, and we compare their cells at each one in turn.
 _LOOKED_LOG2 = 6
+# From this range up, a pattern can grow so fast that to look those 64 generations ahead may cost
+# thousands of times what the answer needs. So the first 64 are stepped one by one.
+_LONG_RANGE = 8
 
 _Target = tuple[Node, Node]  # the mask and the expected bits, each as large as a core
 
@@ -102,10 +105,12 @@ def stretches(
     *,
     differing: bool,
     is_lazy: bool,
+    by_parity: bool = False,
 ) -> Iterator[Stretch]:
     """The generations, among the first `length`, at which the masked cells differ from `expected`.
 
-    If `differing` is false, it is the generations at which they agree instead.
+    If `differing` is false, it is the generations at which they agree instead. With `by_parity`,
+    all odd states are taken for 1 and all even ones for 0, so the marks of History don't count.
 
     The unbounded plane is probed in one go. A bounded grid is probed a stride at a time, as
     grid_strides.py runs it. Once its cells repeat, the answers for one period serve for the rest.
@@ -115,8 +120,8 @@ def stretches(
         found = stepper.recurrence_between(earlier, later, elapsed)
         return found if found == Recurrence(elapsed) else None
 
-    comparer, watch = _Comparer(stepper, mask, expected, is_lazy), RepeatWatch(repeat_in_place)
-    done, since_saved = 0, EMPTY
+    comparer = _Comparer(stepper, mask, expected, is_lazy, by_parity)
+    watch, done, since_saved = RepeatWatch(repeat_in_place), 0, EMPTY
     while True:
         if repeat := watch.look(tree, done):
             times, rest = divmod(length - done, repeat.period)
@@ -126,7 +131,8 @@ def stretches(
             return
         if watch.saved_at == done:
             since_saved = EMPTY
-        span = comparer.stride(tree, length - done)
+        is_early = stepper.rule.range >= _LONG_RANGE and done < 1 << _LOOKED_LOG2
+        span = 1 if is_early else comparer.stride(tree, length - done)
         for row, whole in comparer.differences(stepper.after(done), tree, span):
             if whole.width:
                 row = (row if differing else filled(whole) - row).shift(done, 0)
@@ -145,12 +151,18 @@ class _Comparer:
     the grid does until the stride ends.
     """
 
-    def __init__(self, stepper: Stepper, mask: Tree, expected: Tree, is_lazy: bool) -> None:
-        self._is_lazy = is_lazy
-        self._stepper, self._mask, self._expected = stepper, mask, stepper.fit(expected)
+    def __init__(
+        self, stepper: Stepper, mask: Tree, expected: Tree, is_lazy: bool, by_parity: bool
+    ) -> None:
+        self._is_lazy, self._by_parity = is_lazy, by_parity
+        self._stepper, self._mask, self._expected = stepper, mask, self._seen(stepper.fit(expected))
         grid = stepper.rule.grid
         self._strides = Strides(stepper, grid) if grid else None
         self._probe = cache(lambda base_case: DifferenceProbe(base_case, Memory()))
+
+    def _seen(self, tree: Tree) -> Tree:
+        """The cells as they are compared. The first plane holds the lowest bit of each state."""
+        return tree.planes()[0] if self._by_parity else tree
 
     def stride(self, tree: Tree, remaining: int) -> int:
         clear = self._stepper.generations_clear_of_edges(tree)
@@ -170,8 +182,10 @@ class _Comparer:
             reach = padded(tree.bounds, span * stepper.rule.range)
             mask = mask.crop(self._strides.grid.across(reach))
         if span == 1 or not mask or expected - mask:
-            yield (filled(whole) if tree & mask != expected else EMPTY), whole
+            yield (filled(whole) if self._seen(tree & mask) != expected else EMPTY), whole
         else:
-            mask, expected = mask_patches(mask, level), patches_of(expected, level)
+            # As a mask, the patch of state 1 covers just the lowest bit.
+            mask = patches_of(mask, level) if self._by_parity else mask_patches(mask, level)
+            expected = patches_of(expected, level)
             probe = self._probe(base_case)
             yield from probe.differences(bits, mask, expected, span, self._is_lazy)

@@ -214,3 +214,30 @@ def test_the_command(command, tmp_path):
     assert listed.stdout == "45\n75\n"
     assert command("when", "gosper-gun", "--population", 99).returncode == 2
     assert command("when", "gosper-gun", "-g", 9).returncode == 2
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "LifeSuper:P40,40", "LifeHistory:C30,30"])
+def test_the_command_counts_no_marks_that_state_6_keeps(command, tmp_path, rule):
+    cells = dict.fromkeys(GLIDER.cells(), 3) | {(-9, 9): 6, (6, 5): 4, (5, 6): 4}
+    hashlife.save(Pattern(cells, rule=rule), marked := tmp_path / "marked.rle")
+    hashlife.save(GLIDER.shift(4, 4), shown := tmp_path / "shown.rle")
+    region = Box(4, 4, 3, 3)
+    visits = list(when(GLIDER, 40, occupied=region))
+
+    def listed(*condition):
+        lines = command("when", marked, "-g", 40, "--first", 99, *condition).stdout
+        return list(map(int, lines.split()))
+
+    assert listed("--changes", "4,4,3,3") == visits != []
+    assert listed("--population", 6) == []
+    if rule == "LifeHistory":
+        assert listed("--shows", shown) == [16]
+        assert listed("--occupied", "4,4,3,3", "--marks") == list(range(41))
+
+
+def test_a_long_range_is_not_run_far_past_the_answer(settings_restored):
+    hashlife.configure(memory="30MB")
+    pattern, region = GLIDER.replace(rule="R60,C0,M1,S2..5,B1..5,NC"), (100, -50, 50, 100)
+    expected = [later.generation for later in history(pattern, 3) if later.crop(region)]
+    assert_events(when(pattern, 3, occupied=region), expected)
+    assert when(pattern, 10**9, occupied=region).first == expected[0]
