@@ -70,7 +70,8 @@ def main() -> None:
     signals = StopSignals()
     try:
         with signals:
-            commands.main(prog_name="hashlife", standalone_mode=False)
+            # On Windows, click would take 2**40 for a wildcard, and turn $$ into $.
+            commands.main(prog_name="hashlife", standalone_mode=False, windows_expand_args=False)
             sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
         # A library that is interrupted may raise an error of its own in place of ours.

@@ -8,7 +8,10 @@ import errno
 import io
 import os
 import sys
+import time
 from typing import Any, TextIO
+
+from hashlife.base.files import is_broken_pipe
 
 
 def prepare() -> None:
@@ -36,7 +39,10 @@ def _stand_in(mode: str) -> TextIO:
 def _checked(stream: TextIO, name: str | None) -> TextIO:
     """The stream, buffered even under PYTHONUNBUFFERED: only a buffer finishes short writes."""
     buffer = io.BufferedWriter(_Output(stream, name))
-    return io.TextIOWrapper(buffer, stream.encoding, "backslashreplace", line_buffering=True)
+    # On Windows, Python gives a file or a pipe an old code page, which lacks most of Unicode.
+    is_code_page = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    encoding = "utf-8" if is_code_page else stream.encoding
+    return io.TextIOWrapper(buffer, encoding, "backslashreplace", line_buffering=True)
 
 
 class _Output(io.RawIOBase):
@@ -52,15 +58,23 @@ class _Output(io.RawIOBase):
         try:
             written: int | None = self._raw.write(data)
             if written is None:  # another program made the pipe non-blocking, and it is full
-                import select
-
-                select.select([], [self._raw], [])
+                self._wait_for_room()
             return written or 0
         except OSError as error:
             self._failed = True
-            if self._name:
-                raise named_error(error, self._name) from None
-            return len(data)
+            if not self._name:
+                return len(data)
+            if is_broken_pipe(error):
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE), self._name) from None
+            raise named_error(error, self._name) from None
+
+    def _wait_for_room(self) -> None:
+        if sys.platform == "win32":  # where `select` takes only sockets
+            time.sleep(0.001)
+        else:
+            import select
+
+            select.select([], [self._raw], [])
 
     def writable(self) -> bool:
         return True

@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent import futures
@@ -22,6 +23,7 @@ from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
 
 _CONNECT_SECONDS = 4
+_MOST_WORKERS_ON_WINDOWS = 61  # a process pool refuses more there
 _OURS = HashLifeError, ValueError  # errors whose messages are clear as they stand
 
 
@@ -126,6 +128,8 @@ def _executor(workers: int, scheduler: str | None) -> AbstractContextManager[Exe
         return _cluster(scheduler)
     if workers == 1:
         return nullcontext()
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     return futures.ProcessPoolExecutor(workers, initializer=_start_worker)
 
 

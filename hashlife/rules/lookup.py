@@ -28,10 +28,6 @@ from hashlife.rules.rule_file import SUFFIXES, name_of, open_rule_file, read_rul
 from hashlife.rules.von_neumann import von_neumann_rule
 
 _VON_NEUMANN = {"jvn29": "JvN29", "jvn-29": "JvN29", "nobili32": "Nobili32", "jvn-32": "Nobili32"}
-_GOLLY_USER_FOLDERS = [
-    Path(home, "Rules")
-    for home in ("~/.golly", "~/Library/Application Support/Golly", "~/AppData/Roaming/Golly")
-]
 _HUTTON = "hutton32", "modjvn-32"
 
 
@@ -80,7 +76,7 @@ def find_family(name: str, inline: Iterable[RuleText], folder: Path | None, type
             return read_rule_file(file, name)
     own_folders = [folder] if folder else []
     own_folders += map(Path, filter(None, os.environ.get("HASHLIFE_RULES", "").split(os.pathsep)))
-    if family := _from_folders(name, own_folders + _GOLLY_USER_FOLDERS):
+    if family := _from_folders(name, [*own_folders, *_golly_user_folders()]):
         return family
     if not typed and (theirs := LIFEVIEWER_MEANINGS.get(simplified(name))):
         ours = SPELLINGS[simplified(name)]
@@ -149,13 +145,19 @@ def existing_file(path: Path) -> Path | None:
     return Path(expanded) if os.path.isfile(expanded) else None  # noqa: PTH113
 
 
+def _golly_user_folders() -> Iterator[Path]:
+    """Where Golly keeps the user's rules, on each system."""
+    yield from (Path("~/.golly/Rules"), Path("~/Library/Application Support/Golly/Rules"))
+    yield Path(os.environ.get("APPDATA") or "~/AppData/Roaming", "Golly/Rules")
+
+
 def _golly_folders() -> Iterator[Path]:
     """Where an installed Golly keeps its own rules, on each system."""
     for program in filter(None, map(shutil.which, ("golly", "bgolly"))):
         beside = Path(program).resolve().parent
         yield from (beside / "Rules", beside.parent / "share/golly/Rules")
     yield from (Path("/usr/share/golly/Rules"), Path("/usr/local/share/golly/Rules"))
-    yield from Path("/Applications").glob("[Gg]olly*/Rules")
+    yield from Path(os.environ.get("PROGRAMFILES") or "/Applications").glob("[Gg]olly*/Rules")
 
 
 def _why_unknown(name: str) -> str:

@@ -9,13 +9,12 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import matplotlib
 
 from hashlife.base.errors import FormatError, HashLifeError, LimitError
-from hashlife.base.files import FilePath, format_of
+from hashlife.base.files import FilePath, format_of, is_broken_pipe
 from hashlife.base.limits import MAX_GIF_FPS, MAX_MP4_SIDE
 from hashlife.viewer.gif import gif_pieces
 from hashlife.viewer.painting import Pixels
@@ -56,9 +55,13 @@ def write_mp4(frames: Iterator[Pixels], file: Path, fps: float) -> None:
         ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log)
         assert ffmpeg.stdin
         try:
-            with suppress(BrokenPipeError):  # it has failed, and its log says why
-                for frame in itertools.chain([first], frames):
+            for frame in itertools.chain([first], frames):
+                try:
                     ffmpeg.stdin.write(frame.tobytes())
+                except OSError as error:
+                    if is_broken_pipe(error):
+                        break  # ffmpeg has failed, and its log says why
+                    raise
             ffmpeg.communicate()
         except BaseException:
             ffmpeg.kill()
