@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import pytest
 
 import hashlife
 from hashlife.base.integers import abbreviated, digits, parse_integer
+from systems import not_on_windows
 
 
 def test_the_main_job(command):
@@ -113,8 +113,9 @@ def test_an_error_is_a_line_or_two_that_name_the_cause(command, arguments, statu
     assert len(finished.stderr.splitlines()) <= 2
 
 
+@not_on_windows("pseudo-terminals")
 def test_a_terminal_shows_progress_until_ctrl_c():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     endless = ["run", "gosper-gun", "--rule", "B2/S", "-g", "1e6"]
     with subprocess.Popen(
         [sys.executable, "-m", "hashlife", *endless],

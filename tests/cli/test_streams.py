@@ -1,7 +1,6 @@
 """Standard streams that are full, closed or cut short, and Ctrl-C at awkward moments."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -10,9 +9,12 @@ import pytest
 
 import hashlife
 from hashlife.cli import commands
+from systems import IS_WINDOWS, not_on_windows
 
 UNBUFFERED = os.environ | {"PYTHONUNBUFFERED": "1"}
 FULL = "hashlife: standard output: No space left on device\n"
+needs_dev_full = not_on_windows("/dev/full")
+needs_closed_streams = not_on_windows("shell that closes a standard stream")
 
 
 def in_shell(line, **options):
@@ -20,6 +22,7 @@ def in_shell(line, **options):
     return subprocess.run(line, shell=True, capture_output=True, text=True, timeout=120, **options)
 
 
+@needs_closed_streams
 @pytest.mark.parametrize(
     ("redirection", "status", "message"),
     [
@@ -45,6 +48,7 @@ def test_every_command_that_saves_is_held_to_saving_first():
     assert {parameter.name for parameter in parameters if "-o" in parameter.opts} == {"output"}
 
 
+@needs_dev_full
 def test_the_report_is_printed_though_the_save_fails(tmp_path):
     (tmp_path / "full.rle").symlink_to("/dev/full")
     finished = in_shell(f"run acorn -g 1e4 -o {tmp_path}/full.rle")
@@ -52,11 +56,13 @@ def test_the_report_is_printed_though_the_save_fails(tmp_path):
     assert (finished.returncode, "No space left" in finished.stderr) == (1, True)
 
 
+@needs_closed_streams
 def test_a_command_that_prints_nothing_needs_no_standard_output(tmp_path):
     assert in_shell(f"population glider -g 1 -o {tmp_path}/counts.csv >&-").returncode == 0
     assert (tmp_path / "counts.csv").read_text() == "generation,population\n0,5\n1,5\n"
 
 
+@needs_dev_full
 @pytest.mark.parametrize("arguments", ["--help", "run glider -o -", "census glider --json"])
 def test_a_full_disk_is_one_line(arguments):
     finished = in_shell(f"{arguments} >/dev/full", env=UNBUFFERED)
@@ -65,6 +71,7 @@ def test_a_full_disk_is_one_line(arguments):
 
 @pytest.mark.parametrize("arguments", ["population acorn", "run acorn -g 6000 -o -"])
 def test_output_that_is_cut_short_is_a_failure(tmp_path, arguments):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
     finished = in_shell(
         f"{arguments} >{tmp_path}/cut",
         env=UNBUFFERED | {"PYTHONDONTWRITEBYTECODE": "1"},
@@ -75,21 +82,23 @@ def test_output_that_is_cut_short_is_a_failure(tmp_path, arguments):
     assert finished.stderr == "hashlife: standard output: File too large\n"
 
 
+@needs_closed_streams
 def test_a_closed_standard_input_is_one_line():
     finished = in_shell("run - <&-")
     assert (finished.returncode, finished.stderr) == (1, "hashlife: standard input: it is closed\n")
 
 
 def test_a_reader_that_stops_early_gets_no_complaint():
-    finished = in_shell("run gosper-gun -g 1e6 -o - | head -c 6")
+    head = f'"{sys.executable}" -c "import os; os.write(1, os.read(0, 6))"'
+    finished = in_shell(f"run gosper-gun -g 1e6 -o - | {head}")
     assert (finished.stdout, finished.stderr) == ("#CXRLE", "")
 
 
 def test_a_non_blocking_pipe_gets_everything():
+    script = "import os, hashlife.cli; os.set_blocking(1, False); hashlife.cli.main()"
     with subprocess.Popen(
-        [sys.executable, "-m", "hashlife", "run", "gosper-gun", "-g", "1e6", "-o", "-"],
+        [sys.executable, "-c", script, "run", "gosper-gun", "-g", "1e6", "-o", "-"],
         stdout=subprocess.PIPE,
-        preexec_fn=lambda: os.set_blocking(1, False),
     ) as process:
         piped = hashlife.load(process.stdout)
     assert piped == hashlife.load("gosper-gun").advance(10**6)
@@ -142,5 +151,5 @@ def test_another_program_still_gets_its_keyboard_interrupt(tmp_path):
     finished = interrupted_at(
         tmp_path, "hashlife.base.limits", ["-c", "from hashlife import Pattern"]
     )
-    assert finished.returncode == -signal.SIGINT
+    assert finished.returncode == (0xC000013A if IS_WINDOWS else -signal.SIGINT)  # died of Ctrl-C
     assert finished.stderr.endswith("KeyboardInterrupt\n")

@@ -15,6 +15,7 @@ from jupyter_client.manager import start_new_kernel
 
 from hashlife.base.interrupts import deferred_interrupts
 from hashlife.base.progress import report_done, tracking
+from systems import not_on_windows
 
 heard = []
 
@@ -28,6 +29,7 @@ def heard_during_a_call():
 
 @pytest.mark.unsanitized
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+@not_on_windows("fork")
 def test_a_forked_worker_does_not_call_its_parents_function():
     forking = multiprocessing.get_context("fork")
     with tracking(heard.append, ""), ProcessPoolExecutor(1, forking) as pool:

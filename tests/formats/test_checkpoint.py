@@ -11,6 +11,7 @@ import pytest
 import hashlife
 from hashlife import FormatError
 from hashlife.formats.checkpoint import advance_with_checkpoint, pattern_digest
+from systems import IS_WINDOWS, OWN_CONSOLE, not_on_windows, press_ctrl_c
 
 GUN = hashlife.load("gosper-gun")
 
@@ -23,17 +24,17 @@ def chaos(tmp_path):
     return path
 
 
-def stop_a_run(source, checkpoint, past, signal_number, delay=0.0):
+def stop_a_run(source, checkpoint, past, stop, delay=0.0):
     """Starts an endless run, and stops it once its checkpoint is past a generation."""
     arguments = ["run", source, "-g", "1e9", "--checkpoint", checkpoint]
     with subprocess.Popen(
-        [sys.executable, "-m", "hashlife", *arguments], stderr=subprocess.PIPE
+        [sys.executable, "-m", "hashlife", *arguments], stderr=subprocess.PIPE, **OWN_CONSOLE
     ) as run:
         while not checkpoint.exists() or hashlife.load(checkpoint).generation <= past:
             assert run.poll() is None, run.stderr.read()
             time.sleep(0.02)
         time.sleep(delay)
-        run.send_signal(signal_number)
+        stop(run)
         run.communicate()
     return run.returncode
 
@@ -41,7 +42,8 @@ def stop_a_run(source, checkpoint, past, signal_number, delay=0.0):
 def test_a_run_killed_at_any_moment_resumes_to_the_same_answer(command, chaos, tmp_path):
     checkpoint, reached = tmp_path / "state.mc", -1
     for delay in 0, 0.03, 0.11, 0.24, 0.26:
-        assert stop_a_run(chaos, checkpoint, reached, signal.SIGKILL, delay) == -signal.SIGKILL
+        status = stop_a_run(chaos, checkpoint, reached, subprocess.Popen.kill, delay)
+        assert status == (1 if IS_WINDOWS else -signal.SIGKILL)
         reached = hashlife.load(checkpoint).generation
     end = tmp_path / "end.mc"
     command("run", chaos, "-g", reached + 77, "--checkpoint", checkpoint, "-o", end, check=True)
@@ -50,10 +52,16 @@ def test_a_run_killed_at_any_moment_resumes_to_the_same_answer(command, chaos, t
     assert (resumed.generation, resumed.comments) == (reached + 77, start.comments)
 
 
-@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_the_run_with_a_sound_checkpoint(chaos, tmp_path, signal_number):
+@pytest.mark.parametrize(
+    ("stop", "signal_number"),
+    [
+        (press_ctrl_c, signal.SIGINT),
+        pytest.param(subprocess.Popen.terminate, signal.SIGTERM, marks=not_on_windows("SIGTERM")),
+    ],
+)
+def test_a_signal_ends_the_run_with_a_sound_checkpoint(chaos, tmp_path, stop, signal_number):
     checkpoint = tmp_path / "state.mc"
-    assert stop_a_run(chaos, checkpoint, 0, signal_number) == 128 + signal_number
+    assert stop_a_run(chaos, checkpoint, 0, stop) == 128 + signal_number
     saved = hashlife.load(checkpoint)
     assert saved == hashlife.load(chaos).advance(saved.generation)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["chaos.rle", "state.mc"]

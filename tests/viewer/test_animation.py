@@ -2,7 +2,6 @@ import base64
 import io
 import itertools
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -26,6 +25,7 @@ from hashlife.viewer.camera import following
 from hashlife.viewer.frames import whole_frame
 from hashlife.viewer.gif import gif_pieces
 from pictures import grid, is_green, new_axes
+from systems import OWN_CONSOLE, not_on_windows, press_ctrl_c
 
 GLIDER, GUN = load("glider"), load("gosper-gun")
 
@@ -249,6 +249,7 @@ def test_an_mp4_of_odd_size_has_every_frame(ffmpeg, tmp_path):
     assert [frames_of(file)[0].any() for file in tmp_path.glob("*.png")] == [True] * 5
 
 
+@not_on_windows("/dev/full")
 def test_a_failure_of_ffmpeg_is_reported(ffmpeg, tmp_path):
     (tmp_path / "full.mp4").symlink_to("/dev/full")
     with pytest.raises(HashLifeError, match="No space left"):
@@ -270,12 +271,12 @@ def test_a_cancelled_save_leaves_the_old_file(ffmpeg, tmp_path, name):
 def test_ctrl_c_ends_the_command_and_leaves_nothing(tmp_path):
     arguments = ["animate", "glider", "-g", "3000", "--frames", "3000", "-o", tmp_path / "a.gif"]
     with subprocess.Popen(
-        [sys.executable, "-m", "hashlife", *arguments], stderr=subprocess.PIPE
+        [sys.executable, "-m", "hashlife", *arguments], stderr=subprocess.PIPE, **OWN_CONSOLE
     ) as process:
         while not list(tmp_path.iterdir()) and process.poll() is None:
             time.sleep(0.01)
         time.sleep(0.05)  # it may be stopped at any moment from here on
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert process.communicate(timeout=60)[1].strip() == b"hashlife: interrupted"
     assert (process.returncode, list(tmp_path.iterdir())) == (130, [])
 

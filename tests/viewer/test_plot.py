@@ -1,5 +1,4 @@
 import io
-import resource
 
 import numpy as np
 import pytest
@@ -280,6 +279,7 @@ def test_bad_options_are_refused_before_any_work(tmp_path, monkeypatch, argument
     [("image", "a.png"), ("image", "a.pdf"), ("image", "a.svg"), ("animate", "a.gif")],
 )
 def test_a_save_that_runs_out_of_room_leaves_the_old_file(command, tmp_path, verb, name):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
     (tmp_path / name).write_text("old")
     arguments = [verb, "gosper-gun", "-g", "2", "-o", tmp_path / name]
     done = command(
