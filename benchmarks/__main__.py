@@ -23,6 +23,7 @@ NAMES = [
     "fates",
     "surveys",
     "building",
+    "windows",
 ]
 
 parser = argparse.ArgumentParser(
