@@ -20,10 +20,10 @@ def resident():
     return counters[2]
 
 hashlife.configure(memory="1GB", threads=2)
-early = hashlife.soup(200, 200, seed=1)
-early.advance(100)
+early = hashlife.soup(2000, 2000, seed=1)
+hashlife.soup(50, 50, seed=1).advance(100)  # so that all is imported and set up
 before = resident()
-garbage = [hashlife.soup(6000, 6000, seed=seed) for seed in range(28)]
+garbage = [early ^ early.shift(*divmod(number, 20)) for number in range(240)]
 late = hashlife.soup(200, 200, seed=2)  # it lies above the garbage, so the arrays can't just shrink
 filled = resident()
 del garbage
