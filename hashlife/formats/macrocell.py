@@ -43,7 +43,7 @@ def read(text: Text, metadata: Metadata) -> Pattern:
     return metadata.pattern(tree, (root.x, root.y))
 
 
-def _read_nodes(text: Text, states: int) -> codecs.Macrocell:
+def _read_nodes(text: Text, states: int) -> tuple[Tree, int, list[int]]:
     first_node = _FIRST_NODE.search(text.data)
     is_drawn = first_node and not first_node[1].isdigit()
     try:

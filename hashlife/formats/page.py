@@ -64,7 +64,7 @@ def _first_tree(facts: dict[str, Any], lines: bytes) -> Tree:
     """In the lines, a cell is a square of 2^patchLevel bits a side."""
     root, place = facts["frames"][facts["first"]]["root"], facts["places"][facts["first"]]
     patch_level = (0, 1, 2)[facts["patchLevel"]]
-    whole = Tree.from_macrocell_lines(lines)[0]
+    whole = Tree.from_macrocell_lines(lines)
     level = min(max(root["level"] + patch_level, LEAF_LEVEL + 1), whole.level)
     bits = Tree(whole.square(_integer(place["x"]) << patch_level, 0, level))
     return as_cells(bits, patch_level).shift(_integer(root["x"]), _integer(root["y"]))

@@ -349,9 +349,9 @@ class Pattern:
         lines, x, y, rule, self._generation, self._name, self._comments = state
         self._rule, self._past = as_rule(rule), None
         if isinstance(lines, str):
-            tree = Tree.from_macrocell_lines(lines.encode())[0]
+            tree = Tree.from_macrocell_lines(lines.encode())
         else:
-            planes = [Tree.from_macrocell_lines(plane.encode())[0] for plane in lines]
+            planes = [Tree.from_macrocell_lines(plane.encode()) for plane in lines]
             tree = StateTree.from_planes(planes, self._rule.states)
         self._tree = self._stepper.fit(tree.shift(x, y))
 

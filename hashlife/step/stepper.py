@@ -18,7 +18,7 @@ from hashlife.base.progress import begin_part, check_cancelled, tracking
 from hashlife.rules.rule import Rule
 from hashlife.step import envelope, kernels
 from hashlife.step.recurrence import Recurrence, Vector, displacement_between, guess_periods
-from hashlife.tree.states import as_cells, patch_level_for, patches_of, state_limit_of
+from hashlife.tree.states import as_cells, patch_level_for, patches_of
 from hashlife.tree.tree import Tree
 
 
@@ -59,7 +59,7 @@ class Stepper:
 
     def fit(self, tree: Tree) -> Tree:
         """The same cells, in the size of patch that the rule runs in. It must have their states."""
-        states, limit = self.rule.states, state_limit_of(tree)
+        states, limit = self.rule.states, tree.state_limit
         if limit <= states and tree.patch_level == self.patch_level:
             return tree
         if limit > states and tree.where(range(states, MAX_STATES)):

@@ -4,33 +4,14 @@
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from hashlife import _core
-from hashlife._core import MAX_WORD_LEVEL, MacrocellError
+from hashlife._core import MAX_WORD_LEVEL
+from hashlife._core import MacrocellError as MacrocellError
 from hashlife.base.geometry import Box
 from hashlife.base.progress import report_done
-from hashlife.tree.states import StateTree, joined, patch_level_for
-from hashlife.tree.tree import Tree, level_for
-
-__all__ = [
-    "Macrocell",
-    "MacrocellError",
-    "fits_machine_words",
-    "read_macrocell",
-    "read_rle",
-    "run_edges",
-    "write_macrocell",
-    "write_rle",
-]
-
-
-class Macrocell(NamedTuple):
-    """A file's root with its corner at (0, 0), its level, and the states in its level-1 nodes."""
-
-    tree: Tree
-    level: int
-    states_found: list[int]
+from hashlife.tree.states import StateTree, as_cells, joined, patch_level_for
+from hashlife.tree.tree import Tree
 
 
 def read_rle(items: bytes, start: int, end: int, states: int | None) -> tuple[Tree, int, int, int]:
@@ -52,7 +33,7 @@ def read_rle(items: bytes, start: int, end: int, states: int | None) -> tuple[Tr
 
 def run_edges(tree: Tree) -> Tree:
     """At each cell whose state differs from that of the cell to its left, the XOR of the two."""
-    return tree.run_edges() if isinstance(tree, StateTree) else tree ^ tree.shift(1, 0)
+    return as_cells(tree.patches ^ tree.shift(1, 0).patches, tree.patch_level)
 
 
 def fits_machine_words(tree: Tree) -> bool:
@@ -65,18 +46,19 @@ def write_rle(edges: Tree, left: int, top: int) -> Iterator[str]:
     return _reported(_core.write_state_rle(node, edges.patch_level, left - edges.x, top - edges.y))
 
 
-def read_macrocell(lines: bytes, states: int) -> Macrocell:
-    """The caller must check `states_found`: a state that is too large is not held rightly."""
+def read_macrocell(lines: bytes, states: int) -> tuple[Tree, int, list[int]]:
+    """A file's root with its corner at (0, 0), its level, and the states in its level-1 nodes.
+
+    The caller must check those states: one that is too large is not held correctly.
+    """
     patch_level = patch_level_for(states)
     node, level, states_found = _core.read_state_macrocell(lines, patch_level)
-    tree = StateTree(Tree(node), patch_level, states) if patch_level else Tree(node)
-    return Macrocell(tree, level, states_found)
+    return as_cells(Tree(node), patch_level, states), level, states_found
 
 
 def write_macrocell(tree: Tree, root: Box, *, drawn: bool) -> Iterator[str]:
     """The node lines for a square of the plane. The leaves are `drawn`, or else lines of states."""
-    scale = tree.patch_level
-    node = tree.patches.square(root.x << scale, root.y << scale, level_for(root.width) + scale)
+    node, scale = tree.square_from(root), tree.patch_level
     pages = _core.write_macrocell(node) if drawn else _core.write_state_macrocell(node, scale)
     return _reported(pages)
 

@@ -17,7 +17,7 @@ from hashlife._core import LEAF_LEVEL, MAX_WORD_LEVEL, Node
 from hashlife.base.geometry import Box, Orientation
 from hashlife.base.integers import from_bytes
 from hashlife.base.limits import MAX_STATES
-from hashlife.tree.tree import Cell, Tree, level_for, union
+from hashlife.tree.tree import Cell, Tree, union
 
 if TYPE_CHECKING:
     import numpy as np
@@ -106,14 +106,6 @@ class StateTree(Tree):
             self._box = Box(x, y, right - x, bottom - y)
         return self._box
 
-    @property
-    def shape(self) -> Node:
-        """As `Tree.shape`, but made of the patches, so that it tells states apart."""
-        if self._shape is None:
-            x, y, width, height = self._in_bits(self.bounds)
-            self._shape = self._patches.square(x, y, level_for(max(width, height)))
-        return self._shape
-
     def __bool__(self) -> bool:
         return bool(self._patches)
 
@@ -197,19 +189,12 @@ class StateTree(Tree):
             states[x >> level] |= 1 << ((y % (1 << level) << level) + x % (1 << level))
         yield from ((at, row or 0, state) for at, state in sorted(states.items()))
 
-    def run_edges(self) -> StateTree:
-        """At each cell whose state is not that of its west neighbour, the XOR of the two."""
-        return StateTree(self._patches ^ self.shift(1, 0).patches, self.patch_level)
-
     def to_states(self, box: Box) -> NDArray[np.uint8]:
         from hashlife.base.arrays import np
 
         cells = np.zeros((box.height, box.width), np.uint8)
         if cells.size:
-            bits = self._in_bits(box)
-            level = level_for(max(bits.width, bits.height))
-            node = self._patches.crop(bits).square(bits.x, bits.y, level)
-            _core.paint_states(node, self.patch_level, cells)
+            _core.paint_states(self.crop(box).square_from(box), self.patch_level, cells)
         return cells
 
 
@@ -223,11 +208,7 @@ def _with_states(tree: Tree, patch_level: int) -> StateTree:
     """The same cells, in patches at least that large."""
     if isinstance(tree, StateTree) and tree.patch_level >= patch_level:
         return tree
-    return StateTree(patches_of(tree, patch_level), patch_level, state_limit_of(tree))
-
-
-def state_limit_of(tree: Tree) -> int:
-    return tree.state_limit if isinstance(tree, StateTree) else 2
+    return StateTree(patches_of(tree, patch_level), patch_level, tree.state_limit)
 
 
 def patches_of(tree: Tree, patch_level: int) -> Tree:
@@ -251,7 +232,7 @@ def joined(trees: Iterable[Tree]) -> Tree:
     if not (level := max((tree.patch_level for tree in parts), default=0)):
         return union(parts)
     bits = union(patches_of(tree, level) for tree in parts)
-    return StateTree(bits, level, max(map(state_limit_of, parts)))
+    return StateTree(bits, level, max(tree.state_limit for tree in parts))
 
 
 def in_state(cells: Tree, state: int, patch_level: int) -> StateTree:

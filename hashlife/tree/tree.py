@@ -16,31 +16,16 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from hashlife import _core
-from hashlife._core import (
-    LEAF_LEVEL,
-    MAX_WORD_LEVEL,
-    Node,
-    Operation,
-)
+from hashlife._core import LEAF_LEVEL as LEAF_LEVEL
+from hashlife._core import MAX_WORD_LEVEL as MAX_WORD_LEVEL
+from hashlife._core import Node as Node
+from hashlife._core import Operation
 from hashlife.base.geometry import EMPTY_BOX, Box, Orientation, enclosing
 from hashlife.base.integers import from_bytes, to_bytes
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-__all__ = [
-    "EMPTY",
-    "LEAF_LEVEL",
-    "MAX_WORD_LEVEL",
-    "Cell",
-    "Node",
-    "Tree",
-    "filled",
-    "level_for",
-    "repeated",
-    "union",
-]
 
 Cell = tuple[int, int]
 
@@ -62,7 +47,7 @@ class Tree:
 
     __slots__ = ("_box", "_shape", "node", "x", "y")
 
-    patch_level = 0
+    patch_level, state_limit = 0, 2
 
     def __init__(self, node: Node, x: int = 0, y: int = 0) -> None:
         self.node, self.x, self.y = node, x, y
@@ -153,10 +138,12 @@ class Tree:
 
     @property
     def shape(self) -> Node:
-        """The cells pushed into the corner of the smallest node: the same wherever they are."""
+        """The cells pushed into the corner of the smallest node: the same wherever they are.
+
+        It is a node of patches, so it tells states apart.
+        """
         if self._shape is None:
-            x, y, width, height = self.bounds
-            self._shape = self.square(x, y, level_for(max(width, height)))
+            self._shape = self.square_from(self.bounds)
         return self._shape
 
     def square(self, x: int, y: int, level: int) -> Node:
@@ -166,6 +153,11 @@ class Tree:
         if not (0 <= x < 2 << reach and 0 <= y < 2 << reach):
             return _core.empty(level)
         return _core.square_at(self.node, reach, to_bytes(x), to_bytes(y), level)
+
+    def square_from(self, box: Box) -> Node:
+        """The patches of the smallest square that holds the box, and has the same top-left cell."""
+        scale, side = self.patch_level, max(box.width, box.height)
+        return self.patches.square(box.x << scale, box.y << scale, level_for(side << scale))
 
     def around(self, box: Box) -> Tree:
         """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""
@@ -257,8 +249,7 @@ class Tree:
 
         cells = np.zeros((box.height, box.width), np.bool_)
         if cells.size:
-            level = level_for(max(box.width, box.height))
-            _core.paint_cells(self.crop(box).square(box.x, box.y, level), cells)
+            _core.paint_cells(self.crop(box).occupied.square_from(box), cells)
         return cells
 
     def count_blocks(
@@ -325,10 +316,9 @@ class Tree:
         return "".join(_core.write_macrocell(self.node))
 
     @staticmethod
-    def from_macrocell_lines(lines: bytes) -> tuple[Tree, int, list[int]]:
-        """The root with its corner at (0, 0), its level, and the states in level-1 nodes."""
-        node, level, states = _core.read_macrocell(lines)
-        return Tree(node), level, states
+    def from_macrocell_lines(lines: bytes) -> Tree:
+        """The tree of those lines, with its corner at (0, 0)."""
+        return Tree(_core.read_macrocell(lines)[0])
 
 
 EMPTY = Tree(_core.empty(_MIN_LEVEL))
@@ -359,7 +349,7 @@ def repeated(tree: Tree, step: Cell, count: int) -> Tree:
 
 def filled(box: Box) -> Tree:
     """Every cell of the box, at the cost of the logarithm of its sides."""
-    node = Tree.from_macrocell_lines(_FULL_SQUARE)[0].node
+    node = Tree.from_macrocell_lines(_FULL_SQUARE).node
     for _ in range(level_for(max(box.width, box.height)) - node.level):
         node = _core.join(node, node, node, node)
     return Tree(node, box.x, box.y).crop(box)
