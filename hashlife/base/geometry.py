@@ -55,6 +55,11 @@ class Orientation(NamedTuple):
             x, y = y, x
         return -x if self.flip_x else x, -y if self.flip_y else y
 
+    def apply_to_box(self, box: Box) -> Box:
+        """Where the cells of a box go. It must have some."""
+        (x0, y0), (x1, y1) = self.apply(box.x, box.y), self.apply(box.right - 1, box.bottom - 1)
+        return Box(min(x0, x1), min(y0, y1), abs(x1 - x0) + 1, abs(y1 - y0) + 1)
+
 
 ORIENTATIONS = {
     "identity": Orientation(False, False, False),

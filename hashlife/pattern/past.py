@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hashlife.base.geometry import Box, Orientation, enclosing
+from hashlife.base.geometry import Box, Orientation, intersection
 from hashlife.tree.tree import Tree
 
 
@@ -21,14 +21,10 @@ class Past(NamedTuple):
         return Past(self.tree.shift(dx, dy), self.generation, crop)
 
     def reoriented(self, orientation: Orientation) -> "Past":
-        if crop := self.crop:
-            corners = (crop.x, crop.y), (crop.right - 1, crop.bottom - 1)
-            crop = enclosing(Box(*orientation.apply(*corner), 1, 1) for corner in corners)
+        crop = self.crop and orientation.apply_to_box(self.crop)
         return Past(self.tree.reorient(orientation), self.generation, crop)
 
     def cropped(self, box: Box) -> "Past | None":
         """`None` if nothing is left."""
-        old = self.crop or box
-        x, y = max(box.x, old.x), max(box.y, old.y)
-        both = Box(x, y, min(box.right, old.right) - x, min(box.bottom, old.bottom) - y)
+        both = intersection(box, self.crop or box)
         return self._replace(crop=both) if min(both.width, both.height) > 0 else None

@@ -121,10 +121,9 @@ class Grid:
             x = home.x + column * home.width + self._offset(self.shift_x, row)
             y = home.y + row * home.height + self._offset(self.shift_y, column)
             orientation = ORIENTATIONS[("identity", *self.twists)[column % 2 + row % 2 * 2]]
-            x0, y0 = orientation.apply(home.x, home.y)
-            x1, y1 = orientation.apply(home.right - 1, home.bottom - 1)
+            turned = orientation.apply_to_box(home)
             part = intersection(area, Box(x, y, home.width, home.height))
-            yield Image(part, orientation, x - min(x0, x1), y - min(y0, y1))
+            yield Image(part, orientation, x - turned.x, y - turned.y)
 
     def _offset(self, shift: int, steps: int) -> int:
         """How far a row or column of images has slid, that many steps from the grid."""

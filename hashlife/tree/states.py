@@ -129,7 +129,7 @@ class StateTree(Tree):
 
     def reorient(self, orientation: Orientation) -> StateTree:
         node = _core.reorient(self._patches.node, *orientation, self.patch_level)
-        return self._with(Tree(node)).shift(*self._corner(orientation))
+        return self._with(Tree(node)).shift(*orientation.apply_to_box(self.frame)[:2])
 
     def __and__(self, other: Tree) -> StateTree:
         return self._with(self._patches & mask_patches(other, self.patch_level))

@@ -174,14 +174,8 @@ class Tree:
         return Tree(self.node, self.x + dx, self.y + dy)
 
     def reorient(self, orientation: Orientation) -> Tree:
-        return Tree(_core.reorient(self.node, *orientation, 0), *self._corner(orientation))
-
-    def _corner(self, orientation: Orientation) -> Cell:
-        """The top-left cell of the frame, once it is reoriented."""
-        last = (1 << self.level) - 1
-        x0, y0 = orientation.apply(self.x, self.y)
-        x1, y1 = orientation.apply(self.x + last, self.y + last)
-        return min(x0, x1), min(y0, y1)
+        x, y, _, _ = orientation.apply_to_box(self.frame)
+        return Tree(_core.reorient(self.node, *orientation, 0), x, y)
 
     def crop(self, box: Box) -> Tree:
         frame = self.frame

@@ -26,9 +26,8 @@ class Clip(NamedTuple):
 
     def transformed(self, name: Transform) -> "Clip":
         """Turned or flipped about its centre. Four quarter turns bring it back to where it was."""
-        orientation, (x, y, width, height) = ORIENTATIONS[name], self.box
-        corners = orientation.apply(x, y), orientation.apply(x + width - 1, y + height - 1)
-        turned = Clip(self.cells.reorient(orientation), box_between(*corners))
+        orientation, (x, y, width, _) = ORIENTATIONS[name], self.box
+        turned = Clip(self.cells.reorient(orientation), orientation.apply_to_box(self.box))
         # Half a cell is rounded towards zero, so that the next turn takes the same amount back.
         excess = width - turned.box.width
         half = excess // 2 if excess > 0 else -(-excess // 2)
