@@ -28,16 +28,21 @@ def named_error(error: OSError, stream: str) -> OSError:
 
 
 def _stand_in(mode: str) -> TextIO:
-    """A stream that fails as a closed one does, since its descriptor is open the wrong way.
+    """A stand-in for a standard stream that was closed when we started.
 
-    It also keeps a file that we save from being given the closed stream's descriptor.
+    It is the null device, opened the wrong way round, so that any use fails as it would on a closed
+    stream. It also takes up the free descriptor, which a file that we save might otherwise get.
     """
     descriptor = os.open(os.devnull, os.O_WRONLY if mode == "r" else os.O_RDONLY)
     return io.TextIOWrapper(io.FileIO(descriptor, mode, closefd=False), "utf-8")
 
 
 def _checked(stream: TextIO, name: str | None) -> TextIO:
-    """The stream, buffered even under PYTHONUNBUFFERED: only a buffer finishes short writes."""
+    """The stream, wrapped so that each write is either completed or reported as a failure.
+
+    The system may take only part of a write, and only a buffered stream then writes the rest. So
+    we add a buffer even under PYTHONUNBUFFERED.
+    """
     buffer = io.BufferedWriter(_Output(stream, name))
     # On Windows, Python gives a file or a pipe an old code page, which lacks most of Unicode.
     is_code_page = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
@@ -46,7 +51,10 @@ def _checked(stream: TextIO, name: str | None) -> TextIO:
 
 
 class _Output(io.RawIOBase):
-    """Drops all that follows a failure, which Python would otherwise try again as it exits."""
+    """Writes to a stream, and discards all output after the first failure.
+
+    Otherwise Python would try the failed write again as it exits, and report it a second time.
+    """
 
     def __init__(self, stream: TextIO, name: str | None) -> None:
         self._stream, self._name, self._failed = stream, name, False

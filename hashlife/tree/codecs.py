@@ -15,10 +15,12 @@ from hashlife.tree.tree import Tree
 
 
 def read_rle(items: bytes, start: int, end: int, states: int | None) -> tuple[Tree, int, int, int]:
-    """The cells of `items[start:end]`, the x and y reached, and the offset where it stopped.
+    """Reads the runs of RLE in `items[start:end]`.
 
-    The tags are `b`, `o` and `$`, and if `states` is given, the letters of the states below it. It
-    stops at any other tag, and at a count of 0 or of more than nine digits.
+    It returns the cells, the x and y of the next cell, and the offset at which it stopped.
+
+    It reads the tags `b`, `o` and `$`. If `states` is given, it also reads the letters for that
+    many states. It stops at any other tag, and at a count of 0 or of more than nine digits.
     """
     if states is None:
         node, x, y, stop = _core.read_rle(items, start, end)
@@ -32,7 +34,11 @@ def read_rle(items: bytes, start: int, end: int, states: int | None) -> tuple[Tr
 
 
 def run_edges(tree: Tree) -> Tree:
-    """At each cell whose state differs from that of the cell to its left, the XOR of the two."""
+    """The places where a run of equal cells starts or ends, which is all that RLE needs.
+
+    The result has a cell wherever the state differs from the state to the left. That cell's state
+    is the XOR of the two.
+    """
     return as_cells(tree.patches ^ tree.shift(1, 0).patches, tree.patch_level)
 
 
@@ -41,15 +47,20 @@ def fits_machine_words(tree: Tree) -> bool:
 
 
 def write_rle(edges: Tree, left: int, top: int) -> Iterator[str]:
-    """The RLE, from (left, top), of the pattern with these `run_edges`, which fit machine words."""
+    """The RLE of a pattern, given its `run_edges`. The first row starts at (left, top).
+
+    The caller must check that `fits_machine_words(edges)`.
+    """
     node = edges.patches.node
     return _reported(_core.write_state_rle(node, edges.patch_level, left - edges.x, top - edges.y))
 
 
 def read_macrocell(lines: bytes, states: int) -> tuple[Tree, int, list[int]]:
-    """A file's root with its corner at (0, 0), its level, and the states in its level-1 nodes.
+    """Reads the node lines of a macrocell file, for a rule with so many states.
 
-    The caller must check those states: one that is too large is not held correctly.
+    It returns the cells with the root node's corner at (0, 0), the root's level, and the states
+    that the file's level-1 nodes name. The caller must check those states, since one that the rule
+    lacks is stored wrongly.
     """
     patch_level = patch_level_for(states)
     node, level, states_found = _core.read_state_macrocell(lines, patch_level)
@@ -57,7 +68,11 @@ def read_macrocell(lines: bytes, states: int) -> tuple[Tree, int, list[int]]:
 
 
 def write_macrocell(tree: Tree, root: Box, *, drawn: bool) -> Iterator[str]:
-    """The node lines for a square of the plane. The leaves are `drawn`, or else lines of states."""
+    """The node lines of a macrocell file whose root is this square of the plane.
+
+    If `drawn`, the smallest nodes are pictures of 8 by 8 cells, as in a two-state file. Otherwise
+    they are lines of four states.
+    """
     node, scale = tree.square_from(root), tree.patch_level
     pages = _core.write_macrocell(node) if drawn else _core.write_state_macrocell(node, scale)
     return _reported(pages)

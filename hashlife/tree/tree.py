@@ -1,7 +1,9 @@
-"""Cells on the plane: a canonical node, and where its top-left corner lies.
+"""Cells on the plane: a node, and the position of its top-left corner.
 
+A node is a square of 2^level cells a side, and there is only one node for any given contents.
 Positions stay out of the nodes, so a shift is free, and a pattern far from home is as small as one
-near it. The price is that equal cells can lie differently on their nodes; `shape` lines them up.
+near it. The price is that two trees with the same cells can have different nodes, since the cells
+can lie at different offsets within them. `shape` gives a node that doesn't depend on the offset.
 
 NumPy is imported only where an array is asked for: it is half of the start-up time of a command.
 """
@@ -42,7 +44,8 @@ def level_for(side: int) -> int:
 class Tree:
     """An immutable set of cells. Nothing here checks arguments or limits: `Pattern` does.
 
-    They are all in state 1. `StateTree`, in states.py, is the subclass that holds other states.
+    In this class, a *plain* tree, every cell is in state 1. `StateTree`, in states.py, is the
+    subclass that holds other states.
     """
 
     __slots__ = ("_box", "_shape", "node", "x", "y")
@@ -160,7 +163,10 @@ class Tree:
         return self.patches.square(box.x << scale, box.y << scale, level_for(side << scale))
 
     def around(self, box: Box) -> Tree:
-        """The cells of a small square that holds the box. It lies on our grid, so it is cheap."""
+        """The cells of a small square that holds the box, and perhaps some cells outside the box.
+
+        The square lines up with our own nodes and reuses them, so this is cheaper than `crop`.
+        """
         half = level_for(2 * max(box.width, box.height)) - 1
         x, y = box.x - (box.x - self.x) % (1 << half), box.y - (box.y - self.y) % (1 << half)
         return Tree(self.square(x, y, half + 1), x, y)
@@ -195,7 +201,7 @@ class Tree:
         return Tree(node, near.x, near.y)
 
     def _combine(self, operation: Operation, other: Tree) -> Tree:
-        """Cell by cell, within our frame."""
+        """Applies a set operation to each cell of our frame. Cells outside it are dropped."""
         theirs = other.square(self.x, self.y, self.node.level)
         return Tree(_core.combine(operation, self.node, theirs), self.x, self.y)
 
@@ -221,7 +227,7 @@ class Tree:
         return self.patches if 1 in states else EMPTY
 
     def only(self, states: Collection[int]) -> Tree:
-        """The same, with their states kept."""
+        """The cells that are in any of these states, with their states kept."""
         return self if 1 in states else EMPTY
 
     def planes(self) -> list[Tree]:
@@ -251,8 +257,8 @@ class Tree:
     ) -> NDArray[np.uint64] | NDArray[np.object_]:
         """The populations of a grid of blocks from (x, y), each 2^block_level cells a side.
 
-        They are Python integers if any is too large for 64 bits. It is quickest where the blocks
-        lie on the node's own grid, and after a crop to them where they don't.
+        They are Python integers if any is too large for 64 bits. It is quickest if the blocks line
+        up with our own nodes. If they don't, it is quicker to crop the tree to them first.
         """
         from hashlife.base.arrays import np
 
@@ -276,7 +282,11 @@ class Tree:
         return self.node.level <= MAX_WORD_LEVEL and self.population <= _CELLS_AT_ONCE
 
     def _cells_by_slices(self, vertical: bool) -> Iterator[Cell]:
-        """Cuts slices off the top, or off the left of one row, doubling those that hold little."""
+        """Lists a tree that is too large to list at once, by cutting it into slices.
+
+        The slices are bands of rows if `vertical`, and otherwise parts of the only row. After a
+        slice with few cells, the next is twice as thick.
+        """
         rest, thickness = self, 1
         while box := rest.box:
             x, y, width, height = box
@@ -294,9 +304,10 @@ class Tree:
                 thickness *= 2
 
     def match_leaf(self, wanted: Node, mask: Node) -> Tree:
-        """The corners at which our cells agree with a leaf's, in every cell of the mask.
+        """Each place for the corner of the leaf `wanted` at which our cells agree with it.
 
-        For an empty leaf, it is the corners at which they don't agree.
+        Only the cells under `mask` are compared. An empty leaf agrees at infinitely many places,
+        so for an empty leaf we return the places at which it does not agree.
         """
         if self.box is None:
             return EMPTY
