@@ -180,18 +180,20 @@ def test_regular_streams_still_take_work_by_the_number_of_digits(use):
     assert work < 200_000
 
 
-@pytest.mark.parametrize(("threads", "memory"), [(1, "2MB"), (2, "1GB"), (8, "4MB")])
+@pytest.mark.parametrize(("threads", "memory"), [(1, "2MB"), (2, "1GB"), (8, "3MB")])
 @pytest.mark.parametrize("main_rule", ["B3/S23", "B36/S23"])
 def test_copying_depends_on_neither_threads_nor_budget(threads, memory, main_rule):
     """The cache holds the results of its main rule, and those of the others, in different forms."""
     axis = AXES["antidiagonal"]
-    cells = set().union(*two_streams(axis, 800))
-    pattern = Pattern(cells) | soup(60, 60, seed=1).shift(900, 0)  # its gliders hit the streams
-    expected = jump("NEVER", pattern, 30_001)
-    soup(600, 600, seed=1, rule=main_rule).advance(1024)
+    streams, chaos = two_streams(axis, 1200), soup(100, 100, seed=1).shift(10**5, 0)
+    pattern = Pattern(streams[0] | streams[1]) | chaos
+    ships = Pattern(passed(axis, streams, 7500)).advance(1)
+    expected = set(ships.cells()) | set(chaos.advance(30_001).cells())
+    soup(300, 300, seed=1, rule=main_rule).advance(512)
     configure(threads=threads, memory=memory)
     before, copied = stats().collections, _core.windows_copied()
-    assert jump("ALWAYS", pattern, 30_001) == expected
+    with copying("ALWAYS"):
+        assert set(pattern.advance(30_001).cells()) == expected
     assert _core.windows_copied() > copied
     assert stats().memory <= stats().budget
     assert memory == "1GB" or stats().collections > before + 1
