@@ -1,6 +1,5 @@
 """The `hashlife` command. Each subcommand parses, calls the library and prints."""
 
-import copy
 import gc
 import signal
 import sys
@@ -14,7 +13,6 @@ from hashlife import HashLifeError, __version__
 from hashlife.base.interrupts import deferred_interrupts
 from hashlife.base.text import printable
 from hashlife.cli import streams
-from hashlife.cli.output import saving_first
 from hashlife.cli.signals import StopSignals
 
 # Each is the function of that name in the module of that name, imported only when it is wanted.
@@ -46,8 +44,6 @@ class _Commands(click.Group):
             command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         gc.freeze()  # so that the collector never searches what has been imported
         gc.enable()
-        command = copy.copy(command)
-        command.callback = command.callback and saving_first(command.callback)
         return command
 
 

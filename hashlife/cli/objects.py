@@ -13,7 +13,7 @@ from hashlife.analysis.objects.listing import Object, as_objects, exact_text
 from hashlife.analysis.objects.species import Wanted
 from hashlife.analysis.tables import Table, counted
 from hashlife.base.files import replacing
-from hashlife.base.integers import abbreviated, digits
+from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_LISTED_OBJECTS
 from hashlife.base.progress import tracking
 from hashlife.cli import options
@@ -128,21 +128,16 @@ def _lane_facts(lane: Lane) -> Row:
         "apgcode": lane.apgcode,
         "name": lane.name,
         "heading": lane.heading,
-        "lane": _for_json(lane.lane),
+        "lane": lane.lane,
         "count": len(lane.timings),
-        "timings": [_for_json(timing) for timing in lane.timings],
-        "gaps": [_for_json(gap) for gap in lane.gaps],
+        "timings": lane.timings,
+        "gaps": lane.gaps,
     }
 
 
 def object_facts(found: Object) -> Row:
     keys = "name", "kind", "period", "displacement", "heading", "speed", "lane", "timing", "apgcode"
-    return found.box._asdict() | {key: _for_json(getattr(found, key)) for key in keys}
-
-
-def _for_json(value: object) -> object:
-    """JSON has no fractions, so one becomes text such as `5/2`."""
-    return exact_text(value) if isinstance(value, Fraction) else value
+    return found.box._asdict() | {key: getattr(found, key) for key in keys}
 
 
 def row_texts(rows: list[Row], columns: str) -> tuple[list[str], list[list[str]]]:
@@ -152,6 +147,6 @@ def row_texts(rows: list[Row], columns: str) -> tuple[list[str], list[list[str]]
 
 
 def _text(value: object) -> str:
-    if isinstance(value, list):
+    if isinstance(value, tuple):
         return " ".join(map(_text, value))
-    return digits(value) if isinstance(value, int) else str(value or "")
+    return exact_text(value) if isinstance(value, int | Fraction) else str(value or "")

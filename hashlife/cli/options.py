@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from hashlife.base.integers import abbreviated, as_count, parse_integer, within_
 from hashlife.base.limits import MAX_LISTED_OBJECTS
 from hashlife.base.settings import as_bytes
 from hashlife.base.text import printable
-from hashlife.cli.output import show_progress
+from hashlife.cli.output import saving_first, show_progress
 from hashlife.cli.streams import named_error
 from hashlife.pattern.marks import count_only_marked, drop_marks
 
@@ -182,7 +182,8 @@ def _setup_options(command: Command) -> Command:
         setup = Setup(*map(arguments.pop, ("generations", "to", "rule", "marks")))
         if setup.by is not None and setup.to is not None:
             raise click.UsageError("give -g or --to, not both")
-        command(setup=setup, **arguments)
+        with nullcontext() if arguments.get("output") in (None, "-") else saving_first():
+            command(setup=setup, **arguments)
 
     return with_setup
 

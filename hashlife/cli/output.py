@@ -1,12 +1,10 @@
 """How the commands print. `streams` has already made standard output safe to write to."""
 
-import functools
 import io
 import json
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 
 import click
 
@@ -28,26 +26,19 @@ def show_progress() -> bool:
     return sys.stderr.isatty()
 
 
-def saving_first(command: Callable[..., None]) -> Callable[..., None]:
+@contextmanager
+def saving_first() -> Iterator[None]:
     """Holds back what a command prints until it has saved its `output` file.
 
     So a full or blocked standard output can't cost the file. If the save fails, the answer is
     still printed.
     """
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        if arguments.get("output") in (None, "-"):
-            command(**arguments)
-            return
-        held = io.StringIO()
-        try:
-            with redirect_stdout(held):
-                command(**arguments)
-        except BaseException:
-            with suppress(OSError):  # the command's own error matters more
-                click.echo(held.getvalue(), nl=False)
-            raise
-        click.echo(held.getvalue(), nl=False)
-
-    return run
+    held = io.StringIO()
+    try:
+        with redirect_stdout(held):
+            yield
+    except BaseException:
+        with suppress(OSError):  # the command's own error matters more
+            click.echo(held.getvalue(), nl=False)
+        raise
+    click.echo(held.getvalue(), nl=False)
