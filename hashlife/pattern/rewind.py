@@ -20,7 +20,7 @@ from hashlife.base.integers import abbreviated
 from hashlife.base.limits import MAX_REWOUND_PERIOD
 from hashlife.base.progress import report_done
 from hashlife.rules.rule import Rule, without_grid
-from hashlife.separation.layers import Layers, NotPeriodicError, layers_of
+from hashlife.separation.layers import Layers, NoWayBackError, layers_of
 from hashlife.step import Stepper, stepper_for
 from hashlife.step.images import unfolded, wrapped
 from hashlife.step.recurrence import Recurrence
@@ -31,22 +31,18 @@ _Zone = tuple[Recurrence, Box]  # a velocity, and a box that moves at it
 _FIRST_STRIDE = 16  # generations; a longer run through a collision could make a great mess
 
 
-class _NoWayBackError(ValueError):
-    """The reason, for `rewind` to put into its message."""
-
-
 def rewind(tree: Tree, rule: Rule, now: int, generations: int) -> Tree:
     """Cells that become these, which are at generation `now`, after so many generations."""
     try:
         if rule.strobes and generations > now and (generations - now) % 2:
-            raise _NoWayBackError(
+            raise NoWayBackError(
                 f"that is an odd number before generation 0, and under {rule} the background is "
                 "on at odd generations; go back one more or one fewer"
             )
         if not generations:
             return tree
         return (_on_grid if rule.grid else _by_objects)(tree, stepper_for(rule, now), generations)
-    except (NotPeriodicError, _NoWayBackError) as cause:
+    except NoWayBackError as cause:
         raise ValueError(f"can't rewind by {abbreviated(generations)}: {cause}") from None
 
 
@@ -62,10 +58,10 @@ def _by_objects(tree: Tree, stepper: Stepper, generations: int) -> Tree:
 
     try:
         return attempt(by_census=plane.rule.is_plain)
-    except (NotPeriodicError, _NoWayBackError):
+    except NoWayBackError:
         # What looks like objects that meet may be one of a long period, such as a glider loop.
         if plane.rule.is_plain:
-            with suppress(NotPeriodicError, _NoWayBackError):
+            with suppress(NoWayBackError):
                 return attempt(by_census=False)
         raise
 
@@ -83,7 +79,7 @@ def _on_grid(tree: Tree, stepper: Stepper, generations: int) -> Tree:
             fits = grid.clearance(earlier.bounds) >= 0
             if fits and stepper.after(-generations).advance(earlier, generations) == tree:
                 return earlier
-        except (NotPeriodicError, _NoWayBackError) as error:
+        except NoWayBackError as error:
             cause = str(error)
     match stepper.find_cycle(tree, MAX_REWOUND_PERIOD):
         case 0, period:
@@ -91,7 +87,7 @@ def _on_grid(tree: Tree, stepper: Stepper, generations: int) -> Tree:
     # The whole pattern may be a ship that flies along the grid's infinite side.
     if grid.box is None and (flight := stepper.find_recurrence(tree, MAX_REWOUND_PERIOD)):
         return _moved_back(tree, flight, stepper, generations)
-    raise _NoWayBackError(
+    raise NoWayBackError(
         f"it does not repeat within {MAX_REWOUND_PERIOD:,} generations, and {cause}"
     )
 
@@ -163,7 +159,7 @@ class _Past:
         first_error = next(self._errors(later, earlier).cells())
         x, y = (bit >> self._plane.patch_level for bit in first_error)
         when = f"{abbreviated(earlier)} generation{'' if earlier == 1 else 's'} ago"
-        raise _NoWayBackError(
+        raise NoWayBackError(
             f"{self._objects_near(Box(x, y, 1, 1), earlier)} would have met {when}, "
             f"at ({abbreviated(x)}, {abbreviated(y)})"
         )

@@ -27,8 +27,8 @@ _Parts = Iterable[tuple[Recurrence, Tree]]
 _MOST_IMAGES = 4
 
 
-class NotPeriodicError(ValueError):
-    """Some cells are in no still life, oscillator or spaceship."""
+class NoWayBackError(ValueError):
+    """Why a pattern can't be rewound, such as that some of its cells are in no object."""
 
 
 def layers_of(tree: Tree, plane: Stepper, torus: Grid | None, *, by_census: bool) -> Layers:
@@ -80,7 +80,7 @@ def _periodic_parts(tree: Tree, stepper: Stepper) -> _Parts:
     elif motion := short_recurrence(tree, stepper):
         yield motion, tree
     else:
-        raise NotPeriodicError(
+        raise NoWayBackError(
             f"{abbreviated(population)} cells are in no small object and don't repeat together, "
             f"and the limit for separating those is {MAX_REWOUND_CELLS:,}"
         )
@@ -98,7 +98,7 @@ def _periodic_clusters(source: Tree, cells: list[Cell], stepper: Stepper, gap: i
         gap //= 2
     if not gap:
         x, y = map(abbreviated, next(places.cells()))
-        raise NotPeriodicError(
+        raise NoWayBackError(
             f"the cell at ({x}, {y}) is in no still life, oscillator or spaceship "
             f"of period up to {MAX_REWOUND_PERIOD:,}"
         )
