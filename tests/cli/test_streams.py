@@ -46,6 +46,9 @@ def test_every_command_that_saves_is_held_to_saving_first():
         for parameter in commands.get_command(None, name).params
     ]
     assert {parameter.name for parameter in parameters if "-o" in parameter.opts} == {"output"}
+    for name in commands.list_commands(None):  # it is the wrapper for --marks that holds the report
+        names = {parameter.name for parameter in commands.get_command(None, name).params}
+        assert "marks" in names or "output" not in names, name
 
 
 @needs_dev_full
