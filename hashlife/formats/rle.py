@@ -8,6 +8,7 @@ from hashlife.base.geometry import Box
 from hashlife.base.integers import abbreviated, digits
 from hashlife.formats.comments import comment_lines, unwrapped
 from hashlife.formats.metadata import Metadata, check_size
+from hashlife.formats.prose import RULE_LINE
 from hashlife.formats.rle_header import read_header
 from hashlife.formats.runs import STATE_TAGS, Runs, state_tag
 from hashlife.formats.text import Line, Text, joined, without_comments
@@ -50,6 +51,8 @@ def _read_hash_line(line: Line, metadata: Metadata, is_above_header: bool) -> No
         metadata.note_mentions(line)  # a divider or a date, which can't be cells there
     else:
         metadata.note(line)
+        if RULE_LINE.match(line.text[2:].lstrip()):  # a comment such as `#C Rule: HighLife`
+            metadata.note_mentions(line)
 
 
 def _read_runs(text: Text, start: int, height: int, metadata: Metadata) -> Tree:

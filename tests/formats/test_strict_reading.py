@@ -69,6 +69,8 @@ def test_untidy_text_is_read_whole(text, expected):
         ("A ship in B36/S23:\nbo$2bo$3o!", 1),
         ("This is HighLife.\n\n```\n.O\n..O\nOOO\n```", 1),
         ("bo$2bo$3o!\nRule: HighLife", 2),
+        ("#C rule = B36/S23\nbo$2bo$3o!", 1),
+        ("#N Glider\n#C Rule: HighLife\nx = 3, y = 3\nbo$2bo$3o!", 2),
         ("xq4_153 in b36s23", 1),
         ("x = 3, y = 3, rle = B36/S23\nbo$2bo$3o!", 1),
         ("Rule: HighLife\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!", 2),
