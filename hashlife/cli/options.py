@@ -19,7 +19,7 @@ from hashlife.base.settings import as_bytes
 from hashlife.base.text import printable
 from hashlife.cli.output import saving_first, show_progress
 from hashlife.cli.streams import named_error
-from hashlife.pattern.marks import count_only_marked, drop_marks
+from hashlife.pattern.marks import count_only_marked, drop_marks, has_marks
 
 Value = TypeVar("Value")
 Command = Callable[..., None]
@@ -135,6 +135,10 @@ class Setup:
         if live is not pattern and (count := count_only_marked(pattern)):
             note = f"{printable(source)}: cells that are only marked, and not counted"
             click.echo(f"hashlife: {note}: {abbreviated(count)}", err=True)
+        elif has_marks(live) and not self.marks:
+            note = "state 6 changes which cells live, so the marks stay"
+            counted = "only `population` and `when` leave them out of a count"
+            click.echo(f"hashlife: {printable(source)}: {note}; {counted}", err=True)
         return live
 
     def _load(self, source: str, marks: bool) -> Pattern:

@@ -92,3 +92,9 @@ def test_a_file_without_marks_is_replaced(tmp_path, old):
 def test_run_refuses_to_lose_marks_before_it_jumps(call):
     with pytest.raises(FormatError, match="the file has the marks"):
         call("run acorn --rule B1/S -g 1e99 -o trail.rle")
+
+
+@pytest.mark.parametrize("name", ["fate", "identify", "census"])
+def test_a_command_says_when_state_6_keeps_the_marks(command, tmp_path, name):
+    (fenced := tmp_path / "fenced.rle").write_text(FENCED)
+    assert "state 6 changes which cells live, so the marks stay" in command(name, fenced).stderr
