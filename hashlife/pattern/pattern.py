@@ -144,11 +144,10 @@ class Pattern:
                 tree = self._stepper.advance(self._tree, count)
         else:
             tree = self._stepper.advance(self._tree, count)
-        later = from_tree(tree, self._rule, generation, self._name, self._comments)
-        later._past = self._past
-        if count and (self._past is None or self._past.crop):  # a new run starts here
-            later._past = Past(self._tree, self._generation)
-        return later
+        past = self._past
+        if count and (past is None or past.crop):  # a new run starts here
+            past = Past(self._tree, self._generation)
+        return from_tree(tree, self._rule, generation, self._name, self._comments, past)
 
     def rewind(self, generations: IntLike, *, progress: Progress = None) -> Pattern:
         """An earlier pattern that becomes this one. Its generation stops at 0.
@@ -258,9 +257,8 @@ class Pattern:
         if generation is _Unchanged.UNCHANGED:
             generation = self._generation
         generation = as_count(generation, "the generation")
-        copy = from_tree(tree, new_rule, generation, self._name, self._comments)
-        if (new_rule, generation) == (self._rule, self._generation):
-            copy._past = self._past
+        past = self._past if (new_rule, generation) == (self._rule, self._generation) else None
+        copy = from_tree(tree, new_rule, generation, self._name, self._comments, past)
         if name is not _Unchanged.UNCHANGED:
             copy._name = name
         if comments is not _Unchanged.UNCHANGED:
@@ -274,9 +272,7 @@ class Pattern:
         return stepper_for(self._rule, self._generation)
 
     def _with(self, tree: Tree, past: Past | None = None) -> Pattern:
-        changed = from_tree(tree, self._rule, self._generation, self._name, self._comments)
-        changed._past = past
-        return changed
+        return from_tree(tree, self._rule, self._generation, self._name, self._comments, past)
 
     def _combined(self, operation: Callable[[Tree, Tree], Tree], other: object) -> Pattern:
         if not isinstance(other, Pattern):
@@ -362,6 +358,7 @@ def from_tree(
     generation: int = 0,
     name: str | None = None,
     comments: tuple[str, ...] = (),
+    past: Past | None = None,
 ) -> Pattern:
     """A pattern with these cells, which must lie within the limit for coordinates.
 
@@ -377,7 +374,7 @@ def from_tree(
         tree = tree.around(box)  # so that no tree is much deeper than the limit
     pattern = object.__new__(Pattern)
     pattern._tree, pattern._rule, pattern._generation = tree, rule, generation
-    pattern._name, pattern._comments, pattern._past = name, comments, None
+    pattern._name, pattern._comments, pattern._past = name, comments, past
     return pattern
 
 

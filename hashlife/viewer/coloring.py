@@ -291,9 +291,7 @@ def _past_of(pattern: Pattern) -> Past:
 
 def _start_of(pattern: Pattern) -> Pattern:
     past = _past_of(pattern)._replace(crop=None)
-    start = from_tree(past.tree, pattern.rule, past.generation)
-    start._past = past
-    return start
+    return from_tree(past.tree, pattern.rule, past.generation, past=past)
 
 
 def _uncropped(pattern: Pattern) -> Pattern:
