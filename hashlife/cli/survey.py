@@ -64,7 +64,7 @@ def _parse_symmetry(text: str) -> str:
     "--symmetry",
     type=options.Parsed("NAME", _parse_symmetry),
     default="C1",
-    help="One of Catagolue's symmetries, C2_1 to D8_4.",
+    help="One of Catagolue's symmetries, such as D8_1 or 8x32.",
 )
 @click.option(
     "--checkpoint",

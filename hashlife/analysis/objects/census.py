@@ -19,6 +19,7 @@ from hashlife.base.geometry import Region, as_box
 from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
+from hashlife.separation.reach import SMALL_OBJECTS
 from hashlife.separation.search import Role
 
 
@@ -58,7 +59,13 @@ class Census:
         if Role.OBJECT in wanted.roles:
             return among(self.objects)
         left_out = () if Role.INNER_SHIP in wanted.roles else self._inner_ships
-        return among(self.in_flight) - among(left_out)
+        count = among(self.in_flight) - among(left_out)
+        if not count and wanted.least_period > max(self.max_period, SMALL_OBJECTS.period):
+            raise ValueError(
+                f"this census can't count {name_or_apgcode!r}, since it sought periods only up to "
+                f"{self.max_period:,}; take one with max_period={wanted.least_period}"
+            )
+        return count
 
     def _other_ships(self) -> Table:
         """A line for the ships in flight that are not whole objects, if there are any."""

@@ -30,6 +30,7 @@ _Fields = tuple[str, str | None, Kind, int, Vector, str | None]
 
 HEADINGS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
 
+_CORDERSHIP_PERIOD = 96
 _CACHED_SHAPES, _CACHED_SHAPE_BYTES = 4096, 8192
 
 
@@ -246,6 +247,11 @@ class Wanted:
         """Whether it is an object that is given by its name or apgcode."""
         return bool(self._codes)
 
+    @property
+    def least_period(self) -> int:
+        """No object with a shorter period is wanted."""
+        return _CORDERSHIP_PERIOD if self.is_cordership else self._period or 1
+
     @cached_property
     def reach(self) -> Reach:
         """A reach that is sure to find a named object. For any other request it is `ANY_SHIP`."""
@@ -269,7 +275,9 @@ class Wanted:
 
 def _is_cordership(period: int, displacement: Vector) -> bool:
     """Whether it moves as a switch engine does: 8 cells diagonally in 96 generations."""
-    return period % 96 == 0 and all(12 * abs(move) == period for move in displacement)
+    return period % _CORDERSHIP_PERIOD == 0 and all(
+        12 * abs(move) == period for move in displacement
+    )
 
 
 Selection = Callable[[Species], bool]

@@ -430,3 +430,11 @@ def test_a_count_of_zero_is_a_wrong_call(command):
     done = command("census", "glider", "--max-period", 0)
     assert done.returncode == 2
     assert "--max-period must be at least 1" in done.stderr
+
+
+def test_a_census_refuses_to_count_a_ship_that_it_did_not_seek():
+    crowd = load("breeder").advance(10**6) | load("cordership").shift(-(10**8), -(10**8))
+    for name in "Cordership", hashlife.dumps(load("cordership"), "apgcode"):
+        with pytest.raises(ValueError, match="only up to 64; take one with max_period=96"):
+            census(crowd).count(name)
+    assert census(crowd, (-(10**9), -(10**9), 10**9 - 999, 10**9), max_period=96).count(name) == 1
