@@ -71,6 +71,8 @@ def command():
 
     def run(*arguments, **options):
         options = {"capture_output": True, "text": True, "timeout": 120} | options
+        if options["text"]:
+            options.setdefault("encoding", "utf-8")  # which is not the default on Windows
         return subprocess.run([sys.executable, "-m", "hashlife", *map(str, arguments)], **options)
 
     return run

@@ -20,6 +20,7 @@ from hashlife import Pattern, catalogue, load, soup
 from hashlife.viewer.window.layout import INCHES
 from hashlife.viewer.window.session import Session
 from pictures import drawn, green_points, grid, is_green
+from systems import not_on_windows
 from window_user import User, finish
 
 GLIDER, GUN = load("glider"), load("gosper-gun")
@@ -220,6 +221,7 @@ def test_a_name_that_starts_with_a_tilde_can_be_saved(tmp_path, monkeypatch):
     assert load(tmp_path / "~old.rle") == GUN
 
 
+@not_on_windows("DISPLAY variable to take the screen away")
 @pytest.mark.parametrize("backend", [{}, {"MPLBACKEND": "tkagg"}])
 def test_with_no_display_the_command_points_to_image(command, backend):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "MPLBACKEND")
