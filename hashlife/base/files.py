@@ -26,6 +26,16 @@ def format_of(path: FilePath, formats: Sequence[str]) -> str:
     return extension
 
 
+def with_home(path: FilePath) -> str:
+    """The path with `~` expanded. A name such as ~old.rle, which is no user's, stays as it is.
+
+    Path.expanduser raises at such a name, and on Windows Python takes it for a user's folder.
+    """
+    if sys.platform == "win32" and Path(path).parts[:1] != ("~",):
+        return os.fspath(path)
+    return os.path.expanduser(path)  # noqa: PTH111
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """An empty file to write, with the same extension, that becomes `path` if the block succeeds.

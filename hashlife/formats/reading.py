@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 from typing import IO
 
-from hashlife.base.files import FilePath
+from hashlife.base.files import FilePath, with_home
 from hashlife.base.progress import Progress, begin_part, tracking
 from hashlife.formats.apgcode import is_apgcode
 from hashlife.formats.metadata import Metadata, Options
@@ -49,7 +49,7 @@ def load(
         folder = None if where.startswith("<") else Path(where).parent
         return _opened(source, where, options._replace(folder=folder), progress)
     where, member = os.fspath(source), None
-    path = Path(os.path.expanduser(where))  # noqa: PTH111 (Path's raises at an unknown user)
+    path = Path(with_home(where))
     exists = os.path.exists(path)  # noqa: PTH110 (Path's raises at a name that is too long)
     if not exists or path.is_dir():
         if known := catalogue_file(where):

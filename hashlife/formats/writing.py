@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hashlife.base.errors import FormatError, LimitError, RuleError
-from hashlife.base.files import FilePath, replacing
+from hashlife.base.files import FilePath, replacing, with_home
 from hashlife.base.progress import Progress, begin_part, report_done, tracking
 from hashlife.formats import apgcode, lif, macrocell, plaintext, rle
 from hashlife.formats.metadata import Options
@@ -156,7 +156,7 @@ def _check_no_marks_in(path: FilePath) -> None:
     """Refuses to replace a file that has marks. They are drawn by hand, and `load` drops them."""
     import gzip
 
-    file = os.path.expanduser(path)  # noqa: PTH111 (Path's raises at an unknown user)
+    file = with_home(path)
     if not os.path.isfile(file):  # noqa: PTH113 (Path's raises at a name that is too long)
         return
     found = Pattern()

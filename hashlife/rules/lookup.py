@@ -15,6 +15,7 @@ from itertools import product
 from pathlib import Path
 
 from hashlife.base.errors import RuleError
+from hashlife.base.files import with_home
 from hashlife.rules import grid as grids
 from hashlife.rules import larger_than_life, multistate, notation
 from hashlife.rules.family import Family, RuleText, TwoState
@@ -141,7 +142,7 @@ def existing_file(path: Path) -> Path | None:
 
     Path's own methods would raise an error for an unknown user, or a folder that we may not read.
     """
-    expanded = os.path.expanduser(path)  # noqa: PTH111
+    expanded = with_home(path)
     return Path(expanded) if os.path.isfile(expanded) else None  # noqa: PTH113
 
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 from matplotlib.figure import Figure
 
 from hashlife import formats
-from hashlife.base.files import replacing
+from hashlife.base.files import replacing, with_home
 from hashlife.pattern.pattern import Pattern
 from hashlife.viewer import plotting
 from hashlife.viewer.window.jobs import measured
@@ -30,8 +30,7 @@ def read_pattern(name: str) -> tuple[Pattern, str]:
 
 
 def path_of(name: str) -> Path:
-    # Path.expanduser would raise a RuntimeError at a name such as ~old.rle.
-    return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111
+    return Path(with_home(name)).absolute()
 
 
 def picture_format(path: Path) -> str | None:
@@ -53,7 +52,7 @@ def rescue(pattern: Pattern) -> Path:
 
 def completions(name: str) -> tuple[str, list[str]]:
     """The longest start that is common to the paths that start with `name`, and their names."""
-    paths = sorted(glob.glob(glob.escape(os.path.expanduser(name)) + "*"))  # noqa: PTH111, PTH207
+    paths = sorted(glob.glob(glob.escape(with_home(name)) + "*"))  # noqa: PTH207
     marked = [path + os.sep * Path(path).is_dir() for path in paths]
     shared = os.path.commonprefix(marked)  # noqa: RUF071 (it is meant to go by letters)
     return shared or name, [Path(path).name for path in paths]
