@@ -13,6 +13,7 @@ import hashlife
 from hashlife import LimitError, MemoryBudgetError, _core, configure, load, soup, stats
 from hashlife.base import machine
 from hashlife.base.settings import use_kernel
+from systems import not_on_windows
 
 pytestmark = pytest.mark.usefixtures("settings_restored")
 
@@ -381,6 +382,7 @@ def test_settings_change_one_at_a_time():
     assert (stats().budget, stats().threads) == (5 * 10**8, 5)
 
 
+@not_on_windows("control groups")
 @pytest.mark.parametrize(
     ("groups", "files"),
     [
