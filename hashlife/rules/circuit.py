@@ -7,9 +7,9 @@ A function of the inputs is held as a truth table: an integer whose bit i is the
 when input j (wire 2 + j) is bit j of i.
 """
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import permutations
+from typing import NamedTuple
 
 from hashlife.rules.neighbourhood import CENTRE, MOORE, set_of, with_count
 
@@ -29,8 +29,7 @@ _CELL_ORDERS = (
 )
 
 
-@dataclass(frozen=True)
-class Circuit:
+class Circuit(NamedTuple):
     """A program whose last gate gives a cell's next state.
 
     A gate `(select, low, high)` of earlier wires gives `high` where `select` is 1, else `low`.

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from hashlife._core import join, split_tile
-from hashlife.base.geometry import Box
+from hashlife.base.geometry import Box, intersection
 from hashlife.base.progress import check_cancelled
 from hashlife.tree.ordering import in_order
 from hashlife.tree.tree import EMPTY, Node, Tree, union
@@ -124,9 +124,6 @@ def _clipped(node: Node, region: Box | None, x: int, y: int) -> Tile | None:
         return None
     if region is None:
         return Tile(node, None)
-    side = 1 << node.level - 1
-    left, top = max(region.x - x, 0), max(region.y - y, 0)
-    width, height = min(region.right - x, side) - left, min(region.bottom - y, side) - top
-    if width <= 0 or height <= 0:
-        return None
-    return Tile(node, None if width == height == side else Box(left, top, width, height))
+    core = Box(0, 0, 1 << node.level - 1, 1 << node.level - 1)
+    part = intersection(core, region._replace(x=region.x - x, y=region.y - y))
+    return Tile(node, None if part == core else part) if part.width and part.height else None
