@@ -92,32 +92,32 @@ def lifelib_curve() -> tuple[float, Any]:
 
 def _alone() -> Iterator[list[str]]:
     breeder = str(GOLLY_PATTERNS / "Life/Breeders/breeder.lif")
-    for job, measured, target in (
-        ("Gosper gun: jump to 10^18 and census", best(census_of, "gosper-gun", 10**18), "1"),
-        ("breeder: jump to 10^9 and census", best(census_of, breeder, 10**9), "1"),
-        ("Gosper gun: jump to 10^18 and first glider", best(first_glider, 10**18), "0.5"),
-        ("Gosper gun: jump to 10^18 and isolate gliders", best(isolated_gliders, 10**18), ""),
-        ("Gosper gun: ships through a line in 30,000", best(passing_gliders, 30_000), ""),
-        ("Gosper gun: gliders at 1,000 generations", best(glider_curve, 1000), "1"),
-        ("Gemini: all its ships by lane", best(gemini_by_lane), "20"),
-        ("census of an active soup of 7,220 cells", best(soup_census, 300, 300), ""),
-        ("census of an active soup of 44,841 cells", best(soup_census, 600, 50), ""),
+    for job, measured in (
+        ("Gosper gun: jump to 10^18 and census", best(census_of, "gosper-gun", 10**18)),
+        ("breeder: jump to 10^9 and census", best(census_of, breeder, 10**9)),
+        ("Gosper gun: jump to 10^18 and first glider", best(first_glider, 10**18)),
+        ("Gosper gun: jump to 10^18 and isolate gliders", best(isolated_gliders, 10**18)),
+        ("Gosper gun: ships through a line in 30,000", best(passing_gliders, 30_000)),
+        ("Gosper gun: gliders at 1,000 generations", best(glider_curve, 1000)),
+        ("Gemini: all its ships by lane", best(gemini_by_lane)),
+        ("census of an active soup of 7,220 cells", best(soup_census, 300, 300)),
+        ("census of an active soup of 44,841 cells", best(soup_census, 600, 50)),
     ):
-        yield [job, f"{measured.seconds:.3f}", target]
+        yield [job, f"{measured.seconds:.3f}"]
 
 
 def _beside_lifelib() -> Iterator[list[str]]:
-    for job, our_probe, their_probe, target in (
-        ("census of a 1024x1024 soup's ash", our_ash_census, lifelib_ash_census, "3"),
-        (f"populations of acorn's first {_CURVE:,} generations", our_curve, lifelib_curve, "1"),
+    for job, our_probe, their_probe in (
+        ("census of a 1024x1024 soup's ash", our_ash_census, lifelib_ash_census),
+        (f"populations of acorn's first {_CURVE:,} generations", our_curve, lifelib_curve),
     ):
         ours, theirs = best(our_probe), best(their_probe)
         agree(job, ours.answer, theirs.answer)
         ratio = theirs.seconds / ours.seconds
-        yield [job, f"{ours.seconds:.3f}", f"{theirs.seconds:.3f}", f"{ratio:.1f}", target]
+        yield [job, f"{ours.seconds:.3f}", f"{theirs.seconds:.3f}", f"{ratio:.1f}"]
 
 
 def main() -> None:
-    print_table("Objects", ["job", "seconds", "target"], _alone())
-    heads = ["job", "hashlife (s)", "lifelib (s)", "ratio", "target"]
+    print_table("Objects", ["job", "seconds"], _alone())
+    heads = ["job", "hashlife (s)", "lifelib (s)", "ratio"]
     print_table("Objects beside lifelib", heads, _beside_lifelib())

@@ -115,7 +115,7 @@ def main() -> None:
                 ]
 
         print_table(
-            "Milliseconds to redraw it at 10^18, at each zoom down to cells; the target is 50",
+            "Milliseconds to redraw it at 10^18, at each zoom down to cells",
             ["screen", "the whole", "median", "slowest"],
             rows(),
         )

@@ -43,7 +43,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
     A place that can't be written fails on entry, so enter before any long work. An `OSError` names
     `path`, never the temporary file.
     """
-    named = Path(path).expanduser()
+    named = Path(with_home(path))
     if named.exists() and not named.is_file() and not named.is_dir():
         yield named  # a device or a pipe has no old contents, and must not be replaced
         return

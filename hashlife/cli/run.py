@@ -10,7 +10,7 @@ import click
 import hashlife
 from hashlife import Pattern
 from hashlife.analysis.tables import fact_table
-from hashlife.base.files import check_writable
+from hashlife.base.files import check_writable, with_home
 from hashlife.base.integers import abbreviated
 from hashlife.cli import options
 from hashlife.cli.output import print_json, print_report, show_progress
@@ -66,7 +66,10 @@ def run(
         from hashlife.formats.checkpoint import advance_with_checkpoint  # slow to import
 
         later = advance_with_checkpoint(
-            pattern, setup.generations(pattern), checkpoint.expanduser(), progress=show_progress()
+            pattern,
+            setup.generations(pattern),
+            Path(with_home(checkpoint)),
+            progress=show_progress(),
         )
     else:
         later = setup.jump(pattern)

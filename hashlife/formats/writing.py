@@ -181,7 +181,7 @@ def _check_no_marks_in(path: FilePath) -> None:
 
 
 def _folder(path: FilePath) -> Path:
-    return Path(path).expanduser().parent
+    return Path(with_home(path)).parent
 
 
 def format_for(path: FilePath | None, name: str | None) -> _Format:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from hashlife.base.errors import RuleError
+from hashlife.base.files import with_home
 from hashlife.base.limits import MAX_RULE_LENGTH
 from hashlife.rules import notation
 from hashlife.rules.family import Color, Family, TwoState
@@ -77,7 +78,7 @@ class Rule:
         """The rule in one of Golly's `.rule` files. It no longer needs the file."""
         from hashlife.rules import lookup
 
-        return _rule_of(lookup.from_file(Path(path).expanduser()), None)
+        return _rule_of(lookup.from_file(Path(with_home(path))), None)
 
     @property
     def bounds(self) -> tuple[int | None, int | None] | None:

@@ -271,3 +271,9 @@ def test_a_save_under_an_odd_rule_file_reopens_or_is_refused(tmp_path, name, hea
 def test_the_command_prints_an_apgcode_under_any_two_state_rule(command):
     done = command("run", "glider", "--rule", "HighLife", "-o", "-", "--format", "apgcode")
     assert done.stdout == "xq4_153\n"
+
+
+def test_a_name_that_starts_with_a_tilde_is_no_users_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(glider := load("glider"), "~old.rle")
+    assert load(tmp_path / "~old.rle") == glider

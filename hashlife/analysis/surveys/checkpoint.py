@@ -19,7 +19,7 @@ from hashlife.analysis.surveys.findings import Soup
 from hashlife.analysis.surveys.sources import Batch, GivenPatterns, RandomSoups, Source
 from hashlife.analysis.surveys.totals import Totals
 from hashlife.base.errors import FormatError
-from hashlife.base.files import FilePath, replacing
+from hashlife.base.files import FilePath, replacing, with_home
 from hashlife.base.progress import check_cancelled
 from hashlife.formats.checkpoint import pattern_digest
 from hashlife.pattern.pattern import Pattern
@@ -31,7 +31,7 @@ _SAVE_SECONDS = 1
 
 class Checkpoint:
     def __init__(self, path: FilePath, source: Source, limit: int) -> None:
-        self._path, self._source = Path(path).expanduser(), source
+        self._path, self._source = Path(with_home(path)), source
         self._settings = source.settings() | {"rule": str(source.rule), "limit": limit}
         # The totals and the digest are one value, so that Ctrl-C can't update just one of them.
         self._state = Totals(), ""
