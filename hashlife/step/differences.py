@@ -12,7 +12,7 @@ probe.py explains the method, and the words tile, core, cone and target.
 """
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from hashlife import _core
@@ -77,14 +77,14 @@ class DifferenceProbe(Probe[_Target]):
         tile, (mask, expected) = cone
         # Bits that are too far away to affect the mask can't change the answer. Clearing them makes
         # more tiles equal, so more answers are remembered.
-        near = _core.combine(_core.Operation.BOTH, tile, _within_reach(mask))
+        reach = self.memory.recall(mask, lambda: _within_reach(mask))
+        near = _core.combine(_core.Operation.BOTH, tile, reach)
         return self.memory.recall(
             (near, mask, expected),
             lambda: _core.differing_generations(near, self.base_case, mask, expected),
         )
 
 
-@lru_cache(maxsize=256)
 def _within_reach(mask: Node) -> Node:
     """The part of a tile that can affect this mask in its core, as a node with those bits set.
 

@@ -23,7 +23,7 @@ as a row of cells, in which x is the generation. So equal stretches share their 
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from typing import Any, Generic, TypeVar
 
 from hashlife import _core
@@ -110,7 +110,8 @@ class Probe(ABC, Generic[Target]):
         ]
 
     def _events_in(self, cone: Cone[Target]) -> Node:
-        return _row(self.look(cone), self.lowest_level + self._span_offset)
+        bits, level = self.look(cone), self.lowest_level + self._span_offset
+        return self.memory.recall((bits, level), lambda: _row(bits, level))
 
     def sweep(self, top: Cone[Target], length: int, is_lazy: bool) -> Iterator[tuple[Tree, Box]]:
         """The events of the first `length` generations, one stretch of time after another.
@@ -194,7 +195,6 @@ class Probe(ABC, Generic[Target]):
             yield start
 
 
-@lru_cache(maxsize=1024)
 def _row(bits: int, level: int) -> Node:
     cells = [(generation, 0) for generation in range(bits.bit_length()) if bits >> generation & 1]
     return Tree.from_cells(cells).square(0, 0, level)

@@ -1,5 +1,6 @@
 """`when` beside a look at every generation, and at spans where no such look is possible."""
 
+import gc
 import json
 import pickle
 from itertools import islice
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 import hashlife
 import naive
-from hashlife import Box, Pattern, load, soup, when
+from hashlife import Box, Pattern, _core, load, soup, when
 
 GUN, GLIDER, BLOCK = load("gosper-gun"), load("glider"), load("block")
 EATEN = GUN | load("eater").shift(113, 100)
@@ -241,3 +242,14 @@ def test_a_long_range_is_not_run_far_past_the_answer(settings_restored):
     expected = [later.generation for later in history(pattern, 3) if later.crop(region)]
     assert_events(when(pattern, 3, occupied=region), expected)
     assert when(pattern, 10**9, occupied=region).first == expected[0]
+
+
+def test_nothing_stays_in_the_store_afterwards(settings_restored):
+    def live_nodes():
+        gc.collect()
+        _core.collect()
+        return hashlife.stats().nodes
+
+    before = live_nodes()
+    assert when(soup(30, 30, seed=77), 3000, changes=(3, 5, 7, 1)).count
+    assert live_nodes() <= before
