@@ -63,6 +63,10 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS ${native}/bindings/*.cpp)
+if(NOT MSVC)
+  # nanobind uses <cstdio> without including it, which fails with libc++ under the stable ABI.
+  add_compile_options(-includecstdio)
+endif()
 nanobind_add_module(_core STABLE_ABI NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
 target_compile_options(_core PRIVATE ${warnings})
 target_link_libraries(_core PRIVATE engine)

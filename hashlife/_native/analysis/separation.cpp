@@ -34,7 +34,8 @@ Separation separate(Mutator& mutator, Square square, const BlockRule& rule, cons
 
     add_ships_about_to_crash(mutator, rule, cells, search, claims.ships);
     // The larger ships go first, so a ship is an inner one if its first cell is taken already.
-    std::ranges::sort(claims.ships, std::greater(), [](const Cells& ship) { return ship.size(); });
+    std::sort(claims.ships.begin(), claims.ships.end(),
+              [](const Cells& a, const Cells& b) { return a.size() > b.size(); });
     List<uint8_t> is_taken(cells.size());
     for (const Cells& ship : claims.ships) {
         mutator.safepoint();

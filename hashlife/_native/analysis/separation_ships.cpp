@@ -42,10 +42,10 @@ bool has(const Cells& cells, Point cell) {
 
 // Whether the cells hold a copy of the piece that has moved.
 bool holds_moved_copy(const Cells& cells, const Cells& piece) {
-    return std::ranges::any_of(cells, [&](Point first) {
+    return std::any_of(cells.begin(), cells.end(), [&](Point first) {
         const int64_t dx = first.x - piece[0].x, dy = first.y - piece[0].y;
         const auto has_copy = [&](Point cell) { return has(cells, {cell.y + dy, cell.x + dx}); };
-        return (dx || dy) && std::ranges::all_of(piece, has_copy);
+        return (dx || dy) && std::all_of(piece.begin(), piece.end(), has_copy);
     });
 }
 
@@ -112,7 +112,7 @@ public:
         std::sort(company.begin(), company.end());
         const Search flight{Goal::kAnyObjects, box, 2, generations, near.span()};
         const List<Cells> flying = claim_objects(mutator_, rule_, company, flight).ships;
-        return std::ranges::find(flying, ship.cells) != flying.end();
+        return std::find(flying.begin(), flying.end(), ship.cells) != flying.end();
     }
 
 private:
@@ -127,7 +127,8 @@ private:
         };
         // A piece that the crop may have cut would explode.
         for (const Cells& piece : pieces(around, 1)) {
-            if (!std::ranges::all_of(piece, [&](Point cell) { return inner.holds(cell); })) {
+            if (!std::all_of(piece.begin(), piece.end(),
+                             [&](Point cell) { return inner.holds(cell); })) {
                 leave_out(piece);
             }
         }
@@ -250,7 +251,8 @@ void add_ships_about_to_crash(Mutator& mutator, const BlockRule& rule, const Cel
     CrashFinder finder(mutator, rule);
     List<Ship> found =
         finder.small_ships(near, std::min(search.max_generations, kSmallPeriod), is_new);
-    std::ranges::sort(found, {}, [&](const Ship& ship) { return key_of(ship.cells); });
+    std::sort(found.begin(), found.end(),
+              [&](const Ship& a, const Ship& b) { return key_of(a.cells) < key_of(b.cells); });
     for (size_t i = 0; i < found.size(); ++i) {
         const Cells& ship = found[i].cells;
         if (!starts.holds(ship[0]) || !is_new(ship) || (i && ship == found[i - 1].cells)) continue;

@@ -205,7 +205,8 @@ public:
         : Automaton(data.range, int(data.turns.size()), true), data_(std::move(data)) {
         const bool weighs_high_states = data_.state_weights.size() > 15;
         data_.state_weights.resize(256);
-        const int heaviest = std::max<int>(*std::ranges::max_element(data_.state_weights), 1);
+        const int heaviest = std::max<int>(
+            *std::max_element(data_.state_weights.begin(), data_.state_weights.end()), 1);
         for (const CountingRule::Term& term : data_.terms) {
             if (groups_.empty() || groups_.back().weight != term.weight ||
                 groups_.back().size == 255 / heaviest) {

@@ -76,17 +76,17 @@ void add_axis(Summary& summary, int axis, std::span<Band> bands) {
     if (bands.size() > room)
         bands = merge_bands(bands, [](Band a, Band b) { return a.motions == b.motions; });
     if (bands.size() > room ||
-        std::ranges::any_of(bands, [](Band band) { return !band.motions; })) {
+        std::any_of(bands.begin(), bands.end(), [](Band band) { return !band.motions; })) {
         bands = {};
         summary.axes &= ~(1 << axis);
     }
-    std::ranges::copy(bands, summary.bands + start);
+    std::copy(bands.begin(), bands.end(), summary.bands + start);
     summary.starts[axis + 1] = uint8_t(start + bands.size());
 }
 
 void begin_summary(Summary& summary, uint8_t axes, uint8_t edges) {
     summary.axes = axes, summary.edges = edges;
-    std::ranges::fill(summary.starts, 0);
+    std::fill(std::begin(summary.starts), std::end(summary.starts), 0);
 }
 
 }  // namespace
@@ -145,7 +145,8 @@ Summary SummaryJoiner::finish() {
     for (int axis = 0; axis < kAxisCount; ++axis) {
         std::vector<Band>& bands = bands_[axis];
         if (!(axes_ >> axis & 1)) bands.clear();
-        std::ranges::sort(bands, {}, [](Band band) { return uint32_t(band.first); });
+        std::sort(bands.begin(), bands.end(),
+                  [](Band a, Band b) { return uint32_t(a.first) < uint32_t(b.first); });
         add_axis(summary, axis, merge_close_bands(bands, kAxes[axis]));
     }
     return summary;

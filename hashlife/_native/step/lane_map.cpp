@@ -21,7 +21,8 @@ public:
             bands = bands.first(bands.size() - 1);
         if (bands.empty()) return kEmpty;
         const Motion motion = bands.front().motion();
-        if (std::ranges::all_of(bands, [=](Band band) { return band.motion() == motion; }))
+        if (std::all_of(bands.begin(), bands.end(),
+                        [=](Band band) { return band.motion() == motion; }))
             return kAllMove + Id(motion);
 
         // Squares are visited in the order of their lanes, so the only one that can come twice is
