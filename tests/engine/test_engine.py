@@ -339,7 +339,7 @@ def test_a_child_forked_during_a_jump_can_use_the_engine():
 @pytest.mark.unsanitized
 def test_the_deepest_trees_need_no_more_than_a_small_stack():
     script = """
-        import pickle, threading
+        import pickle, sys, threading
 
         def work():
             gun = hashlife.load("gosper-gun")
@@ -350,7 +350,8 @@ def test_the_deepest_trees_need_no_more_than_a_small_stack():
                 print(copy.crop(later.box) == turned.shift(-1, 0), (later ^ copy).population)
                 print(hashlife.loads(hashlife.dumps(later, "macrocell")) == later)
 
-        threading.stack_size(64 << 10)
+        # From 3.14, Python keeps a reserve on the stack, and can't even import with less than this.
+        threading.stack_size((64 if sys.version_info < (3, 14) else 256) << 10)
         thread = threading.Thread(target=work)
         thread.start()
         thread.join()
