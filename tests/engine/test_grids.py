@@ -109,6 +109,7 @@ def test_progress_rises_and_can_cancel(rule):
         "R500,C0,M1,S2..5,B0..3,NM",
     ],
 )
+@pytest.mark.unsanitized
 def test_an_array_that_is_past_the_budget_is_refused_before_it_is_made(rule):
     script = f"""
 import hashlife
