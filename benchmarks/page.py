@@ -97,7 +97,7 @@ def main() -> None:
         page = Path(folder, "breeder.html")
         seconds, _ = timed(lambda: save(breeder, page, generations=[10**18, 0]))
         print_table(
-            "A page of the breeder at 0 and 10^18, which must be under 2 MB",
+            "A page of the breeder at 0 and 10^18",
             ["page", "kB", "seconds to save"],
             [["breeder", f"{page.stat().st_size / 1024:.0f}", f"{seconds:.2f}"]],
         )
@@ -120,7 +120,7 @@ def main() -> None:
             rows(),
         )
         print_table(
-            "Running in the page, at 1920 x 1080: the gun must take under 2 s, and play at 30",
+            "Running in the page, at 1920 x 1080",
             ["pattern", "seconds from 0 to 10^18", "frames a second, from 0", "from 10^18"],
             (running(browser, page, name) for name in ("gosper-gun", "breeder")),
         )

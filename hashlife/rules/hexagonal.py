@@ -6,7 +6,6 @@ SW. A turn of 60 degrees takes (x, y) to (x - y, x), and swapping x and y is a r
 
 from functools import lru_cache
 
-from hashlife.rules.multistate import Generations
 from hashlife.rules.neighbourhood import CELLS, commutes
 from hashlife.rules.rule import Rule, symmetries
 
@@ -21,6 +20,8 @@ def apply(matrix: Matrix, x: int, y: int) -> tuple[int, int]:
 @lru_cache(maxsize=256)
 def hexagonal_symmetries(rule: Rule) -> tuple[Matrix, ...]:
     """Those of the hexagon's 12 symmetries that commute with the rule, if it is hexagonal."""
+    from hashlife.rules.multistate import Generations  # not at the top: Life starts without it
+
     # Dying states don't affect a rule's symmetries, so a Generations rule has those of its table.
     family = rule._family
     table = family.table if isinstance(family, Generations) else family.plain_table

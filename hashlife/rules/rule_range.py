@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hashlife.rules import notation
-from hashlife.rules.larger_than_life import LargerThanLife
-from hashlife.rules.multistate import Suffixed
 from hashlife.rules.neighbourhood import (
     CENTRE,
     HEXAGONAL,
@@ -30,6 +28,10 @@ def rule_range(table: int, used: int) -> tuple[str, str]:
 
 def is_hexagonal(rule: Rule) -> bool:
     """Whether the rule is one for the hexagonal grid."""
+    # These are not imported at the top, so that Life starts without them.
+    from hashlife.rules.larger_than_life import LargerThanLife
+    from hashlife.rules.multistate import Suffixed
+
     if isinstance(rule._family, LargerThanLife):
         return rule._family.neighbourhood.is_hexagonal
     if isinstance(rule._family, Suffixed):
