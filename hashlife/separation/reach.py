@@ -22,9 +22,13 @@ _CHEAP_WORK = 10_000 * _LONGEST_PERIOD  # cells times generations: a few tenths 
 # A longer period is not chosen if the pattern would grow so much within it that the work came to
 # over this many times _CHEAP_WORK.
 _EXPLOSION = 4
-# The most cells, summed over the distinct tiles, that we search by default for every ship. A cell
+# A search for every ship is cheap up to this many cells, summed over the distinct tiles. A cell
 # lies in four tiles, so any pattern of up to 250,000 cells qualifies.
 _CHEAP_TILE_CELLS = 10**6
+# Past that, we settle for small objects only if their search has this many times fewer cells to
+# look at. That is so in a dense and regular field, where small tiles repeat and large ones don't.
+# The ratio is about 1 for ash, 2 for Gemini, up to 6 for metapixels, and 16 for a breeder.
+_WORTHWHILE_SAVING = 8
 
 
 class Reach(NamedTuple):
@@ -62,11 +66,17 @@ def reach_for(tree: Tree, rule: Rule, max_period: int | None) -> Reach:
 
 def least_period(tree: Tree) -> int:
     """The period that a default search reaches, however the pattern grows."""
-    cells = 4 * tree.population
-    if cells > _CHEAP_TILE_CELLS:  # equal tiles are searched once, so there may be far fewer
-        tiles = Tiling(tree, None, ANY_SHIP.level).counts
-        cells = sum(Tree(tile.node).population for tile in tiles)
-    return (ANY_SHIP if cells <= _CHEAP_TILE_CELLS else SMALL_OBJECTS).period
+    is_dense_field = (
+        4 * tree.population > _CHEAP_TILE_CELLS
+        and (cells := _cells_searched(tree, ANY_SHIP)) > _CHEAP_TILE_CELLS
+        and cells > _WORTHWHILE_SAVING * _cells_searched(tree, SMALL_OBJECTS)
+    )
+    return (SMALL_OBJECTS if is_dense_field else ANY_SHIP).period
+
+
+def _cells_searched(tree: Tree, reach: Reach) -> int:
+    """Equal tiles are searched once, so this may be far fewer than the population."""
+    return sum(Tree(tile.node).population for tile in Tiling(tree, None, reach.level).counts)
 
 
 def _default_period(tree: Tree, rule: Rule) -> int:

@@ -14,12 +14,12 @@ from hashlife.analysis.objects.species import (
     tally_table,
     wanted_of_result,
 )
-from hashlife.analysis.tables import Table, counted, result_class
+from hashlife.analysis.tables import Table, counted, result_class, shortened
 from hashlife.base.geometry import Region, as_box
 from hashlife.base.integers import IntLike, abbreviated
 from hashlife.base.progress import Progress, tracking
 from hashlife.pattern.pattern import Pattern, as_pattern
-from hashlife.separation.reach import SMALL_OBJECTS
+from hashlife.separation.reach import ANY_SPAN, INTERACTION
 from hashlife.separation.search import Role
 
 
@@ -40,16 +40,22 @@ class Census:
     max_period: int = field(compare=False)
     in_flight: tuple[Tally, ...] = ()
     _inner_ships: tuple[Tally, ...] = field(default=(), repr=False)  # parts of larger ships
+    # The longest period and the greatest width that were sought, for whole objects and for ships.
+    _object_reach: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)
+    _ship_reach: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A census from before version 2 knows only the ships that are whole objects.
         ships = tuple(tally for tally in state["objects"] if tally.heading)
-        vars(self).update({"in_flight": ships} | state)
+        reach = state["max_period"], ANY_SPAN
+        vars(self).update(in_flight=ships, _object_reach=reach, _ship_reach=reach)
+        vars(self).update(state)
 
     def count(self, name_or_apgcode: str, heading: str | None = None) -> int:
         """How many there are of an object, or of a kind. A name that we don't know is an error.
 
         Ships are counted by `in_flight`. One that is part of a larger ship counts only by its name.
+        Naming an object that is slower or wider than the census sought is an error too.
         """
         wanted = wanted_of_result(name_or_apgcode, heading, self.rule)
 
@@ -57,15 +63,24 @@ class Census:
             return sum(tally.count for tally in found if wanted(tally))
 
         if Role.OBJECT in wanted.roles:
-            return among(self.objects)
-        left_out = () if Role.INNER_SHIP in wanted.roles else self._inner_ships
-        count = among(self.in_flight) - among(left_out)
-        if not count and wanted.least_period > max(self.max_period, SMALL_OBJECTS.period):
-            raise ValueError(
-                f"this census can't count {name_or_apgcode!r}, since it sought periods only up to "
-                f"{self.max_period:,}; take one with max_period={wanted.least_period}"
-            )
-        return count
+            count, (period, span) = among(self.objects), self._object_reach
+        else:
+            left_out = () if Role.INNER_SHIP in wanted.roles else self._inner_ships
+            count, (period, span) = among(self.in_flight) - among(left_out), self._ship_reach
+        if count:
+            return count
+        needed = wanted.least_reach
+        if needed.period <= period and needed.span <= span:
+            return 0
+        sought = f"objects only up to {span:,} cells across"
+        if needed.period > period:
+            sought = f"periods only up to {period:,}"
+        # A search to some period also takes in objects that are nearly as many cells across.
+        enough = max(needed.period, needed.span + INTERACTION if needed.span > span else 0)
+        raise ValueError(
+            f"this census can't count {shortened(name_or_apgcode)!r}, since it sought {sought}; "
+            f"take one with max_period={enough}"
+        )
 
     def _other_ships(self) -> Table:
         """A line for the ships in flight that are not whole objects, if there are any."""
@@ -122,5 +137,15 @@ def census(
         rest = whole.other_cells().population if box else tree.population - in_objects
         found = counts, ships.counts() + inner, inner
         objects, in_flight, inner_ships = map(tally_species, found)
-    population, period = in_objects + rest, whole.reach.period
-    return Census(objects, rest, population, generation, str(rule), period, in_flight, inner_ships)
+    return Census(
+        objects=objects,
+        unidentified=rest,
+        population=in_objects + rest,
+        generation=generation,
+        rule=str(rule),
+        max_period=whole.reach.period,
+        in_flight=in_flight,
+        _inner_ships=inner_ships,
+        _object_reach=(whole.reach.period, whole.reach.span),
+        _ship_reach=(ships.reach.period, ships.reach.span),
+    )

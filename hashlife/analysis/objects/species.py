@@ -216,6 +216,7 @@ class Wanted:
         key = name_key(name) if isinstance(name, str) else None
         self.kind = next((kind for kind in get_args(Kind) if name_key(kind) == key), None)
         self.is_cordership = key == "cordership"
+        self._rule = rule
         self._codes: frozenset[str] = frozenset()
         self._period = None
         if name is not None and not self.kind and not self.is_cordership:
@@ -248,9 +249,14 @@ class Wanted:
         return bool(self._codes)
 
     @property
-    def least_period(self) -> int:
-        """No object with a shorter period is wanted."""
-        return _CORDERSHIP_PERIOD if self.is_cordership else self._period or 1
+    def least_reach(self) -> Reach:
+        """A search that goes less far than this may miss an object that is asked for by name."""
+        period = _CORDERSHIP_PERIOD if self.is_cordership else self._period or 1
+        shapes = [decode(code) for code in self._codes]
+        if self._rule and period <= MAX_OBJECT_PERIOD:
+            # A search watches it for one period, which may start at any phase.
+            shapes = [stepper_for(self._rule).envelope(shape, 2 * period) for shape in shapes]
+        return Reach(period, max((max(shape.bounds[2:]) for shape in shapes), default=0))
 
     @cached_property
     def reach(self) -> Reach:

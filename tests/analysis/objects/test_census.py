@@ -432,9 +432,43 @@ def test_a_count_of_zero_is_a_wrong_call(command):
     assert "--max-period must be at least 1" in done.stderr
 
 
-def test_a_census_refuses_to_count_a_ship_that_it_did_not_seek():
-    crowd = load("breeder").advance(10**6) | load("cordership").shift(-(10**8), -(10**8))
-    for name in "Cordership", hashlife.dumps(load("cordership"), "apgcode"):
-        with pytest.raises(ValueError, match="only up to 64; take one with max_period=96"):
-            census(crowd).count(name)
-    assert census(crowd, (-(10**9), -(10**9), 10**9 - 999, 10**9), max_period=96).count(name) == 1
+@pytest.fixture(scope="module")
+def dense_field():
+    return load("breeder").advance(10**6)
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "sought"),
+    [
+        ("cordership", "Cordership", "periods only up to 64"),
+        ("cordership", None, "periods only up to 64"),
+        ("centinal", "centinal", "periods only up to 64"),
+        ("sir-robin", "Sir Robin", "objects only up to 62 cells across"),
+    ],
+)
+def test_a_census_refuses_to_count_what_it_did_not_seek(dense_field, source, name, sought):
+    crowd = dense_field | load(source).shift(-(10**8), -(10**8))
+    name = name or hashlife.dumps(load(source), "apgcode")
+    corner = -(10**9), -(10**9), 10**9 - 999, 10**9
+    with pytest.raises(ValueError, match=f"{sought}; take one with max_period=") as refusal:
+        census(crowd, corner).count(name)
+    advised = int(str(refusal.value).rpartition("=")[2])
+    assert census(crowd, corner, max_period=advised).count(name) == 1
+
+
+def test_a_low_max_period_refuses_slower_oscillators_but_still_counts_ships():
+    result = census(load("pulsar"), max_period=2)
+    assert result.count("blinker") == result.count("Cordership") == result.count("oscillator") == 0
+    with pytest.raises(ValueError, match="periods only up to 2; take one with max_period=3"):
+        result.count("pulsar")
+
+
+@pytest.mark.unsanitized
+def test_far_off_ash_hides_no_slow_or_wide_ship():
+    ships = load("cordership") | load("sir-robin").shift(1000, 0)
+    ash = hashlife.soup(3200, 3200, seed=5).advance(6000).shift(10**6, 10**6)
+    assert ash.population > 250_000
+    near = -2000, -2000, 4000, 4000
+    assert census(ships | ash, near).in_flight == census(ships).in_flight
+    found = hashlife.objects(ships | ash, "spaceship", region=near)
+    assert sorted(ship.period for ship in found) == [6, 96]
