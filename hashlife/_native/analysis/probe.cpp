@@ -17,7 +17,7 @@ Handle centre_after(Mutator& mutator, const Quad& window, int level, const Rule&
     *result.data() = Jump(mutator, rule, generations, level, threads).run(mutator, window);
     // A jump's working memory counts against the budget until the call ends, and one call here
     // makes hundreds of jumps. So we take the charge off again.
-    mutator.charge(charged - mutator.charged_bytes());
+    mutator.refund(mutator.charged_bytes() - charged);
     return Handle(Square{*result.data(), level - 1});
 }
 

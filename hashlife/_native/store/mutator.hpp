@@ -66,6 +66,7 @@ public:
 
     // Counts memory of this thread's own against the budget, until the call ends.
     void charge(size_t bytes) { store.charge(*thread_cache_, bytes); }
+    void refund(size_t bytes) { store.refund(*thread_cache_, bytes); }
     size_t charged_bytes() const { return thread_cache_->charged_bytes; }
 
     // A scope for roots. It lets go of all that was rooted since it began, by `join` and `intern`

@@ -99,6 +99,11 @@ void Store::charge(ThreadCache& cache, size_t bytes) {
     charged_bytes_ += bytes;
 }
 
+void Store::refund(ThreadCache& cache, size_t bytes) {
+    cache.charged_bytes -= bytes;
+    charged_bytes_ -= bytes;
+}
+
 bool Store::refill(ThreadCache& cache, Kind kind) {
     if (charged_bytes_ > allowed_charge_) return false;
     FreeIds& free = cache.free[kind];

@@ -63,6 +63,7 @@ public:
 
     // Counts a thread's stack or working memory against the budget, until its cache is returned.
     void charge(ThreadCache& cache, size_t bytes);
+    void refund(ThreadCache& cache, size_t bytes);
 
     // Adds free ids to a thread's cache. False when `make_room` has to run first.
     bool refill(ThreadCache& cache, Kind kind);
