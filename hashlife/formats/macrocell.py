@@ -17,6 +17,9 @@ from hashlife.tree.tree import Tree, level_for
 
 _DRAWN_LEVEL = 3  # under two states, a square of 8x8 cells is drawn in `.`, `*` and `$`
 _FIRST_NODE = re.compile(rb"(?m)^[^\S\n]*+([.*$]|[0-9])")
+# The format has no end mark, and the first lines of a file can be a whole, smaller, tree. So our
+# heading gives the level of the root, which is the last line. Other programs skip the heading.
+_STATED_LEVEL = re.compile(rb"\s*+\[M2\] \(hashlife, level ([0-9]{1,9})\)")
 # The format has no place for a rule file, so we put its lines after this mark, which Golly skips.
 _RULE_FILE_MARK = "#@"
 _RULE_FILE = rb"\n(?P<indent>[ \t]*+)#@ @RULE.*+(?:\s*+#@.*+)*+"
@@ -34,13 +37,21 @@ _CAUSES = {
 def read(text: Text, metadata: Metadata) -> Pattern:
     _read_hash_lines(text, metadata)
     tree, level, states_found = _read_nodes(text, metadata.rule_of_cells.states)
-    if level == _DRAWN_LEVEL and text.data.endswith((b".", b"*")):
-        last_line = text.line_number(len(text.data))
-        raise text.error("the file is cut short in the middle of a leaf", last_line)
+    _check_is_whole(text, level)
     for state in states_found:
         metadata.check_state(state)
     root = _root_frame(max(level, 1))
     return metadata.pattern(tree, (root.x, root.y))
+
+
+def _check_is_whole(text: Text, level: int) -> None:
+    if level == _DRAWN_LEVEL and text.data.endswith((b".", b"*")):
+        cause = " in the middle of a leaf"
+    elif (stated := _STATED_LEVEL.match(text.data)) and level < int(stated[1]):
+        cause = f": it ends before the node of level {int(stated[1])} that its first line promises"
+    else:
+        return
+    raise text.error(f"the file is cut short{cause}", text.line_number(len(text.data.rstrip())))
 
 
 def _read_nodes(text: Text, states: int) -> tuple[Tree, int, list[int]]:
@@ -81,8 +92,9 @@ def _unmarked_rule_file(text: Text, found: re.Match[bytes]) -> RuleText:
 
 
 def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
-    rule = pattern.rule
-    yield f"[M2] (hashlife)\n#R {rule}\n"
+    rule, root = pattern.rule, _root_around(pattern._tree)
+    level = f", level {root.width.bit_length() - 1}" if pattern else ""
+    yield f"[M2] (hashlife{level})\n#R {rule}\n"
     if pattern.generation:
         yield f"#G {digits(pattern.generation)}\n"
     yield comment_lines(pattern, "#N", "#C")
@@ -90,7 +102,7 @@ def write(pattern: Pattern, rule_file: str | None) -> Iterator[str]:
         yield marked_lines(rule_file.rstrip(), _RULE_FILE_MARK)
     # Golly's algorithms for rule files read no drawn leaves, even under two states.
     drawn = rule.states == 2 and not rule.source
-    yield from codecs.write_macrocell(pattern._tree, _root_around(pattern._tree), drawn=drawn)
+    yield from codecs.write_macrocell(pattern._tree, root, drawn=drawn)
 
 
 def _root_frame(level: int) -> Box:

@@ -67,7 +67,7 @@ def test_a_vast_run_of_a_state_is_not_spelt_out(length):
 def test_the_text_of_multi_state_macrocell():
     pattern = Pattern({(0, 1): 1, (1, 1): 3, (1, 2): 2}, rule="WireWorld")
     assert dumps(pattern, "macrocell") == (
-        "[M2] (hashlife)\n#R WireWorld\n"
+        "[M2] (hashlife, level 6)\n#R WireWorld\n"
         "1 1 3 0 2\n2 1 0 0 0\n3 2 0 0 0\n4 3 0 0 0\n5 4 0 0 0\n6 0 0 0 5\n"
     )
     assert states_of(loads("[M2]\n#R WireWorld\n1 0 0 2 3")) == {(-1, 1): 2, (0, 1): 3}

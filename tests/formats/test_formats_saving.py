@@ -123,7 +123,7 @@ def test_the_text_of_each_format():
     pattern = load("glider").shift(0, 1).replace(comments=["a\nb"], generation=8)
     assert [dumps(pattern, format) for format in FORMATS] == [
         "#CXRLE Pos=0,1 Gen=8\n#N glider\n#C a\n#C b\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
-        "[M2] (hashlife)\n#R B3/S23\n#G 8\n#N glider\n#C a\n#C b\n"
+        "[M2] (hashlife, level 6)\n#R B3/S23\n#G 8\n#N glider\n#C a\n#C b\n"
         ".*$..*$***$\n4 1 0 0 0\n5 2 0 0 0\n6 0 0 0 3\n",
         "!Name: glider\n! a\n! b\n.O.\n..O\nOOO\n",
         "#Life 1.06\n#N glider\n#D a\n#D b\n1 1\n2 2\n0 3\n1 3\n2 3\n",

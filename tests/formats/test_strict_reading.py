@@ -247,3 +247,16 @@ def test_one_damaged_line_gives_the_same_pattern_or_a_refusal(
     format, pattern, row, column, stray, prose
 ):
     assert not list(changes_in_silence(format, pattern, row, column, stray, prose))
+
+
+@pytest.mark.parametrize("rule", ["Life", "WireWorld", "/2/200"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_our_macrocell_file_is_refused_wherever_it_is_cut(rule, line_end):
+    pattern = (GLIDER | GLIDER.shift(-700, 90)).replace(rule=rule)
+    text = dumps(pattern, "macrocell").replace("\n", line_end)
+    assert loads(text) == pattern
+    for end in range(text.index(")") + 1, text.rindex(" ") + 1):
+        with pytest.raises((FormatError, RuleError)):
+            loads(text[:end])
+    with pytest.raises(FormatError, match="line 3: the file is cut short: it ends before the node"):
+        loads("".join(text.splitlines(keepends=True)[:3]))

@@ -30,9 +30,11 @@ export function* exported(contents, frame) {
     return { format: "RLE", text: header + runs + fileParts.rle };
   }
   if (fileParts.macrocell === undefined) throw new Error("No file can hold this page's rule.");
-  const header = `[M2] (hashlife)\n#R ${rule}\n#G ${generation}\n${fileParts.comments}`;
   // Golly's algorithms for rule files read no drawn leaves, even under two states.
-  const nodes = yield* macrocellNodes(tree, frame, states === 2 && !fileParts.macrocell);
+  const { nodes, level } = yield* macrocellNodes(tree, frame, states === 2 && !fileParts.macrocell);
+  // The root's level lets our reader refuse a text that has lost its last lines.
+  const heading = nodes ? `[M2] (hashlife, level ${level})` : "[M2] (hashlife)";
+  const header = `${heading}\n#R ${rule}\n#G ${generation}\n${fileParts.comments}`;
   return { format: "macrocell", text: header + fileParts.macrocell + nodes };
 }
 

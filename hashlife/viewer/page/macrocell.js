@@ -124,5 +124,5 @@ export function* macrocellNodes(tree, { root, bounds }, isDrawn) {
       if (quad % QUADS_BETWEEN_YIELDS === 0) yield;
     }
   }
-  return [...lines.keys(), ""].join("\n");
+  return { nodes: [...lines.keys(), ""].join("\n"), level: top };
 }

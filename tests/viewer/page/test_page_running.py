@@ -108,7 +108,9 @@ def test_the_gun_goes_to_ten_to_the_18_and_steps_both_ways_from_there(show):
     gun = load("gosper-gun")
     reader = show(gun)
     go(reader, "1e18")
-    assert reader.check_file(gun.advance(10**18)).startswith("[M2]")
+    text = reader.check_file(gun.advance(10**18))
+    root_level = text.splitlines()[-1].split()[0]
+    assert text.startswith(f"[M2] (hashlife, level {root_level})")
     reader.press(".", ".", ",", ",", ",")
     reader.settle()
     later = gun.advance(10**18 - 1)
