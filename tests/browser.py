@@ -10,6 +10,13 @@ from importlib.util import find_spec
 import pytest
 
 from conftest import require
+from systems import IS_WINDOWS
+
+
+def require_browser(program, name):
+    if IS_WINDOWS and not program:
+        pytest.skip(f"{name} is not on the PATH, and .ci/windows has no browser for Wine")
+    require(program, f"{name.lower()} is not on the PATH: install {name}")
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +27,7 @@ def chromium():
     notebooks and clusters. So it is stopped after each module.
     """
     program = shutil.which("chromium") or shutil.which("chromium-browser")
-    require(program, "chromium is not on the PATH: install Chromium")
+    require_browser(program, "Chromium")
     require(find_spec("playwright"), "Playwright is missing: install the test extra")
     from playwright.sync_api import sync_playwright
 
@@ -35,7 +42,7 @@ def firefox(tmp_path_factory):
     """The one tab of a running Firefox. HASHLIFE_FIREFOX may name the program."""
     names = os.environ.get("HASHLIFE_FIREFOX", "firefox-esr"), "firefox"
     program = next(filter(None, map(shutil.which, names)), None)
-    require(program, "firefox is not on the PATH: install Firefox")
+    require_browser(program, "Firefox")
     require(find_spec("websocket"), "websocket-client is missing: install the test extra")
     from firefox import running_firefox
 

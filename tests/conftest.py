@@ -12,11 +12,13 @@ import pytest
 from hypothesis import settings
 
 import hashlife
+from systems import IS_WINDOWS, skip_on_windows
 
 pytest_plugins = ["browser"]
 
 # An ordinary core can't be made to fail. .ci/sanitize builds one that can, and asks for the sweep.
 collect_ignore = [] if "HASHLIFE_SWEEP" in os.environ else ["faults/test_failed_allocations.py"]
+collect_ignore += [] if IS_WINDOWS else ["test_windows.py"]
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.register_profile("fresh", derandomize=False, deadline=None, database=None)
@@ -59,6 +61,7 @@ def shared():
 @pytest.fixture(scope="session")
 def mount_namespace():
     """The start of a command that may mount file systems, which no other process sees."""
+    skip_on_windows("mount namespaces")
     start = ["unshare", "--map-root-user", "--mount"]
     works = shutil.which("unshare") and subprocess.run([*start, "true"]).returncode == 0
     require(works, "this system gives no mount namespaces")

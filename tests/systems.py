@@ -26,6 +26,12 @@ def not_on_windows(lack):
     return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows has no {lack}")
 
 
+def skip_on_windows(lack):
+    """The same from inside a fixture."""
+    if IS_WINDOWS:
+        pytest.skip(f"Windows has no {lack}")
+
+
 def press_ctrl_c(process):
     """The process must have been started with OWN_CONSOLE."""
     if IS_WINDOWS:

@@ -1,4 +1,4 @@
-"""What is particular to Windows. `.ci/windows` runs these under Wine."""
+"""What is particular to Windows. `.ci/windows` runs these under Wine. Linux leaves them out."""
 
 import ctypes
 import json
@@ -14,9 +14,7 @@ import pytest
 import hashlife
 from hashlife import Rule, load, save
 from pictures import wait_for
-from systems import IS_WINDOWS, OWN_CONSOLE, press_ctrl_c
-
-pytestmark = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
+from systems import OWN_CONSOLE, press_ctrl_c
 
 HASHLIFE = [sys.executable, "-m", "hashlife"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -18,6 +18,7 @@ from benchmarks.pictures import display as virtual_display
 from conftest import require
 from hashlife import Pattern, catalogue, load, save, soup
 from pictures import grid, is_floating, is_green, wait_for
+from systems import skip_on_windows
 from window_user import User
 
 CLIENT_MESSAGE, CLOSE_ATOMS = 33, (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW")
@@ -26,6 +27,7 @@ QUESTION, ANSWER = (255, 243, 196), (227, 239, 251)
 
 @pytest.fixture(scope="module")
 def display():
+    skip_on_windows("X server; test_windows.py drives its window")
     present = shutil.which("Xvfb") and shutil.which("xdotool") and find_spec("_tkinter")
     require(present, "Xvfb, xdotool or tkinter is missing")
     with virtual_display() as name:
