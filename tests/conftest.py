@@ -16,6 +16,9 @@ from systems import IS_WINDOWS, skip_on_windows
 
 pytest_plugins = ["browser"]
 
+# Under Wine the path needs its drive, since a test may change to a folder on another.
+GOLLY_PATTERNS = Path("/usr/share/golly/Patterns").absolute()
+
 # An ordinary core can't be made to fail. .ci/sanitize builds one that can, and asks for the sweep.
 collect_ignore = [] if "HASHLIFE_SWEEP" in os.environ else ["faults/test_failed_allocations.py"]
 collect_ignore += [] if IS_WINDOWS else ["test_windows.py"]
@@ -45,9 +48,8 @@ def bgolly():
 @pytest.fixture(scope="session")
 def golly_patterns():
     """Golly's Patterns folder."""
-    folder = Path("/usr/share/golly/Patterns")
-    require(folder.is_dir(), f"{folder} is missing: install Golly")
-    return folder
+    require(GOLLY_PATTERNS.is_dir(), f"{GOLLY_PATTERNS} is missing: install Golly")
+    return GOLLY_PATTERNS
 
 
 @pytest.fixture(scope="session")

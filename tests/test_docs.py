@@ -23,7 +23,7 @@ import pytest
 from matplotlib import pyplot
 
 import hashlife
-from conftest import require
+from conftest import GOLLY_PATTERNS, require
 from hashlife.base import limits
 from hashlife.base.integers import parse_integer
 from hashlife.cli import commands
@@ -33,7 +33,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Other people's patterns, which an example may open but the repository doesn't hold.
 SAMPLES = [
     *(ROOT.parent / f"shared/large/otca_{state}.mc.gz" for state in (0, 1)),
-    Path("/usr/share/golly/Patterns/Life/Signal-Circuitry/Turing-Machine-3-state.rle"),
+    GOLLY_PATTERNS / "Life/Signal-Circuitry/Turing-Machine-3-state.rle",
 ]
 FENCED = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 

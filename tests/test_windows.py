@@ -110,8 +110,8 @@ def test_ctrl_c_reaches_a_surveys_workers_too_and_only_the_command_speaks(start)
     assert json.loads(output)["soups"] >= 1
 
 
-def window_of(process, wanted):
-    """Waits for the process to show a window whose title matches."""
+def windows_of(process, wanted):
+    """The windows that the process shows, with a title that matches."""
     user32, found = ctypes.windll.user32, []
 
     @ctypes.WINFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p)
@@ -125,27 +125,38 @@ def window_of(process, wanted):
             found.append(window)
         return True
 
-    def search():
-        assert process.poll() is None, process.stderr.read()
-        user32.EnumWindows(look, None)
-        return found
+    assert process.poll() is None, process.stderr.read()
+    user32.EnumWindows(look, None)
+    return found
 
-    return wait_for(search, bool, 200)[0]
+
+def wait_for_window(process, wanted):
+    return wait_for(lambda: windows_of(process, wanted), bool, 120)[0]
 
 
 def test_the_desktop_window_takes_a_typed_generation_and_closes(start):
     process = start("view", "gosper-gun")
-    window = window_of(process, "generation 0, population 36")
-    for key in b"G1E9\r":  # these keys' codes are those of their letters
-        ctypes.windll.user32.PostMessageW(window, WM_KEYDOWN, key, 1)
-    window_of(process, "generation 1,000,000,000, population 166,666,713")
+    window = wait_for_window(process, "generation 0, population 36")
+
+    def press(keys):
+        for key in keys:  # these keys' codes are those of their letters
+            ctypes.windll.user32.PostMessageW(window, WM_KEYDOWN, key, 1)
+
+    def try_a_step():
+        press(b"N")
+        return windows_of(process, "generation [1-9]")
+
+    # Tk drops keys until it has taken the focus, a moment after its window appears.
+    wait_for(try_a_step, bool)
+    press(b"G1E9\r")
+    wait_for_window(process, "generation 1,000,000,000, population 166,666,713")
     ctypes.windll.user32.PostMessageW(window, WM_CLOSE, 0, 0)
     assert (process.communicate(timeout=120)[1], process.returncode) == (b"", 0)
 
 
 def test_ctrl_c_closes_the_desktop_window(start):
     process = start("view", "glider")
-    window_of(process, "generation 0, population 5")
+    wait_for_window(process, "generation 0, population 5")
     press_ctrl_c(process)
     errors = process.communicate(timeout=120)[1]
     assert (process.returncode, errors.strip()) == (130, b"hashlife: interrupted")

@@ -132,7 +132,7 @@ class Lab:
 
 
 @pytest.fixture
-def lab(address, open_tab):
+def lab(chromium, address, open_tab):  # the browser comes first: without one, no server need start
     lab = Lab(open_tab(address, 1280, 800, permissions=["clipboard-read", "clipboard-write"]))
     lab.run(SET_UP)
     return lab
